@@ -1,0 +1,1 @@
+"""The aggregator: correlations, merged neighbourhoods, trust and the refresh."""

@@ -1,0 +1,1 @@
+"""The domain service: one domain's ratings, catalogue and models."""

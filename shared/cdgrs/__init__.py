@@ -1,0 +1,1 @@
+"""The CDGRS contract, its Python client, and what every service needs to run."""
