@@ -1,0 +1,1 @@
+"""Generated from protos/cdgrs/v1 by protos/generate."""
