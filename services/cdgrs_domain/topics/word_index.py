@@ -1,0 +1,113 @@
+"""Word-level similarity between items, through an inverted index of their TF-IDF rows."""
+
+import numpy as np
+from numba import njit
+from scipy import sparse
+
+MAX_POSTINGS = 200_000  # Index entries that one query may read.
+
+
+class WordIndex:
+    """The TF-IDF rows of the fit, overlaid with those of items whose text was set since."""
+
+    def __init__(self, fitted: sparse.csr_array) -> None:
+        self._fitted = _Segment(fitted)
+        self._n_words = fitted.shape[1]
+        self._placed: dict[int, tuple[np.ndarray, np.ndarray]] = {}
+        self._overlay: tuple[np.ndarray, _Segment] | None = None
+        self._fitted.add_scores(
+            np.zeros(0, np.int64), np.zeros(0, np.float32), np.zeros(0, np.float32)
+        )  # Compile.
+
+    def set(self, row: int, columns: np.ndarray, weights: np.ndarray) -> None:
+        self._placed[row] = columns, weights
+        self._overlay = None
+
+    def row(self, row: int) -> tuple[np.ndarray, np.ndarray]:
+        """Return the columns and weights of an item's words."""
+        return self._placed.get(row) or self._fitted.row(row)
+
+    def similarities(self, rows: np.ndarray, likes: np.ndarray, n_items: int) -> np.ndarray:
+        """Return each item's cosine with Σ like · (TF-IDF row) over `rows`; zeros if they have no words.
+
+        Past `MAX_POSTINGS` entries, the words that give least weight per entry are skipped.
+        """
+        scores = np.zeros(n_items, np.float32)
+        if not self._n_words:
+            return scores
+        profile = self._profile(rows, likes)
+        words = np.flatnonzero(profile > 0)
+        weights = profile[words]
+        weights /= np.sqrt(weights @ weights)
+        postings = self._fitted.postings[words]
+        if postings.sum() > MAX_POSTINGS:
+            order = np.argsort(postings / weights**2)
+            order = order[: np.searchsorted(np.cumsum(postings[order]), MAX_POSTINGS) + 1]
+            words, weights = words[order], weights[order]
+        self._fitted.add_scores(words, weights, scores)
+        if self._placed:
+            placed_rows, overlay = self._overlay or self._build_overlay()
+            placed_scores = np.zeros(np.searchsorted(placed_rows, n_items), np.float32)
+            overlay.add_scores(words, weights, placed_scores)
+            scores[placed_rows[: len(placed_scores)]] = placed_scores
+        return scores
+
+    def _profile(self, rows: np.ndarray, likes: np.ndarray) -> np.ndarray:
+        profile = np.zeros(self._n_words, np.float32)
+        rows, likes = np.array(rows, np.int64), np.array(likes, np.float32)
+        for index, row in enumerate(rows.tolist() if self._placed else ()):
+            if row in self._placed:
+                columns, weights = self._placed[row]
+                profile[columns] += likes[index] * weights
+                likes[index] = 0
+        self._fitted.add_profile(rows, likes, profile)
+        return profile
+
+    def _build_overlay(self) -> tuple[np.ndarray, "_Segment"]:
+        rows = sorted(self._placed)
+        columns, weights = zip(*(self._placed[row] for row in rows), strict=True)
+        indptr = np.cumsum([0, *map(len, columns)])
+        matrix = sparse.csr_array(
+            (np.concatenate(weights), np.concatenate(columns), indptr), shape=(len(rows), self._n_words)
+        )
+        self._overlay = np.array(rows), _Segment(matrix)
+        return self._overlay
+
+
+class _Segment:
+    """An items × words matrix, readable by item and by word."""
+
+    def __init__(self, matrix: sparse.csr_array) -> None:
+        self._by_item, self._by_word = (
+            (each.indptr.astype(np.int64), each.indices.astype(np.int32), each.data)
+            for each in (matrix, matrix.tocsc())
+        )
+        self.postings = np.diff(self._by_word[0])
+
+    def row(self, row: int) -> tuple[np.ndarray, np.ndarray]:
+        indptr, columns, weights = self._by_item
+        entries = slice(*indptr[row : row + 2]) if row + 1 < len(indptr) else slice(0)
+        return columns[entries], weights[entries]
+
+    def add_profile(self, rows: np.ndarray, likes: np.ndarray, profile: np.ndarray) -> None:
+        _add_rows(*self._by_item, rows, likes, profile)
+
+    def add_scores(self, words: np.ndarray, weights: np.ndarray, scores: np.ndarray) -> None:
+        _add_rows(*self._by_word, words, weights, scores)
+
+
+@njit(cache=True, nogil=True)
+def _add_rows(
+    indptr: np.ndarray,
+    indices: np.ndarray,
+    values: np.ndarray,
+    rows: np.ndarray,
+    weights: np.ndarray,
+    total: np.ndarray,
+) -> None:
+    """Add weighted rows of a compressed matrix to `total`, skipping rows and columns out of range."""
+    for index, row in enumerate(rows):
+        if 0 <= row < len(indptr) - 1:
+            for entry in range(indptr[row], indptr[row + 1]):
+                if indices[entry] < len(total):
+                    total[indices[entry]] += weights[index] * values[entry]
