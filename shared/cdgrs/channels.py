@@ -1,0 +1,41 @@
+"""Options for a gRPC channel that spreads calls over replicas and outlives any one of them."""
+
+import json
+
+from cdgrs import limits
+
+_SERVICE_CONFIG = {
+    "loadBalancingConfig": [{"round_robin": {}}],
+    # Every call is safe to repeat: it reads, or carries a request id.
+    "methodConfig": [
+        {
+            "name": [{}],
+            "retryPolicy": {
+                "maxAttempts": 3,
+                "initialBackoff": "0.01s",
+                "maxBackoff": "0.05s",
+                "backoffMultiplier": 2,
+                "retryableStatusCodes": ["UNAVAILABLE"],
+            },
+        }
+    ],
+}
+
+
+def channel_options(ping_timeout_ms: int) -> list[tuple[str, str | int]]:
+    """Return the options. A replica that leaves a ping unanswered for so long is taken as gone."""
+    return [
+        ("grpc.service_config", json.dumps(_SERVICE_CONFIG)),
+        ("grpc.service_config_disable_resolution", 1),
+        ("grpc.enable_http_proxy", 0),
+        ("grpc.max_receive_message_length", limits.INTERNAL_MESSAGE_BYTES),
+        ("grpc.per_rpc_retry_buffer_size", 2 * limits.MESSAGE_BYTES),
+        ("grpc.keepalive_time_ms", 1000),
+        ("grpc.keepalive_timeout_ms", ping_timeout_ms),
+        ("grpc.http2.ping_timeout_ms", ping_timeout_ms),
+        ("grpc.keepalive_permit_without_calls", 1),
+        ("grpc.http2.max_pings_without_data", 0),
+        ("grpc.initial_reconnect_backoff_ms", 100),
+        ("grpc.max_reconnect_backoff_ms", 1000),
+        ("grpc.dns_min_time_between_resolutions_ms", 1000),
+    ]

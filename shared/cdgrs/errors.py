@@ -1,0 +1,35 @@
+"""The one error that CDGRS raises on purpose, in services and in the client alike."""
+
+from grpc import StatusCode
+
+
+class CdgrsError(Exception):
+    """A refusal, with its gRPC status code and a message for the caller."""
+
+    def __init__(self, code: StatusCode, message: str) -> None:
+        super().__init__(code, message)
+        self.code = code
+        self.message = message
+
+    def __str__(self) -> str:
+        return self.message
+
+
+def invalid(field: str, problem: str) -> CdgrsError:
+    """Return an INVALID_ARGUMENT error that reads `field: problem`."""
+    return CdgrsError(StatusCode.INVALID_ARGUMENT, f"{field}: {problem}")
+
+
+def not_found(field: str, problem: str) -> CdgrsError:
+    """Return a NOT_FOUND error that reads `field: problem`."""
+    return CdgrsError(StatusCode.NOT_FOUND, f"{field}: {problem}")
+
+
+def unavailable(problem: str) -> CdgrsError:
+    """Return an UNAVAILABLE error: the same call may succeed later."""
+    return CdgrsError(StatusCode.UNAVAILABLE, problem)
+
+
+def not_ready(problem: str) -> CdgrsError:
+    """Return a FAILED_PRECONDITION error: someone has to change something first."""
+    return CdgrsError(StatusCode.FAILED_PRECONDITION, problem)

@@ -1,0 +1,88 @@
+"""What happens around every call, by gRPC or HTTP: its key, the load, errors, logs and metrics."""
+
+import hmac
+import logging
+import random
+import re
+import time
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+
+import grpc
+from grpc import StatusCode
+
+from cdgrs.errors import CdgrsError
+from cdgrs.runtime import metrics, tracing
+from cdgrs.runtime.logs import REQUEST_ID_HEADER, request_id
+from cdgrs.runtime.settings import ServiceSettings
+
+log = logging.getLogger(__name__)
+
+Authorizer = Callable[[str, Mapping[str, str]], None]
+"""Given a method's full name and lower-case headers, raises CdgrsError unless the call may go on."""
+
+_PLAIN_ID = re.compile(r"[\w.-]{1,64}", re.ASCII)
+_LOGGED_AS_FAULTS = (StatusCode.INTERNAL, StatusCode.UNAVAILABLE, StatusCode.DEADLINE_EXCEEDED)
+
+
+def internal_authorizer(settings: ServiceSettings) -> Authorizer:
+    """Return the check that a caller is another service of this cluster."""
+    key = settings.internal_key
+    expected = f"Bearer {key.get_secret_value()}".encode() if key else None
+
+    def authorize(method: str, headers: Mapping[str, str]) -> None:
+        if expected and not hmac.compare_digest(headers.get("authorization", "").encode(), expected):
+            raise CdgrsError(StatusCode.UNAUTHENTICATED, "this service takes only the internal key")
+
+    return authorize
+
+
+class Door:
+    """Admits a bounded number of calls at a time, and turns any failure into a CdgrsError."""
+
+    def __init__(self, authorize: Authorizer, max_in_flight: int) -> None:
+        self._authorize = authorize
+        self._free = max_in_flight
+        self._latency: dict[str, Callable[[float], None]] = {}
+
+    @contextmanager
+    def admit(self, method: str, headers: Mapping[str, str]) -> Iterator[None]:
+        """Wrap one call of `method`, such as `cdgrs.v1.RecommendationService.Recommend`."""
+        given = headers.get(REQUEST_ID_HEADER, "")
+        request_id.set(given if _PLAIN_ID.fullmatch(given) else f"{random.getrandbits(64):016x}")
+        started, code = time.perf_counter(), StatusCode.OK
+        self._free -= 1
+        try:
+            self._authorize(method, headers)
+            if self._free < 0:
+                raise CdgrsError(StatusCode.RESOURCE_EXHAUSTED, "the service is overloaded; try again later")
+            with tracing.span(method, headers):
+                yield
+        except Exception as error:
+            refusal = _as_refusal(error)
+            code = refusal.code
+            raise refusal from None
+        finally:
+            self._free += 1
+            self._record(method, code, time.perf_counter() - started)
+
+    def _record(self, method: str, code: StatusCode, seconds: float) -> None:
+        if method not in self._latency:
+            self._latency[method] = metrics.LATENCY.labels(method).observe
+        self._latency[method](seconds)
+        if code != StatusCode.OK:
+            metrics.ERRORS.labels(method, code.name).inc()
+        level = logging.WARNING if code in _LOGGED_AS_FAULTS else logging.DEBUG
+        if log.isEnabledFor(level):
+            # An error's message may quote an id, so only its code is logged.
+            fields = {"method": method, "code": code.name, "ms": round(seconds * 1000, 2)}
+            log.log(level, "call", extra={"fields": fields})
+
+
+def _as_refusal(error: Exception) -> CdgrsError:
+    if isinstance(error, CdgrsError):
+        return error
+    if isinstance(error, grpc.aio.AioRpcError):
+        return CdgrsError(error.code(), error.details() or error.code().name)
+    log.error("unexpected failure", exc_info=error)
+    return CdgrsError(StatusCode.INTERNAL, f"unexpected failure; the log has request {request_id.get()}")

@@ -1,0 +1,75 @@
+"""gRPC handlers, made from the contract's descriptors.
+
+A servicer is a plain object with a method for each RPC, under the RPC's name. It takes the request,
+or an async iterator of them, and returns the response or yields them. It refuses with CdgrsError.
+"""
+
+from collections.abc import AsyncIterator, Callable
+from typing import Any
+
+import grpc
+from google.protobuf.descriptor import MethodDescriptor, ServiceDescriptor
+from google.protobuf.message import DecodeError, Message
+from google.protobuf.message_factory import GetMessageClass
+
+from cdgrs.errors import CdgrsError, invalid
+from cdgrs.runtime.door import Door
+
+_MESSAGE_CHARACTERS = 600  # A status message travels in a header, where room is short.
+
+_HANDLER_KINDS: dict[tuple[bool, bool], Callable[..., Any]] = {
+    (False, False): grpc.unary_unary_rpc_method_handler,
+    (False, True): grpc.unary_stream_rpc_method_handler,
+    (True, False): grpc.stream_unary_rpc_method_handler,
+    (True, True): grpc.stream_stream_rpc_method_handler,
+}
+
+
+def service_handler(
+    service: ServiceDescriptor, servicer: object, door: Door, max_bytes: int
+) -> grpc.GenericRpcHandler:
+    """Return the handler of every method of a service."""
+    handlers = {
+        m.name: _method_handler(m, getattr(servicer, m.name), door, max_bytes) for m in service.methods
+    }
+    return grpc.method_handlers_generic_handler(service.full_name, handlers)
+
+
+def _method_handler(
+    method: MethodDescriptor, answer: Callable[[Any], Any], door: Door, max_bytes: int
+) -> Any:
+    name, request_class = method.full_name, GetMessageClass(method.input_type)
+
+    def parse(data: bytes) -> Message:
+        if len(data) > max_bytes:
+            raise invalid("request", f"{len(data)} bytes is more than the limit of {max_bytes}")
+        try:
+            return request_class.FromString(data)
+        except DecodeError:
+            raise invalid("request", f"not a valid {method.input_type.full_name}") from None
+
+    async def parse_each(stream: AsyncIterator[bytes]) -> AsyncIterator[Message]:
+        async for data in stream:
+            yield parse(data)
+
+    read: Callable[[Any], Any] = parse_each if method.client_streaming else parse
+
+    async def respond(data: Any, context: Any) -> Any:
+        try:
+            with door.admit(name, dict(context.invocation_metadata())):
+                return await answer(read(data))
+        except CdgrsError as error:
+            await context.abort(error.code, error.message[:_MESSAGE_CHARACTERS])
+
+    async def respond_in_parts(data: Any, context: Any) -> AsyncIterator[Message]:
+        try:
+            with door.admit(name, dict(context.invocation_metadata())):
+                async for response in answer(read(data)):
+                    yield response
+        except CdgrsError as error:
+            await context.abort(error.code, error.message[:_MESSAGE_CHARACTERS])
+
+    return _HANDLER_KINDS[method.client_streaming, method.server_streaming](
+        respond_in_parts if method.server_streaming else respond,
+        response_serializer=GetMessageClass(method.output_type).SerializeToString,
+    )

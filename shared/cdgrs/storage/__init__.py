@@ -1,0 +1,1 @@
+"""How every service keeps its data in Redis."""

@@ -1,0 +1,162 @@
+"""Records in Redis, with a log of which ones changed, so that replicas can follow them.
+
+A record has a kind, a name and fields. It is the hash `<kind>:<key of its name>`, whose empty field
+holds the name; so the name is in no key and no log entry, and is gone with the record. Each value
+starts with 8 bytes of time, and the newest value of a field wins.
+"""
+
+import secrets
+from collections.abc import AsyncIterator, Iterable, Sequence
+from hashlib import blake2b
+from importlib.resources import files
+from typing import Any, NamedTuple
+
+import msgpack
+from redis.exceptions import ConnectionError as RedisConnectionError
+
+from cdgrs.keys import key_of
+from cdgrs.storage.store import Store
+
+NOW = bytes(8)
+"""The time that Redis replaces with its own clock. Others are microseconds since 1970, little-endian."""
+
+_FIELDS_A_STEP = 2_000  # Lua passes at most 8,000 arguments to a command.
+_RECORDS_A_READ = 200
+_HEAD_SECONDS = 1.0
+_READ = """
+local records = {}
+for i = 2, #ARGV do records[i - 1] = redis.call('HGETALL', ARGV[1] .. ARGV[i]) end
+return cmsgpack.pack(records)
+"""
+
+
+class Change(NamedTuple):
+    """What to do to one record: empty it or remove fields, then set fields. With neither, it is only logged."""
+
+    kind: str
+    name: str
+    fields: Sequence[str] = ()
+    values: Sequence[bytes] = ()
+    remove: Sequence[str] = ()
+    drop: bool = False
+
+
+class Record(NamedTuple):
+    """A record as it is now. One that does not exist has its key, and no name or fields."""
+
+    kind: str
+    key: int
+    name: str
+    fields: list[bytes]
+    values: list[bytes]
+
+    def payloads(self) -> dict[str, bytes]:
+        """Return each field's value without its time."""
+        return {field.decode(): value[8:] for field, value in zip(self.fields, self.values, strict=True)}
+
+
+class Counts(NamedTuple):
+    """What became of the fields that a write set."""
+
+    stored: int
+    replaced: int
+    outdated: int
+
+
+class Head(NamedTuple):
+    """How far a journal has come. A new epoch means another history: a restored or emptied store."""
+
+    epoch: bytes = b""
+    sequence: int = 0
+    changes: int = 0
+
+
+class Journal:
+    """The records of one store."""
+
+    def __init__(self, store: Store, kinds: Sequence[str]) -> None:
+        self.store = store
+        self.kinds = kinds
+        self._write = store.redis.register_script(files(__package__).joinpath("write.lua").read_text())
+        self._read = store.redis.register_script(_READ)
+        self._watch: Any = None
+
+    async def write(self, changes: Iterable[Change], request_id: str = "") -> Counts:
+        """Apply all of the changes or none. The same changes with the same request id apply once."""
+        packed = msgpack.packb([step for change in changes for step in _steps(change)], use_bin_type=False)
+        fingerprint = blake2b(packed + request_id.encode(), digest_size=16).hexdigest() if request_id else ""
+        async with self.store.reaching():
+            return Counts(
+                *await self._write(args=[self.store.prefix, packed, fingerprint, secrets.token_hex(8)])
+            )
+
+    async def get(self, kind: str, name: str) -> Record:
+        """Read one record from Redis."""
+        return (await self._fetch([f"{kind}:{key_of(name):016x}"]))[0]
+
+    async def read(self, slots: Sequence[str]) -> AsyncIterator[list[Record]]:
+        """Read records, a few at a time, by the slots that `slots` or `changed` gave."""
+        for start in range(0, len(slots), _RECORDS_A_READ):
+            yield await self._fetch(slots[start : start + _RECORDS_A_READ])
+
+    async def slots(self, kind: str) -> list[str]:
+        """Return the slot of every record of a kind, in order of key."""
+        async with self.store.reaching(60):
+            found = {
+                s async for s in self.store.redis.sscan_iter(f"{self.store.prefix}index:{kind}", count=5000)
+            }
+        return [f"{kind}:{slot.decode()}" for slot in sorted(found)]
+
+    async def changed(self, since: Head, until: Head) -> list[str] | None:
+        """Return the slots that changed between two heads, or None if the log no longer tells."""
+        if until.sequence <= since.sequence or (since.epoch and since.epoch != until.epoch):
+            return None
+        async with self.store.reaching():
+            entries = await self.store.redis.xrange(
+                self.store.prefix + "log", since.sequence + 1, until.sequence
+            )
+        if len(entries) != until.sequence - since.sequence:
+            return None
+        return list(
+            dict.fromkeys(slot for _, entry in entries for slot in entry[b"records"].decode().split())
+        )
+
+    async def head(self) -> Head:
+        """Read the head. Every query does, so it keeps a connection; call it from one task at a time."""
+        async with self.store.reaching(_HEAD_SECONDS):
+            if self._watch is None:
+                self._watch = await self.store.redis.connection_pool.get_connection()
+            try:
+                epoch, sequence, changes = await self._ask_head()
+            except RedisConnectionError:  # The kept connection may be from before a restart.
+                epoch, sequence, changes = await self._ask_head()
+        return Head(epoch, int(sequence), int(changes)) if epoch else Head()
+
+    async def _ask_head(self) -> Any:
+        await self._watch.send_command("HMGET", self.store.prefix + "head", "epoch", "sequence", "changes")
+        return await self._watch.read_response()
+
+    async def _fetch(self, slots: Sequence[str]) -> list[Record]:
+        async with self.store.reaching():
+            packed = await self._read(args=[self.store.prefix, *slots])
+        return [
+            _record(slot, flat) for slot, flat in zip(slots, msgpack.unpackb(packed, raw=True), strict=True)
+        ]
+
+
+def _steps(change: Change) -> Iterable[tuple[Any, ...]]:
+    kind, name, fields, values, remove, drop = change
+    slot = f"{key_of(name):016x}"
+    for start in range(0, max(len(fields), len(remove), 1), _FIELDS_A_STEP):
+        part = slice(start, start + _FIELDS_A_STEP)
+        yield kind, slot, name, fields[part], values[part], remove[part], drop and start == 0
+
+
+def _record(slot: str, flat: list[bytes]) -> Record:
+    kind, _, key = slot.partition(":")
+    fields, values, name = flat[0::2], flat[1::2], b""
+    if fields:
+        place = fields.index(b"")
+        del fields[place]
+        name = values.pop(place)
+    return Record(kind, int(key, 16), name.decode(), fields, values)

@@ -1,0 +1,44 @@
+"""Fitted results as bytes: dataclasses of arrays, numbers and strings, in msgpack. Nothing in them runs."""
+
+import dataclasses
+import io
+from typing import Any, TypeVar, get_args, get_origin, get_type_hints
+
+import msgpack
+import numpy as np
+
+T = TypeVar("T")
+
+_ARRAY = 1
+
+
+def pack(value: object) -> bytes:
+    """Return a dataclass as bytes."""
+    return msgpack.packb(value, default=_plain)
+
+
+def unpack(kind: type[T], data: bytes) -> T:
+    """Return the dataclass that `pack` was given."""
+    return _typed(kind, msgpack.unpackb(data, ext_hook=lambda _, array: np.load(io.BytesIO(array))))
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, np.ndarray):
+        buffer = io.BytesIO()
+        np.save(buffer, value, allow_pickle=False)
+        return msgpack.ExtType(_ARRAY, buffer.getvalue())
+    if isinstance(value, np.generic):
+        return value.item()
+    return {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
+
+
+def _typed(kind: Any, value: Any) -> Any:
+    if isinstance(value, list):
+        return get_origin(kind)(_typed(get_args(kind)[0], each) for each in value)
+    if not isinstance(value, dict):
+        return value
+    if get_origin(kind) is dict:
+        return {name: _typed(get_args(kind)[1], each) for name, each in value.items()}
+    record: Any = next(option for option in (kind, *get_args(kind)) if dataclasses.is_dataclass(option))
+    hints = get_type_hints(record)
+    return record(**{name: _typed(hints[name], each) for name, each in value.items()})
