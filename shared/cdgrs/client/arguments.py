@@ -1,0 +1,91 @@
+"""Plain Python values, turned into the fields of requests."""
+
+from collections.abc import Iterable, Mapping
+from datetime import datetime
+from typing import Any, TypedDict, Unpack
+from uuid import uuid4
+
+from cdgrs.errors import invalid
+from cdgrs.v1.constraints_pb2 import Constraints, Visited
+from cdgrs.v1.position_pb2 import Position
+from cdgrs.v1.ranking_pb2 import Model, Strategy
+from cdgrs.v1.recommendation_service_pb2 import RecommendRequest
+
+Names = str | Iterable[str]
+"""Ids or tags. A string is one of them."""
+
+
+class QueryOptions(TypedDict, total=False):
+    """The fields of RecommendRequest and its Constraints, side by side. None leaves one unset."""
+
+    page_size: int | None
+    page_token: str | None
+    group_id: str | None
+    model: str | None
+    strategy: str | None
+    member_weights: Mapping[str, float] | None
+    target_domain_only: bool
+    ignore_influence: bool
+    ignore_needs: bool
+    brief: bool
+    near: tuple[float, float] | None
+    within_km: float | None
+    min_price: float | None
+    max_price: float | None
+    open_at: str | datetime | None
+    any_tags: Names | None
+    all_tags: Names | None
+    no_tags: Names | None
+    excluded_item_ids: Names | None
+    shortlist_item_ids: Names | None
+    visited: str | None
+    keep_unknown: bool
+
+
+def listed(names: Names) -> list[str]:
+    """Return the names as a list, without taking a string apart."""
+    return [names] if isinstance(names, str) else list(names)
+
+
+def new_request_id() -> str:
+    """Return an id under which a write is applied once, however often gRPC resends it."""
+    return uuid4().hex
+
+
+def enum_names(enum: Any) -> list[str]:
+    """Return an enum's values as callers spell them: `least_misery` for STRATEGY_LEAST_MISERY."""
+    return [name.lower().split("_", 1)[1] for name, number in enum.items() if number]
+
+
+def enum_value(enum: Any, name: str | None) -> str | None:
+    """Return the protobuf name of a value, given in any letter case and with `-` or `_`."""
+    if name is None:
+        return None
+    field = enum.DESCRIPTOR.name
+    full_name = f"{field}_{name}".upper().replace("-", "_")
+    if full_name not in enum.DESCRIPTOR.values_by_name:
+        raise invalid(field.lower(), f"{name!r} is not one of {', '.join(enum_names(enum))}")
+    return full_name
+
+
+_CONVERSIONS: dict[str, Any] = {
+    "model": lambda name: enum_value(Model, name),
+    "strategy": lambda name: enum_value(Strategy, name),
+    "visited": lambda name: enum_value(Visited, name),
+    "near": lambda point: Position(latitude=point[0], longitude=point[1]),
+    "open_at": lambda moment: moment if isinstance(moment, str) else moment.isoformat(),
+    **dict.fromkeys(["any_tags", "all_tags", "no_tags", "excluded_item_ids", "shortlist_item_ids"], listed),
+}
+_CONSTRAINTS = frozenset(Constraints.DESCRIPTOR.fields_by_name)
+
+
+def query(domain: str, member_ids: Names = (), **options: Unpack[QueryOptions]) -> RecommendRequest:
+    """Return one request for `batch_recommend`. It takes the arguments of `recommend`."""
+    fields: dict[str, Any] = {}
+    for name, value in options.items():
+        if name not in QueryOptions.__optional_keys__:
+            raise TypeError(f"unexpected keyword argument {name!r}")
+        if value is not None:
+            owner = fields.setdefault("constraints", {}) if name in _CONSTRAINTS else fields
+            owner[name] = _CONVERSIONS[name](value) if name in _CONVERSIONS else value
+    return RecommendRequest(domain=domain, member_ids=listed(member_ids), **fields)

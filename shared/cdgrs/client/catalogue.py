@@ -1,0 +1,66 @@
+"""The client's methods for ItemService and TopicService."""
+
+from collections.abc import Iterable
+
+from cdgrs.client.arguments import new_request_id
+from cdgrs.client.stubs import Methods, unary
+from cdgrs.v1 import item_service_pb2 as pb
+from cdgrs.v1 import topic_service_pb2 as topics
+
+
+class CatalogueMethods(Methods):
+    """A domain's items and their topics."""
+
+    @unary
+    def put_items(self, domain: str, items: Iterable[pb.Item]) -> pb.PutItemsResponse:
+        """Store all of the items or none. An item replaces the one with its id."""
+        return self.stubs.item.PutItems(
+            pb.PutItemsRequest(domain=domain, items=items, request_id=new_request_id())
+        )
+
+    @unary
+    def get_item(self, domain: str, item_id: str) -> pb.GetItemResponse:
+        """Return an item and its rating statistics."""
+        return self.stubs.item.GetItem(pb.GetItemRequest(domain=domain, item_id=item_id))
+
+    @unary
+    def list_items(self, domain: str, *, page_size: int = 0, page_token: str = "") -> pb.ListItemsResponse:
+        """Return a page of the catalogue, hidden items included."""
+        return self.stubs.item.ListItems(
+            pb.ListItemsRequest(domain=domain, page_size=page_size, page_token=page_token)
+        )
+
+    @unary
+    def hide_item(self, domain: str, item_id: str, *, undo: bool = False) -> pb.HideItemResponse:
+        """Keep an item out of every answer, or let it back in."""
+        request = pb.HideItemRequest(domain=domain, item_id=item_id, undo=undo, request_id=new_request_id())
+        return self.stubs.item.HideItem(request)
+
+    @unary
+    def delete_item(self, domain: str, item_id: str) -> pb.DeleteItemResponse:
+        """Drop an item's details and keep it out of answers until it is put again."""
+        return self.stubs.item.DeleteItem(
+            pb.DeleteItemRequest(domain=domain, item_id=item_id, request_id=new_request_id())
+        )
+
+    @unary
+    def list_similar_items(
+        self, domain: str, item_id: str, *, page_size: int = 0
+    ) -> pb.ListSimilarItemsResponse:
+        """Return the items nearest to one item."""
+        request = pb.ListSimilarItemsRequest(domain=domain, item_id=item_id, page_size=page_size)
+        return self.stubs.item.ListSimilarItems(request)
+
+    @unary
+    def list_topics(self, domain: str) -> topics.ListTopicsResponse:
+        """Return every topic of a domain."""
+        return self.stubs.topic.ListTopics(topics.ListTopicsRequest(domain=domain))
+
+    @unary
+    def get_topic_mix(
+        self, domain: str, *, item_id: str | None = None, user_id: str | None = None
+    ) -> topics.GetTopicMixResponse:
+        """Return the main topics of an item or of a user's taste."""
+        return self.stubs.topic.GetTopicMix(
+            topics.GetTopicMixRequest(domain=domain, item_id=item_id, user_id=user_id)
+        )

@@ -1,0 +1,116 @@
+"""A channel to the gateways, whose calls carry the key and a deadline and raise CdgrsError."""
+
+import os
+import socket
+from collections.abc import AsyncIterator, Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+import grpc
+
+from cdgrs.channels import channel_options
+from cdgrs.errors import CdgrsError, invalid, unavailable
+from cdgrs.names import split_address
+
+DEFAULT_ADDRESS = "127.0.0.1:50051"
+SYSTEM_AUTHORITIES = "system"
+
+# A busy gateway is worth waiting for when it is the only one.
+_PING_TIMEOUT_ALONE_MS = 5000
+_PING_TIMEOUT_AMONG_SEVERAL_MS = 500
+
+
+class Connection:
+    """Stands in for a blocking gRPC channel under the generated stubs."""
+
+    _grpc: Any = grpc
+
+    def __init__(
+        self, address: str | None, key: str | None, tls_authority: str | Path | None, timeout: float | None
+    ) -> None:
+        self.address = address or os.environ.get("CDGRS_ADDRESS") or DEFAULT_ADDRESS
+        key = os.environ.get("CDGRS_KEY") if key is None else key
+        if key and not (key.isascii() and key.isprintable()):
+            raise invalid("key", "must be printable ASCII")
+        self._metadata = (("authorization", f"Bearer {key}"),) if key else ()
+        self._timeout = timeout
+        self.channel = self._open(tls_authority or os.environ.get("CDGRS_TLS_AUTHORITY"))
+
+    def _open(self, authority: str | Path | None) -> Any:
+        target, options = _target(self.address)
+        if not authority:
+            return self._grpc.insecure_channel(target, options)
+        roots = None if authority == SYSTEM_AUTHORITIES else Path(authority).read_bytes()
+        return self._grpc.secure_channel(target, grpc.ssl_channel_credentials(roots), options)
+
+    def __getattr__(self, kind: str) -> Callable[..., Any]:
+        """Stand in for `unary_unary` and its kin. Only a unary call has a deadline by default."""
+        deadline = self._timeout if kind == "unary_unary" else None
+        finish = self._stream if kind.endswith("stream") else self._answer
+
+        def method(*args: Any, **kwargs: Any) -> Callable[..., Any]:
+            send = getattr(self.channel, kind)(*args, **kwargs)
+
+            def call(request: Any, timeout: float | None = deadline, metadata: Any = (), **rest: Any) -> Any:
+                return finish(send, request, timeout=timeout, metadata=(*self._metadata, *metadata), **rest)
+
+            return call
+
+        return method
+
+    def _answer(self, send: Any, request: Any, **options: Any) -> Any:
+        try:
+            return send(request, **options)
+        except grpc.RpcError as error:
+            raise _refusal(error) from None
+
+    def _stream(self, send: Any, request: Any, **options: Any) -> Iterator[Any] | AsyncIterator[Any]:
+        call = send(request, **options)
+        try:
+            yield from call
+        except grpc.RpcError as error:
+            raise _refusal(error) from None
+        finally:
+            call.cancel()
+
+
+class AsyncConnection(Connection):
+    """Stands in for an asyncio gRPC channel under the generated stubs."""
+
+    _grpc = grpc.aio
+
+    async def _answer(self, send: Any, request: Any, **options: Any) -> Any:
+        try:
+            return await send(request, **options)
+        except grpc.RpcError as error:
+            raise _refusal(error) from None
+
+    async def _stream(self, send: Any, request: Any, **options: Any) -> AsyncIterator[Any]:
+        call = send(request, **options)
+        try:
+            async for response in call:
+                yield response
+        except grpc.RpcError as error:
+            raise _refusal(error) from None
+        finally:
+            call.cancel()
+
+
+def _refusal(error: grpc.RpcError) -> CdgrsError:
+    return CdgrsError(error.code(), error.details() or error.code().name)
+
+
+def _target(address: str) -> tuple[str, list[tuple[str, str | int]]]:
+    """Return the gRPC target and options for `host:port`, or for several that are joined by commas."""
+    if "," not in address:
+        return address, channel_options(_PING_TIMEOUT_ALONE_MS)
+    try:
+        gateways = [split_address(part.strip()) for part in address.removeprefix("ipv4:").split(",")]
+        # gRPC takes a list of addresses only as numbers.
+        target = "ipv4:" + ",".join(f"{socket.gethostbyname(host)}:{port}" for host, port in gateways)
+    except ValueError as error:
+        raise invalid("address", str(error)) from None
+    except OSError as error:
+        raise unavailable(f"cannot resolve {address}: {error}") from None
+    certificate_name = ("grpc.default_authority", gateways[0][0])
+    return target, [*channel_options(_PING_TIMEOUT_AMONG_SEVERAL_MS), certificate_name]

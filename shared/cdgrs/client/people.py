@@ -1,0 +1,75 @@
+"""The client's methods for ProfileService and GroupService."""
+
+from collections.abc import Iterable
+
+from cdgrs.client.arguments import Names, listed, new_request_id
+from cdgrs.client.stubs import Methods, unary
+from cdgrs.v1 import group_service_pb2 as groups
+from cdgrs.v1 import profile_service_pb2 as pb
+
+
+class PeopleMethods(Methods):
+    """Profiles and saved groups."""
+
+    @unary
+    def put_profiles(self, profiles: Iterable[pb.Profile]) -> pb.PutProfilesResponse:
+        """Store all of the profiles or none. A profile replaces the one with its user id."""
+        return self.stubs.profile.PutProfiles(
+            pb.PutProfilesRequest(profiles=profiles, request_id=new_request_id())
+        )
+
+    @unary
+    def get_profile(self, user_id: str) -> pb.GetProfileResponse:
+        """Return one profile."""
+        return self.stubs.profile.GetProfile(pb.GetProfileRequest(user_id=user_id))
+
+    @unary
+    def list_profiles(
+        self, *, search: str = "", page_size: int = 0, page_token: str = ""
+    ) -> pb.ListProfilesResponse:
+        """Return a page of the profiles whose id or name contains `search`."""
+        request = pb.ListProfilesRequest(search=search, page_size=page_size, page_token=page_token)
+        return self.stubs.profile.ListProfiles(request)
+
+    @unary
+    def delete_profile(self, user_id: str) -> pb.DeleteProfileResponse:
+        """Remove a profile, if it exists."""
+        return self.stubs.profile.DeleteProfile(
+            pb.DeleteProfileRequest(user_id=user_id, request_id=new_request_id())
+        )
+
+    @unary
+    def put_group(self, group_id: str, member_ids: Names, *, name: str = "") -> groups.PutGroupResponse:
+        """Save a group, replacing the one with its id."""
+        group = groups.Group(group_id=group_id, member_ids=listed(member_ids), name=name)
+        return self.stubs.group.PutGroup(groups.PutGroupRequest(group=group, request_id=new_request_id()))
+
+    @unary
+    def get_group(self, group_id: str) -> groups.GetGroupResponse:
+        """Return one saved group."""
+        return self.stubs.group.GetGroup(groups.GetGroupRequest(group_id=group_id))
+
+    @unary
+    def list_groups(
+        self, *, user_id: str = "", page_size: int = 0, page_token: str = ""
+    ) -> groups.ListGroupsResponse:
+        """Return a page of all saved groups, or of one user's."""
+        request = groups.ListGroupsRequest(user_id=user_id, page_size=page_size, page_token=page_token)
+        return self.stubs.group.ListGroups(request)
+
+    @unary
+    def change_members(
+        self, group_id: str, *, add: Names = (), remove: Names = ()
+    ) -> groups.ChangeMembersResponse:
+        """Add and remove members of a saved group."""
+        request = groups.ChangeMembersRequest(
+            group_id=group_id, add_ids=listed(add), remove_ids=listed(remove), request_id=new_request_id()
+        )
+        return self.stubs.group.ChangeMembers(request)
+
+    @unary
+    def delete_group(self, group_id: str) -> groups.DeleteGroupResponse:
+        """Remove a saved group, if it exists."""
+        return self.stubs.group.DeleteGroup(
+            groups.DeleteGroupRequest(group_id=group_id, request_id=new_request_id())
+        )

@@ -1,0 +1,65 @@
+"""The client's methods for RecommendationService."""
+
+from collections.abc import Iterable
+from typing import Unpack
+
+from cdgrs.client.arguments import Names, QueryOptions, enum_value, listed, query
+from cdgrs.client.stubs import Methods, unary
+from cdgrs.v1 import recommendation_service_pb2 as pb
+from cdgrs.v1.ranking_pb2 import Model
+
+
+class RecommendationMethods(Methods):
+    """Recommendations, predictions, and feedback on them."""
+
+    @unary
+    def recommend(
+        self, domain: str, member_ids: Names = (), **options: Unpack[QueryOptions]
+    ) -> pb.RecommendResponse:
+        """Rank a domain's items for one person, several, or the saved group `group_id`."""
+        return self.stubs.recommendation.Recommend(query(domain, member_ids, **options))
+
+    @unary
+    def batch_recommend(self, queries: Iterable[pb.RecommendRequest]) -> pb.BatchRecommendResponse:
+        """Answer many queries, in one domain or several, with one call. `query` makes each."""
+        return self.stubs.recommendation.BatchRecommend(pb.BatchRecommendRequest(requests=queries))
+
+    @unary
+    def predict(
+        self,
+        domain: str,
+        user_ids: Names,
+        item_ids: Names,
+        *,
+        model: str | None = None,
+        target_domain_only: bool = False,
+        ignore_influence: bool = False,
+    ) -> pb.PredictResponse:
+        """Predict each user's rating of the item at the same place in the other list."""
+        request = pb.PredictRequest(
+            domain=domain,
+            user_ids=listed(user_ids),
+            item_ids=listed(item_ids),
+            model=enum_value(Model, model),
+            target_domain_only=target_domain_only,
+            ignore_influence=ignore_influence,
+        )
+        return self.stubs.recommendation.Predict(request)
+
+    @unary
+    def list_answers(
+        self, user_id: str | None = None, *, group_id: str | None = None, page_size: int = 0
+    ) -> pb.ListAnswersResponse:
+        """List the saved answers of a user or a saved group, newest first."""
+        request = pb.ListAnswersRequest(user_id=user_id, group_id=group_id, page_size=page_size)
+        return self.stubs.recommendation.ListAnswers(request)
+
+    @unary
+    def send_feedback(
+        self, answer_id: str, item_id: str, verdict: str, *, user_id: str = ""
+    ) -> pb.SendFeedbackResponse:
+        """Say that an item of an answer was "good" or "bad", for one member or for all."""
+        request = pb.SendFeedbackRequest(
+            answer_id=answer_id, item_id=item_id, verdict=enum_value(pb.Verdict, verdict), user_id=user_id
+        )
+        return self.stubs.recommendation.SendFeedback(request)

@@ -1,0 +1,71 @@
+"""The public services' stubs, and the typing that lets one method serve both clients."""
+
+from collections.abc import AsyncIterator, Callable, Coroutine, Iterator
+from typing import TYPE_CHECKING, Any, Concatenate, Generic, ParamSpec, TypeVar, cast, overload
+
+import grpc
+
+from cdgrs.client.connection import Connection
+from cdgrs.v1.admin_service_pb2_grpc import AdminServiceStub
+from cdgrs.v1.group_service_pb2_grpc import GroupServiceStub
+from cdgrs.v1.influence_service_pb2_grpc import InfluenceServiceStub
+from cdgrs.v1.item_service_pb2_grpc import ItemServiceStub
+from cdgrs.v1.profile_service_pb2_grpc import ProfileServiceStub
+from cdgrs.v1.rating_service_pb2_grpc import RatingServiceStub
+from cdgrs.v1.recommendation_service_pb2_grpc import RecommendationServiceStub
+from cdgrs.v1.topic_service_pb2_grpc import TopicServiceStub
+
+if TYPE_CHECKING:
+    from cdgrs.client.clients import AsyncClient, Client
+
+P = ParamSpec("P")
+Blocking = TypeVar("Blocking")
+Awaited = TypeVar("Awaited")
+Response = TypeVar("Response")
+
+
+class Stubs:
+    """A generated stub for each public service. Calls carry the key and raise CdgrsError."""
+
+    def __init__(self, connection: Connection) -> None:
+        channel = cast(grpc.Channel, connection)
+        self.admin = AdminServiceStub(channel)
+        self.group = GroupServiceStub(channel)
+        self.influence = InfluenceServiceStub(channel)
+        self.item = ItemServiceStub(channel)
+        self.profile = ProfileServiceStub(channel)
+        self.rating = RatingServiceStub(channel)
+        self.recommendation = RecommendationServiceStub(channel)
+        self.topic = TopicServiceStub(channel)
+
+
+class Methods:
+    """A part of a client. Each method returns what its stub returns, which may have to be awaited."""
+
+    stubs: Stubs
+
+
+class _Method(Generic[P, Blocking, Awaited]):
+    """How a type checker sees a method: its result depends on the client that it is called on."""
+
+    if TYPE_CHECKING:
+
+        @overload
+        def __get__(self, client: "Client", owner: Any) -> Callable[P, Blocking]: ...
+        @overload
+        def __get__(self, client: "AsyncClient", owner: Any) -> Callable[P, Awaited]: ...
+        def __get__(self, client: Any, owner: Any) -> Any: ...
+
+
+def unary(
+    method: Callable[Concatenate[Any, P], Response],
+) -> _Method[P, Response, Coroutine[Any, Any, Response]]:
+    """Type a method as one that AsyncClient awaits. It changes nothing at run time."""
+    return cast(Any, method)
+
+
+def streaming(
+    method: Callable[Concatenate[Any, P], Iterator[Response]],
+) -> _Method[P, Iterator[Response], AsyncIterator[Response]]:
+    """Type a method as one that AsyncClient reads with `async for`. It changes nothing at run time."""
+    return cast(Any, method)
