@@ -9,8 +9,8 @@ from cdgrs_domain.topics.least_squares import UNRATED_CONFIDENCE, improve_all, w
 from cdgrs_domain.topics.model import CtrSettings, TopicModel
 from cdgrs_domain.topics.words import Corpus
 
-COLD_ROUNDS = 8
-WARM_ROUNDS = 3
+COLD_ROUNDS = 6
+WARM_ROUNDS = 2
 GRADIENT_STEPS = 3
 
 

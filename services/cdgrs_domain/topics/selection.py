@@ -10,9 +10,9 @@ from cdgrs_domain.topics.lda import Lda
 from cdgrs_domain.topics.model import CtrSettings, TopicModel
 from cdgrs_domain.topics.words import Corpus
 
-WITH_TEXT = (CtrSettings(10, 1), CtrSettings(10, 10), CtrSettings(1, 10), CtrSettings(1, 100))
+WITH_TEXT = (CtrSettings(10, 1), CtrSettings(15, 2), CtrSettings(3, 1), CtrSettings(2, 10))
 # With θ = 0 only the product of the penalties matters: scaling U up and V down trades one for the other.
-WITHOUT_TEXT = (CtrSettings(3, 3), CtrSettings(1, 1), CtrSettings(8, 8))
+WITHOUT_TEXT = (CtrSettings(3, 3), CtrSettings(5, 5), CtrSettings(1.5, 1.5))
 MIN_TRIALS = 50
 MAX_TRIALS = 2000
 MAX_RIVALS = 1000
