@@ -1,0 +1,49 @@
+"""`python -m cdgrs_gateway`: the public door of the cluster."""
+
+from cdgrs import limits
+from cdgrs.names import GATEWAY
+from cdgrs.runtime.door import Door
+from cdgrs.runtime.server import in_background, listening, run
+from cdgrs.storage.follower import Follower
+from cdgrs.storage.journal import Journal
+from cdgrs.storage.store import Store
+from cdgrs_gateway import directory
+from cdgrs_gateway.access import key_authorizer
+from cdgrs_gateway.advisers import AdviserCache
+from cdgrs_gateway.backends import Backends
+from cdgrs_gateway.erasure import Eraser
+from cdgrs_gateway.history import History
+from cdgrs_gateway.http.server import serving_http
+from cdgrs_gateway.invalidation import Invalidator
+from cdgrs_gateway.parts import Parts
+from cdgrs_gateway.services import public_services
+from cdgrs_gateway.settings import GatewaySettings
+
+
+async def serve(settings: GatewaySettings) -> None:
+    store = Store(settings, GATEWAY)
+    await store.open()
+    backends = Backends(settings)
+    advisers = AdviserCache(backends)
+    journal = Journal(store, directory.KINDS)
+    follower = Follower(journal, lambda: directory.Directory(advisers.drop))
+    await follower.start()
+    invalidator = Invalidator(journal, advisers)
+    history = History(store, settings.history_seconds, settings.history_answers)
+    eraser = Eraser(backends, follower, history, invalidator)
+    services = public_services(Parts(backends, follower, advisers, invalidator, history, eraser))
+    door = Door(key_authorizer(settings), settings.max_in_flight)
+    # They end in reverse order: calls drain first, then what they left to write behind is written.
+    async with (
+        in_background(follower.follow, eraser.retry_forever, history.expire_forever),
+        history.writing_behind(),
+        invalidator.writing_behind(),
+        serving_http(settings, services, door),
+        listening(settings, services, door, limits.MESSAGE_BYTES),
+    ):
+        await backends.stay_connected()
+
+
+if __name__ == "__main__":
+    loaded = GatewaySettings.load()
+    run(GATEWAY, loaded, lambda: serve(loaded))

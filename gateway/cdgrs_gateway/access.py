@@ -1,0 +1,72 @@
+"""Which key may call which method."""
+
+import hmac
+from collections.abc import Mapping
+from enum import IntEnum
+from hashlib import sha256
+
+from grpc import StatusCode
+
+from cdgrs.errors import CdgrsError
+from cdgrs.runtime.door import Authorizer
+from cdgrs_gateway.settings import GatewaySettings
+
+
+class Scope(IntEnum):
+    """Each includes the ones before it."""
+
+    READ = 1
+    WRITE = 2
+    ADMIN = 3
+
+
+# A method that is not listed needs ADMIN.
+_METHODS = {
+    Scope.READ: {
+        "RecommendationService": "Recommend BatchRecommend Predict ListAnswers",
+        "RatingService": "ListRatings",
+        "ItemService": "GetItem ListItems ListSimilarItems",
+        "TopicService": "ListTopics GetTopicMix",
+        "InfluenceService": "ListCorrelations ListInfluentialUsers GetReputation FindCompanions FormGroups",
+        "ProfileService": "GetProfile ListProfiles",
+        "GroupService": "GetGroup ListGroups",
+        "AdminService": "GetStatus",
+    },
+    Scope.WRITE: {
+        "RecommendationService": "SendFeedback",
+        "RatingService": "PutRatings DeleteRating ImportRatings PutVisits DeleteVisit",
+        "ItemService": "PutItems HideItem DeleteItem",
+        "ProfileService": "PutProfiles DeleteProfile",
+        "GroupService": "PutGroup ChangeMembers DeleteGroup",
+    },
+}
+_SCOPES = {
+    f"cdgrs.v1.{service}.{method}": scope
+    for scope, services in _METHODS.items()
+    for service, methods in services.items()
+    for method in methods.split()
+}
+
+
+def key_authorizer(settings: GatewaySettings) -> Authorizer:
+    """Return the check of a caller's key. With no key configured, every call is let in."""
+    known = [(_digest(key), scope) for scope, keys in zip(Scope, settings.keys, strict=True) for key in keys]
+
+    def authorize(method: str, headers: Mapping[str, str]) -> None:
+        if not known:
+            return
+        scheme, _, key = headers.get("authorization", "").partition(" ")
+        given = _digest(key.strip())
+        held = [scope for digest, scope in known if hmac.compare_digest(digest, given)]
+        if not held or scheme.lower() != "bearer":
+            raise CdgrsError(StatusCode.UNAUTHENTICATED, "authorization: send a valid key as `Bearer KEY`")
+        if max(held) < (needed := _SCOPES.get(method, Scope.ADMIN)):
+            problem = f"this method needs a key with {needed.name.lower()} scope"
+            raise CdgrsError(StatusCode.PERMISSION_DENIED, f"authorization: {problem}")
+
+    return authorize
+
+
+def _digest(key: str) -> bytes:
+    """Digests have one length, so that a comparison does not tell a key's."""
+    return sha256(key.encode(errors="surrogateescape")).digest()

@@ -1,0 +1,136 @@
+"""The services behind the gateway, and how their failures reach the caller."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from typing import Any, TypeVar
+
+import grpc
+from grpc import ChannelConnectivity, StatusCode
+
+from cdgrs.errors import CdgrsError, unavailable
+from cdgrs.names import AGGREGATOR
+from cdgrs.runtime.links import Link
+from cdgrs.v1.aggregator_service_pb2_grpc import AggregatorServiceStub
+from cdgrs.v1.domain_service_pb2_grpc import DomainServiceStub
+from cdgrs.v1.influence_service_pb2_grpc import InfluenceServiceStub
+from cdgrs.v1.item_service_pb2_grpc import ItemServiceStub
+from cdgrs.v1.rating_service_pb2_grpc import RatingServiceStub
+from cdgrs.v1.store_service_pb2_grpc import StoreServiceStub
+from cdgrs.v1.topic_service_pb2_grpc import TopicServiceStub
+from cdgrs_gateway.settings import GatewaySettings
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+_DOMAIN_STUBS = (DomainServiceStub, StoreServiceStub, RatingServiceStub, ItemServiceStub, TopicServiceStub)
+_AGGREGATOR_STUBS = (AggregatorServiceStub, StoreServiceStub, InfluenceServiceStub)
+_CONNECT_SECONDS = 1.0
+_CALLS_AT_ONCE = 3
+
+# These say nothing about the caller's request, and their details may hold internal addresses.
+_OUTAGES = {
+    StatusCode.UNAVAILABLE: "is unavailable",
+    StatusCode.UNKNOWN: "is unavailable",
+    StatusCode.CANCELLED: "is unavailable",
+    StatusCode.DEADLINE_EXCEEDED: "did not answer in time",
+    StatusCode.UNAUTHENTICATED: "refuses the gateway's internal key",
+}
+
+
+class Backend:
+    """The replicas of one service. Its methods are called by name, and fail with CdgrsError."""
+
+    def __init__(self, name: str, link: Link, stubs: Iterable[Any]) -> None:
+        self.name = name
+        self.link = link
+        self.methods = {method: send for stub in stubs for method, send in vars(link.stub(stub)).items()}
+
+    async def call(self, method: str, request: Any, **options: Any) -> Any:
+        """Call a method that has one reply."""
+        await self.reach()
+        with self.named_in_errors():
+            return await self.methods[method](request, **options)
+
+    async def stream(self, method: str, request: Any, **options: Any) -> Any:
+        """Yield the replies of a method that has many."""
+        await self.reach()
+        call = self.methods[method](request, **options)
+        try:
+            with self.named_in_errors():
+                async for reply in call:
+                    yield reply
+        finally:
+            call.cancel()
+
+    async def reach(self) -> None:
+        """Fail soon if no replica completes a handshake: a frozen one would hold a call to its deadline."""
+        channel = self.link.channel
+        if not self.link.connected and channel.get_state() != ChannelConnectivity.TRANSIENT_FAILURE:
+            with suppress(TimeoutError):
+                async with asyncio.timeout(_CONNECT_SECONDS):
+                    while (state := channel.get_state()) == ChannelConnectivity.CONNECTING:
+                        await channel.wait_for_state_change(state)
+                    return
+            raise unavailable(f"{self.name} is unavailable")
+
+    @contextmanager
+    def named_in_errors(self) -> Iterator[None]:
+        try:
+            yield
+        except grpc.aio.AioRpcError as error:
+            code, details = error.code(), error.details() or ""
+            if code not in _OUTAGES:
+                raise CdgrsError(code, details) from None
+            cause = ": it cannot reach Redis" if details.startswith("Redis") else ""
+            raise unavailable(f"{self.name} {_OUTAGES[code]}{cause}") from None
+
+
+class Backends:
+    """Every domain, and the aggregator."""
+
+    def __init__(self, settings: GatewaySettings) -> None:
+        self.domains = {
+            name: Backend(name, Link(target, settings), _DOMAIN_STUBS)
+            for name, target in settings.domains.items()
+        }
+        self.aggregator = Backend(AGGREGATOR, Link(settings.aggregator, settings), _AGGREGATOR_STUBS)
+        self.all = {**self.domains, AGGREGATOR: self.aggregator}
+
+    @property
+    def connected(self) -> bool:
+        """Whether every service can be reached. Asking starts any connection that is missing."""
+        return sum(backend.link.connected for backend in self.all.values()) == len(self.all)
+
+    async def stay_connected(self) -> None:
+        """Keep connections open for good, so that no call waits for one."""
+        while True:
+            await asyncio.sleep(5 if self.connected else 0.5)
+
+
+async def ask_each(backends: Iterable[Backend], method: str, request: Any, **options: Any) -> dict[str, Any]:
+    """Ask services at once. Return each one's reply by name, or None where it failed."""
+
+    async def ask(backend: Backend) -> tuple[str, Any]:
+        try:
+            return backend.name, await backend.call(method, request, **options)
+        except CdgrsError:
+            return backend.name, None
+
+    return dict(await asyncio.gather(*map(ask, backends)))
+
+
+async def a_few_at_once(work: Callable[[T], Awaitable[R]], jobs: Iterable[T]) -> list[R]:
+    """Return the results in order. Services then work side by side, and still have room for queries."""
+    room = asyncio.Semaphore(_CALLS_AT_ONCE)
+
+    async def in_turn(job: T) -> R:
+        async with room:
+            return await work(job)
+
+    try:
+        async with asyncio.TaskGroup() as group:
+            tasks = [group.create_task(in_turn(job)) for job in jobs]
+    except ExceptionGroup as failures:
+        raise failures.exceptions[0] from None
+    return [task.result() for task in tasks]

@@ -1,0 +1,62 @@
+"""Page tokens. Each begins with a hash of its query and its content, so it serves no other query."""
+
+import base64
+import zlib
+from bisect import bisect_right
+from collections.abc import Callable, Sequence
+from hashlib import blake2b
+from itertools import islice
+from typing import TypeVar
+
+from google.protobuf.message import Message
+
+from cdgrs import limits
+from cdgrs.errors import invalid
+
+M = TypeVar("M", bound=Message)
+
+DEFAULT_LIST_SIZE = 100
+_HASH_BYTES = 9
+_CONTENT_BYTES = limits.PAGING_DEPTH * (limits.ID_BYTES + 1)
+_PAGE_BYTES = limits.MESSAGE_BYTES // 2
+
+
+def make_token(query: bytes, ids: Sequence[str]) -> str:
+    """Return a token that holds some ids."""
+    packer = zlib.compressobj(wbits=-12, memLevel=4)  # Larger tables take longer to set up than to fill.
+    content = packer.compress("\n".join(ids).encode()) + packer.flush()
+    return base64.urlsafe_b64encode(_hash(query, content) + content).decode()
+
+
+def read_token(field: str, query: bytes, token: str) -> list[str]:
+    """Return the ids that a token holds."""
+    try:
+        data = base64.urlsafe_b64decode(token)
+        if data[:_HASH_BYTES] == _hash(query, data[_HASH_BYTES:]):
+            ids = zlib.decompressobj(-12).decompress(data[_HASH_BYTES:], _CONTENT_BYTES).decode().split("\n")
+            if len(ids) < limits.PAGING_DEPTH:
+                return ids
+    except (ValueError, zlib.error):
+        pass
+    raise invalid(field, "is not from the page before of this same query")
+
+
+def page_by_id(
+    ordered_ids: Sequence[str], row: Callable[[str], M | None], query: str, page_size: int, token: str
+) -> tuple[list[M], str]:
+    """Return the rows after the token's id, and the next token. An id whose row is None is passed over."""
+    start = bisect_right(ordered_ids, read_token("page_token", query.encode(), token)[0]) if token else 0
+    rows: list[M] = []
+    size, last = 0, ""
+    for each in islice(ordered_ids, start, None):
+        if (found := row(each)) is None:
+            continue
+        if len(rows) == (page_size or DEFAULT_LIST_SIZE) or size > _PAGE_BYTES:
+            return rows, make_token(query.encode(), [last])
+        rows.append(found)
+        size, last = size + found.ByteSize(), each
+    return rows, ""
+
+
+def _hash(query: bytes, content: bytes) -> bytes:
+    return blake2b(query + content, digest_size=_HASH_BYTES).digest()
