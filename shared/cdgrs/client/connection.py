@@ -34,7 +34,9 @@ class Connection:
             raise invalid("key", "must be printable ASCII")
         self._metadata = (("authorization", f"Bearer {key}"),) if key else ()
         self._timeout = timeout
-        self.channel = self._open(tls_authority or os.environ.get("CDGRS_TLS_AUTHORITY"))
+        self.channel = self._open(
+            os.environ.get("CDGRS_TLS_AUTHORITY") if tls_authority is None else tls_authority
+        )
 
     def _open(self, authority: str | Path | None) -> Any:
         target, options = _target(self.address)

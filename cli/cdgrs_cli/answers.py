@@ -1,0 +1,47 @@
+"""A recommendation, as a person reads it."""
+
+from cdgrs.v1.ranking_pb2 import Basis, MemberSummary, Recommendation
+from cdgrs.v1.recommendation_service_pb2 import RecommendResponse
+from cdgrs_cli.terminal import note, note_gaps, print_table, printable
+
+_MEMBERS_SHOWN = 6
+_REASONS_SHOWN = 2
+
+
+def print_answer(answer: RecommendResponse) -> None:
+    """Print the list with each member's stars, then what it rests on."""
+    members = [member.user_id for member in answer.members[:_MEMBERS_SHOWN]]
+    print_table(
+        ["#", "item", "name", *members, "least keen", "price", "km", "open", "why"],
+        (_row(rank, entry, members) for rank, entry in enumerate(answer.recommendations, 1)),
+    )
+    print()
+    for member in answer.members:
+        print(printable(f"{member.user_id}: weight {member.weight:.2f}, from {_bases(member)}"))
+    if removed := [f"{name} {count}" for name, count in sorted(answer.removed.items()) if count]:
+        print(f"Removed by filters: {', '.join(removed)}")
+    if answer.answer_id:
+        print(f"Answer: {answer.answer_id}")
+    if answer.unknown_member_ids:
+        note(f"warning: nothing is known of {', '.join(answer.unknown_member_ids)}")
+    note_gaps(answer.unreachable, answer.stale)
+
+
+def _row(rank: int, entry: Recommendation, members: list[str]) -> list[object]:
+    stars = entry.predicted_ratings
+    return [
+        rank,
+        entry.item_id,
+        entry.item.name,
+        *(f"{stars[member]:.1f}" if member in stars else None for member in members),
+        entry.least_keen_member_id,
+        f"{entry.item.price:.10g}" if entry.item.HasField("price") else None,
+        f"{entry.distance_km:.1f}" if entry.HasField("distance_km") else None,
+        ("yes" if entry.open else "no") if entry.HasField("open") else None,
+        "; ".join(reason.text for reason in entry.reasons[:_REASONS_SHOWN]),
+    ]
+
+
+def _bases(member: MemberSummary) -> str:
+    names = (Basis.Name(basis).removeprefix("BASIS_").lower().replace("_", " ") for basis in member.bases)
+    return ", ".join(names) or "nothing"

@@ -1,0 +1,1 @@
+"""The commands. Each imports what is heavy inside its function, so that `cdgrs` starts quickly."""

@@ -1,0 +1,90 @@
+"""`cdgrs status`, `cdgrs refresh` and `cdgrs user`."""
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from cdgrs_cli.options import Json, User, option
+from cdgrs_cli.terminal import note, print_json, printable, progress, report
+
+if TYPE_CHECKING:
+    from cdgrs.v1.status_pb2 import DomainStatus, RefreshStatus
+
+
+def status(as_json: Json = False) -> None:
+    """Show the state of every service. Exits with 1 if one does not answer."""
+    from cdgrs.client import Client
+    from cdgrs.errors import unavailable
+
+    with Client() as client:
+        state = client.get_status()
+    header = ["domain", "state", "scale", "users", "items", "ratings", "visits", "generation"]
+    report(state, as_json, header, map(_domain_row, state.domains))
+    if not as_json:
+        print(
+            f"\nProfiles {state.profiles}, groups {state.groups}, pending erasures {state.pending_erasures}"
+        )
+        if state.HasField("refresh"):
+            print(printable(f"Refresh: {_refresh_summary(state.refresh)}"))
+    if state.unreachable:
+        raise unavailable(f"no answer from {', '.join(state.unreachable)}")
+
+
+def _domain_row(domain: "DomainStatus") -> list[object]:
+    if not domain.serving:
+        return [domain.name, "down", *[None] * 6]
+    state, scale = "stale" if domain.stale else "serving", f"{domain.min_rating:g}:{domain.max_rating:g}"
+    return [
+        domain.name,
+        state,
+        scale,
+        domain.users,
+        domain.items,
+        domain.ratings,
+        domain.visits,
+        domain.generation,
+    ]
+
+
+def _refresh_summary(state: "RefreshStatus") -> str:
+    ended = state.finish_time.ToDatetime()
+    last = f"generation {state.generation}, ended {ended:%Y-%m-%d %H:%M:%S} UTC after {state.seconds:.1f} s"
+    parts = [last if state.generation else "none yet"]
+    if state.running:
+        parts.append("one is running")
+    if state.error:
+        parts.append(f"the latest failed: {state.error}")
+    return "; ".join(parts)
+
+
+def refresh() -> None:
+    """Fit the models to all earlier writes, and wait until every replica serves them."""
+    from cdgrs.client import Client
+    from cdgrs.errors import not_ready
+
+    with Client() as client, progress("Refreshing", None):
+        state = client.refresh().refresh
+    if state.error:
+        raise not_ready(f"the refresh failed: {state.error}")
+    print(f"Refreshed: {_refresh_summary(state)}")
+
+
+def export_user(user: User) -> None:
+    """Print everything that is stored about one user, as JSON."""
+    from cdgrs.client import Client
+
+    with Client() as client:
+        print_json(client.export_user(user))
+
+
+def erase_user(
+    user: User, yes: Annotated[bool, option("--yes", "-y", help="Do not ask first.")] = False
+) -> None:
+    """Remove one user from every service and from Redis's files, for good."""
+    from cdgrs.client import Client
+
+    if not yes:
+        typer.confirm(f"Erase all data of {user!r}?", abort=True, err=True)
+    with Client() as client:
+        pending = client.erase_user(user).pending
+    note(f"The erasure completes when these return: {', '.join(pending)}" if pending else "Erased.")

@@ -1,0 +1,76 @@
+"""Correlations of domains, and the standing and likeness of people."""
+
+from typing import Annotated
+
+import typer
+
+from cdgrs_cli.options import Json, Limit, TasteDomain, User, option
+from cdgrs_cli.terminal import note_gaps, print_table, report
+
+
+def correlations(as_json: Json = False) -> None:
+    """Show how much each domain's tastes say about another's."""
+    from cdgrs.client import Client
+
+    with Client() as client:
+        found = client.list_correlations()
+    rows = ((c.target, c.source, c.correlation, c.weight, c.common_users) for c in found.correlations)
+    report(found, as_json, ["target", "source", "correlation", "weight", "common users"], rows)
+
+
+def influence(
+    users: Annotated[list[str] | None, typer.Argument(metavar="[USER...]", help="Rank only these.")] = None,
+    domain: TasteDomain = "",
+    limit: Limit = 10,
+    as_json: Json = False,
+) -> None:
+    """List the most influential users."""
+    from cdgrs.client import Client
+
+    with Client() as client:
+        found = client.list_influential_users(domain=domain, user_ids=users or (), page_size=limit)
+    report(
+        found,
+        as_json,
+        ["rank", "user", "reputation"],
+        ((u.rank, u.user_id, u.reputation) for u in found.users),
+    )
+
+
+def reputation(
+    user: User,
+    trustees: Annotated[
+        list[str] | None, typer.Argument(metavar="[OTHER...]", help="Show trust in these.")
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """Show a user's reputation, and their trust in others."""
+    from cdgrs.client import Client
+
+    with Client() as client:
+        found = client.get_reputation(user, trustees or ())
+    report(
+        found,
+        as_json,
+        ["rank", "user", "reputation"],
+        [(found.reputation.rank, user, found.reputation.reputation)],
+    )
+    if trustees and not as_json:
+        print()
+        print_table(["other", "trust"], zip(trustees, found.trust, strict=True))
+
+
+def companions(
+    user: User,
+    domain: TasteDomain = "",
+    threshold: Annotated[float, option(metavar="0..1", help="The least similarity.")] = 0,
+    limit: Limit = 10,
+    as_json: Json = False,
+) -> None:
+    """Find the users whose taste is most like one user's."""
+    from cdgrs.client import Client
+
+    with Client() as client:
+        found = client.find_companions(user, domain=domain, threshold=threshold, page_size=limit)
+    report(found, as_json, ["user", "similarity"], ((c.user_id, c.similarity) for c in found.companions))
+    note_gaps(found.unreachable)

@@ -1,0 +1,63 @@
+"""An export: the cluster's rows, streamed into a table."""
+
+from collections.abc import Callable, Iterator
+from datetime import datetime
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from cdgrs import limits
+from cdgrs.checks import check_domain
+from cdgrs.client import Client
+from cdgrs_cli.files import items, profiles, visits
+from cdgrs_cli.files.writing import Blocks, write_table
+
+_RATING_COLUMNS = {"domain": str, "user_id": str, "item_id": str, "rating": float, "timestamp": datetime}
+
+
+def export_file(client: Client, kind: str, path: Path | None, domain: str | None) -> None:
+    """Export ratings, items, profiles or visits, of one domain or of all."""
+    domains = [status.name for status in client.get_status().domains]
+    if domain is not None:
+        check_domain("--domain", domain, domains)
+        domains = [domain]
+    if kind == "ratings":
+        write_table(path, _RATING_COLUMNS, _rating_blocks(client, domains))
+        return
+    if kind == "items":
+        columns = items.COLUMNS
+        pages = ((name, page) for name in domains for page in _pages(partial(client.list_items, name)))
+        batches = ([items.item_row(name, item) for item in page.items] for name, page in pages)
+    elif kind == "visits":
+        columns = visits.COLUMNS
+        parts = ((name, part) for name in domains for part in client.export_visits(name))
+        batches = ([visits.visit_row(name, visit) for visit in part.visits] for name, part in parts)
+    else:
+        columns = profiles.columns(domains)
+        batches = (
+            [profiles.profile_row(domains, one) for one in page.profiles]
+            for page in _pages(client.list_profiles)
+        )
+    write_table(path, columns, (list(zip(*rows, strict=True)) for rows in batches if rows))
+
+
+def _rating_blocks(client: Client, domains: list[str]) -> Blocks:
+    for domain in domains:
+        for part in client.export_ratings(domain):
+            rows = part.columns
+            yield (
+                [domain] * len(rows.ratings),
+                rows.user_ids[:],
+                rows.item_ids[:],
+                rows.ratings[:],
+                rows.timestamp_micros[:],
+            )
+
+
+def _pages(list_page: Callable[..., Any]) -> Iterator[Any]:
+    token = ""
+    while True:
+        page = list_page(page_size=limits.PAGE_SIZE, page_token=token)
+        yield page
+        if not (token := page.next_page_token):
+            return

@@ -1,0 +1,1 @@
+"""Reading and writing tables of ratings, items, profiles, visits and queries."""

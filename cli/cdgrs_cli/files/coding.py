@@ -1,0 +1,63 @@
+"""Long columns as numbers, so that each distinct cell is checked and kept only once."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cdgrs.checks import check_id
+from cdgrs_cli.files.fields import BAD_CELL
+from cdgrs_cli.files.table import Table
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Coded:
+    """A column of text: row r holds `names[codes[r]]`."""
+
+    names: list[str]
+    codes: NDArray[np.int32]
+
+
+class Coder(dict[str, int], Generic[T]):
+    """Maps a cell to the place of its value in `values`, or to a negative number if it is bad."""
+
+    def __init__(self, table: Table, parse: Callable[[str], T]) -> None:
+        self.values: list[T] = []
+        self._table = table
+        self._parse = parse
+        self._codes: dict[T, int] = {}
+        self._problems: list[Exception] = []
+
+    @staticmethod
+    def of_ids(table: Table, field: str) -> "Coder[str]":
+        """Return a coder that takes any valid id as it is."""
+
+        def checked(text: str) -> str:
+            check_id(field, text)
+            return text
+
+        return Coder(table, checked)
+
+    def __missing__(self, cell: str) -> int:
+        try:
+            value = self._parse(self._table.text(cell))
+        except BAD_CELL as problem:
+            self._problems.append(problem.with_traceback(None))
+            code = -len(self._problems)
+        else:
+            code = self._codes.setdefault(value, len(self.values))
+            if code == len(self.values):
+                self.values.append(value)
+        self[cell] = code
+        return code
+
+    def encode(self, lines: Sequence[int], cells: Sequence[str]) -> NDArray[np.int32]:
+        """Return the cells' codes, and tell the table of the bad ones."""
+        codes = np.fromiter(map(self.__getitem__, cells), np.int32, len(cells))
+        for row in np.flatnonzero(codes < 0):
+            self._table.refuse(lines[row], self._problems[~codes[row]])
+        return codes

@@ -1,0 +1,105 @@
+"""A table's cells as values: ids, domains, numbers, times and positions."""
+
+from collections.abc import Callable, Collection, Iterator
+from functools import partial
+from typing import TypeVar
+
+from cdgrs.checks import check_domain, check_id, quote
+from cdgrs.errors import CdgrsError, invalid
+from cdgrs.v1.position_pb2 import Position
+from cdgrs_cli.files.cells import UNKNOWN, Ambiguous
+from cdgrs_cli.files.numbers import NumberReader
+from cdgrs_cli.files.table import Table
+from cdgrs_cli.files.times import TimeReader
+from cdgrs_cli.options import named_numbers
+
+T = TypeVar("T")
+Row = dict[str, str]
+BAD_CELL = (ValueError, CdgrsError)
+
+
+class Fields:
+    """Reads the fields of one table. A bad cell raises one of BAD_CELL as `field: problem`."""
+
+    def __init__(self, table: Table, domains: Collection[str] | None, *, needs_domain: bool = True) -> None:
+        """Take the cluster's domains, or None to accept any."""
+        self.table = table
+        self._domains = domains
+        options = table.options
+        levels = named_numbers("--levels", options.levels.split(",") if options.levels else None)
+        self._levels = {word.strip().casefold(): value for word, value in levels.items()}
+        self._numbers: dict[str, NumberReader] = {}
+        self.times = TimeReader(partial(table.cells, "timestamp"), options.dates)
+        if options.domain and domains is not None:
+            check_domain("--domain", options.domain, domains)
+        if needs_domain and not options.domain and "domain" not in table.columns:
+            raise invalid(table.name, "there is no domain column; give --domain")
+
+    def read_rows(self, build: Callable[[Row], T]) -> list[T]:
+        """Build a value from each row, and settle what happens to the bad ones."""
+        built = []
+        for line, row in self._rows():
+            try:
+                built.append(build(row))
+            except BAD_CELL as problem:
+                self.table.refuse(line, problem)
+        self.table.finish()
+        return built
+
+    def _rows(self) -> Iterator[tuple[int, Row]]:
+        for lines, columns in self.table.blocks():
+            for line, *cells in zip(lines, *columns.values(), strict=True):
+                yield line, dict(zip(columns, map(self.table.text, cells), strict=True))
+
+    def domain(self, text: str) -> str:
+        """Return a row's domain, which may be written in another letter case."""
+        given = self.table.options.domain
+        name = text or given or ""
+        if self._domains is not None and name not in self._domains:
+            name = next((known for known in self._domains if known.casefold() == name.casefold()), name)
+        if given and name != given:
+            raise ValueError(
+                f"domain: {quote(name)} is not that of --domain; --column domain= overrides the file"
+            )
+        if self._domains is None:
+            check_id("domain", name)
+        else:
+            check_domain("domain", name, self._domains)
+        return name
+
+    def number(self, field: str, text: str | None, *, large: bool = False) -> float | None:
+        """Return a number, or None if it is unknown. Only a large one may have its thousands marked."""
+        if not text:
+            return None
+        if field not in self._numbers:
+            column, semicolons = partial(self.table.cells, field), self.table.sheet.separator == ";"
+            decimal = self.table.options.decimal
+            self._numbers[field] = NumberReader(
+                column, decimal, self._levels, large=large, semicolons=semicolons
+            )
+        return parse_field(field, self._numbers[field], text)
+
+    def micros(self, text: str) -> int:
+        """Return the timestamp, or 0 if it is unknown."""
+        return parse_field("timestamp", self.times, text)
+
+    def position(self, row: Row) -> Position | None:
+        """Return the position, from two columns or from one."""
+        parts = [row.get("latitude"), row.get("longitude")]
+        if not any(parts) and (both := row.get("position", "")).lower() not in UNKNOWN:
+            separator = next((mark for mark in (";", ", ", ",") if mark in both), None)
+            parts = list(both.strip("()[] ").replace('"', "").split(separator))
+            if len(parts) != 2:
+                raise ValueError(f"position: {quote(both)} is not a latitude and a longitude")
+        latitude, longitude = self.number("latitude", parts[0]), self.number("longitude", parts[1])
+        if (latitude is None) != (longitude is None):
+            raise ValueError("position: give both latitude and longitude, or neither")
+        return None if latitude is None else Position(latitude=latitude, longitude=longitude)
+
+
+def parse_field(field: str, parse: Callable[[str], T], text: str) -> T:
+    """Parse a cell, and name its field if that fails."""
+    try:
+        return parse(text)
+    except ValueError as problem:
+        raise (Ambiguous if isinstance(problem, Ambiguous) else ValueError)(f"{field}: {problem}") from None

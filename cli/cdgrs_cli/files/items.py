@@ -1,0 +1,63 @@
+"""Items as rows of a table."""
+
+from typing import Any
+
+from cdgrs.checks import check_item
+from cdgrs.v1.item_service_pb2 import Item
+from cdgrs_cli.files.cells import UNKNOWN, parse_flag, split_tags
+from cdgrs_cli.files.fields import Fields, Row, parse_field
+from cdgrs_cli.files.headers import Layout
+
+COLUMNS = {
+    "domain": str,
+    "item_id": str,
+    "name": str,
+    "description": str,
+    "tags": list,
+    "latitude": float,
+    "longitude": float,
+    "price": float,
+    "hours": str,
+    "time_zone": str,
+    "hidden": bool,
+}
+LAYOUT = Layout(("item_id",), (*(name for name in COLUMNS if name != "item_id"), "position"), key="item_id")
+
+
+def read_item(fields: Fields, row: Row) -> tuple[str, Item]:
+    """Return a row's domain and its checked item."""
+    hours, zone = (
+        "" if (text := row.get(name, "")).lower() in UNKNOWN - {"unknown"} else text
+        for name in ("hours", "time_zone")
+    )
+    item = Item(
+        item_id=row["item_id"],
+        name=row.get("name"),
+        description=row.get("description"),
+        tags=parse_field("tags", split_tags, row.get("tags", "")),
+        position=fields.position(row),
+        price=fields.number("price", row.get("price"), large=True),
+        hours=hours,
+        time_zone=zone,
+        hidden=parse_field("hidden", parse_flag, row.get("hidden", "")),
+    )
+    check_item("", item)
+    return fields.domain(row.get("domain", "")), item
+
+
+def item_row(domain: str, item: Item) -> tuple[Any, ...]:
+    """Return an item's values, in the order of COLUMNS."""
+    place = (item.position.latitude, item.position.longitude) if item.HasField("position") else (None, None)
+    price = item.price if item.HasField("price") else None
+    return (
+        domain,
+        item.item_id,
+        item.name,
+        item.description,
+        list(item.tags),
+        *place,
+        price,
+        item.hours,
+        item.time_zone,
+        item.hidden,
+    )

@@ -1,0 +1,132 @@
+"""A file of ratings, checked and held in columns."""
+
+import math
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cdgrs import limits
+from cdgrs.checks import quote
+from cdgrs.v1.rating_service_pb2 import RatingColumns
+from cdgrs_cli.files.coding import Coded, Coder
+from cdgrs_cli.files.fields import BAD_CELL, Fields
+from cdgrs_cli.files.headers import Layout
+from cdgrs_cli.files.options import ReadOptions
+from cdgrs_cli.files.table import Table
+from cdgrs_cli.files.times import SECONDS_FROM
+
+LAYOUT = Layout(("user_id", "item_id", "rating"), ("domain", "timestamp"))
+
+_BATCH_ROWS = 20_000
+_ROW_BYTES_BESIDE_IDS = 32
+
+
+@dataclass(frozen=True)
+class RatingFile:
+    """A file's good rows, in its order. A timestamp of 0 is a missing one."""
+
+    domains: Coded
+    users: Coded
+    items: Coded
+    ratings: NDArray[np.float64]
+    micros: NDArray[np.int64]
+    refused: int
+    ignored: list[str]
+
+    def batches(self, domain: str) -> Iterator[RatingColumns]:
+        """Yield a domain's rows in messages, with each user's rows together and in the file's order."""
+        rows = np.flatnonzero(self.domains.codes == self.domains.names.index(domain))
+        rows = rows[np.argsort(self.users.codes[rows], kind="stable")]
+        longest = sum(
+            max(map(len, map(str.encode, ids.names)), default=0) for ids in (self.users, self.items)
+        )
+        size = min(_BATCH_ROWS, limits.MESSAGE_BYTES // (longest + _ROW_BYTES_BESIDE_IDS))
+        users, items = np.array(self.users.names, object), np.array(self.items.names, object)
+        for start in range(0, len(rows), size):
+            batch = rows[start : start + size]
+            micros = self.micros[batch]
+            yield RatingColumns(
+                user_ids=users[self.users.codes[batch]].tolist(),
+                item_ids=items[self.items.codes[batch]].tolist(),
+                ratings=self.ratings[batch].tolist(),
+                timestamp_micros=micros.tolist() if micros.any() else (),
+            )
+
+
+def read_ratings(
+    path: Path,
+    options: ReadOptions,
+    scales: Mapping[str, tuple[float, float]] | None = None,
+    advance: Callable[[int], None] = lambda rows: None,
+) -> RatingFile:
+    """Read and check a whole file. Without the domains' scales, any domain and number is accepted."""
+    table = Table(path, LAYOUT, options)
+    fields = Fields(table, scales)
+    domains, users, items = (
+        Coder(table, fields.domain),
+        Coder.of_ids(table, "user_id"),
+        Coder.of_ids(table, "item_id"),
+    )
+    large = any(highest >= 1000 for _, highest in (scales or {}).values())
+    values = Coder(table, partial(_rating, fields, large))
+    parts: list[list[NDArray[Any]]] = [[np.empty(0, kind)] for kind in (*[np.int32] * 4, np.int64)]
+    on_scale: set[int] = set()
+    for lines, cells in table.blocks():
+        domain = domains.encode(lines, cells.get("domain") or [""] * len(lines))
+        user, item = users.encode(lines, cells["user_id"]), items.encode(lines, cells["item_id"])
+        value, micros = values.encode(lines, cells["rating"]), _micros(fields, lines, cells.get("timestamp"))
+        good = (domain | user | item | value | micros) >= 0
+        if scales is not None:
+            # Each pair of a domain and a value is held against the scale only once.
+            pairs = domain.astype(np.int64) << 32 | value
+            for pair in set(pairs[good].tolist()) - on_scale:
+                name, rating = domains.values[pair >> 32], values.values[pair & 0xFFFFFFFF]
+                lowest, highest = scales[name]
+                if lowest <= rating <= highest:
+                    on_scale.add(pair)
+                    continue
+                problem = ValueError(
+                    f"rating: {rating:g} is outside {lowest:g} to {highest:g}, the scale of {name}"
+                )
+                for row in np.flatnonzero(pairs == pair):
+                    table.refuse(lines[row], problem)
+                    good[row] = False
+        for part, column in zip(parts, (domain, user, item, value, micros), strict=True):
+            part.append(column[good])
+        advance(len(lines))
+    table.finish()
+    domain, user, item, value, micros = (np.concatenate(parts.pop(0)) for _ in range(len(parts)))
+    ratings = np.array(values.values, np.float64)[value]
+    coded = Coded(domains.values, domain), Coded(users.values, user), Coded(items.values, item)
+    return RatingFile(*coded, ratings, micros, table.refused, table.ignored)
+
+
+def _rating(fields: Fields, large: bool, text: str) -> float:
+    rating = fields.number("rating", text, large=large)
+    if rating is None or not math.isfinite(rating):
+        raise ValueError(f"rating: {quote(text)} is not a number" if text else "rating: must not be empty")
+    return rating
+
+
+def _micros(fields: Fields, lines: Sequence[int], cells: Sequence[str] | None) -> NDArray[np.int64]:
+    """Return the rows' timestamps, with -1 for a bad one. Plain seconds are read all at once."""
+    if cells is None:
+        return np.zeros(len(lines), np.int64)
+    with suppress(ValueError, OverflowError):
+        seconds = np.fromiter(map(int, cells), np.int64, len(cells))
+        if seconds.min() >= SECONDS_FROM and seconds.max() <= fields.times.latest:
+            return seconds * 10**6
+    micros = []
+    for line, cell in zip(lines, cells, strict=True):
+        try:
+            micros.append(fields.micros(fields.table.text(cell)))
+        except BAD_CELL as problem:
+            fields.table.refuse(line, problem)
+            micros.append(-1)
+    return np.array(micros, np.int64)

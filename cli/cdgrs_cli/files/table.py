@@ -1,0 +1,152 @@
+"""A file's rows under its header, and the account of those that are bad."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from heapq import nsmallest
+from pathlib import Path
+
+from cdgrs.checks import quote
+from cdgrs.errors import invalid
+from cdgrs_cli.files.cells import Ambiguous, unguard
+from cdgrs_cli.files.formats import open_sheets
+from cdgrs_cli.files.headers import Layout, candidates, settle, simplify
+from cdgrs_cli.files.options import ReadOptions
+from cdgrs_cli.files.sheets import Sheet
+from cdgrs_cli.terminal import note
+
+_HEADER_WITHIN_ROWS = 100
+_PROBLEMS_SHOWN = 10
+
+
+class Table:
+    """A file whose header has been found: the first row, at any separator, that names the fields."""
+
+    def __init__(self, path: Path, layout: Layout, options: ReadOptions) -> None:
+        self.name = "standard input" if str(path) == "-" else str(path)
+        self.options = options
+        self._bad_lines: set[int] = set()
+        self._problems: list[tuple[int, str]] = []
+        chosen = _chosen_columns(layout, options.columns or [])
+        with self._reading():
+            sheets = open_sheets(path, options.encoding)
+            self.sheet, self._header_line, self._header = _find_header(sheets, layout, chosen, options)
+            self.columns = settle(layout, self._header, chosen)
+
+    @property
+    def ignored(self) -> list[str]:
+        """The headers of the columns that hold no field."""
+        return [
+            name for index, name in enumerate(self._header) if name and index not in self.columns.values()
+        ]
+
+    @property
+    def refused(self) -> int:
+        """The number of bad rows so far."""
+        return len(self._bad_lines)
+
+    def blocks(self) -> Iterator[tuple[Sequence[int], dict[str, Sequence[str]]]]:
+        """Yield some rows at a time: their lines, and each field's cells. It may be called again."""
+        header = self._header
+        with self._reading():
+            for lines, rows in self.sheet.blocks():
+                regular = set(map(len, rows)) == {len(header)} and all(map(any, rows)) and header not in rows
+                if lines[0] <= self._header_line or not regular:
+                    lines, rows = self._tidy(lines, rows)
+                if rows:
+                    cells = list(zip(*rows, strict=True))
+                    yield lines, {field: cells[index] for field, index in self.columns.items()}
+
+    def cells(self, field: str) -> Iterator[str]:
+        """Yield a whole column."""
+        return (cell for _, columns in self.blocks() for cell in columns[field])
+
+    def text(self, cell: str) -> str:
+        """Return what a cell says: nothing if it is marked as missing."""
+        if self.options.missing and cell in self.options.missing:
+            return ""
+        return unguard(cell) if self.sheet.separator else cell
+
+    def refuse(self, line: int, problem: Exception) -> None:
+        """Count a row as bad. A value with two readings stops everything: an option will mend it."""
+        message = f"{self.sheet.unit} {line}: {problem}"
+        if isinstance(problem, Ambiguous):
+            raise invalid(self.name, message)
+        if line not in self._bad_lines:
+            self._bad_lines.add(line)
+            if len(self._problems) < _PROBLEMS_SHOWN or line < self._problems[-1][0]:
+                self._problems = nsmallest(_PROBLEMS_SHOWN, [*self._problems, (line, message)])
+
+    def finish(self) -> None:
+        """Refuse the file if it has bad rows, or name them if they are to be skipped."""
+        if self._problems and not self.options.skip_bad:
+            count = f"{self.refused:,} bad rows" if self.refused > 1 else "1 bad row"
+            raise invalid(
+                self.name, f"{self._problems[0][1]} (the file is refused; --skip-bad leaves out its {count})"
+            )
+        for _, message in self._problems:
+            note(f"skipped {message}")
+        if self.refused > len(self._problems):
+            note(f"skipped {self.refused - len(self._problems):,} more")
+
+    def _tidy(self, lines: Sequence[int], rows: list[list[str]]) -> tuple[list[int], list[list[str]]]:
+        """Drop titles, empty rows and repeated headers, and give the other rows the header's width."""
+        width = len(self._header)
+        kept = {}
+        for line, row in zip(lines, rows, strict=True):
+            if line <= self._header_line or not any(row) or row == self._header:
+                continue
+            if any(row[width:]):
+                problem = f"{len(row)} cells under {width} headers; quote any cell that holds the separator"
+                self.refuse(line, ValueError(problem))
+            else:
+                kept[line] = row[:width] + [""] * (width - len(row))
+        return list(kept), list(kept.values())
+
+    @contextmanager
+    def _reading(self) -> Iterator[None]:
+        try:
+            yield
+        except ValueError as error:
+            raise invalid(self.name, str(error)) from None
+
+
+def _chosen_columns(layout: Layout, pairs: list[str]) -> dict[str, str]:
+    fields = {simplify(field): field for field in layout.fields}
+    chosen = {}
+    for pair in pairs:
+        field, equals, header = pair.partition("=")
+        if not equals or simplify(field) not in fields:
+            raise invalid(
+                "--column", f"{quote(pair)} is not FIELD=HEADER for any of {', '.join(layout.fields)}"
+            )
+        chosen[fields[simplify(field)]] = header
+    return chosen
+
+
+def _find_header(
+    sheets: list[Sheet], layout: Layout, chosen: dict[str, str], options: ReadOptions
+) -> tuple[Sheet, int, list[str]]:
+    """Return the sheet, line and cells of the row that best names the fields."""
+    given = options.header.split(",") if options.header else None
+    best: list[tuple[tuple[int, ...], Sheet, int, list[str]]] = []
+    for sheet in sheets:
+        if options.sheet not in (None, sheet.name):
+            continue
+        lines, rows = sheet.opening() if sheet.opening else next(sheet.blocks(), ((), []))
+        scored = []
+        for line, row in list(zip(lines, rows, strict=True))[:_HEADER_WITHIN_ROWS]:
+            if given and any(row):
+                scored.append(((0, len(row) == len(given), -line), sheet, -1, given))
+            elif any(row):
+                found = candidates(layout, row, chosen)
+                required = sum(field in found for field in layout.required)
+                scored.append(((required, len(found), -line, len(row)), sheet, line, row))
+        best += [max(scored, key=lambda entry: entry[0])] if scored else []
+    if not best:
+        raise ValueError(
+            f"there are no rows in a sheet {quote(options.sheet)}" if options.sheet else "it is empty"
+        )
+    fitting = [sheet.name for score, sheet, *_ in best if sheet.name and score[0] == len(layout.required)]
+    if len(fitting) > 1:
+        raise ValueError(f"the sheets {', '.join(map(quote, fitting))} all fit; choose one with --sheet")
+    return max(best, key=lambda entry: entry[0])[1:]

@@ -1,0 +1,133 @@
+"""An import: check the whole file, then store it batch by batch."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cache, partial
+from pathlib import Path
+from typing import Any
+
+from grpc import StatusCode
+
+from cdgrs import limits
+from cdgrs.client import CdgrsError, Client, Visit
+from cdgrs.errors import unavailable
+from cdgrs.v1.write_pb2 import WriteCounts
+from cdgrs_cli.files import items, profiles, visits
+from cdgrs_cli.files.fields import Fields, Row
+from cdgrs_cli.files.options import ReadOptions
+from cdgrs_cli.files.table import Table
+from cdgrs_cli.terminal import note, progress
+
+_BATCH_MESSAGES = 2_000
+_BATCH_BYTES = limits.MESSAGE_BYTES // 2
+
+
+@dataclass(frozen=True)
+class _Checked:
+    """A file that is fit to store. Reading `writes` stores it, and gives each batch's rows and outcome."""
+
+    rows: int
+    refused: int
+    ignored: list[str]
+    writes: Iterator[tuple[int, WriteCounts]]
+
+
+def import_file(client: Client, kind: str, path: Path, options: ReadOptions, dry_run: bool) -> None:
+    """Import ratings, items, profiles or visits, and print the counts."""
+    with progress("Checking", None):
+        checked = (
+            _check_ratings(client, path, options)
+            if kind == "ratings"
+            else _check_rows(client, kind, path, options)
+        )
+    if checked.ignored:
+        note(f"Ignored columns: {', '.join(checked.ignored)}")
+    if dry_run:
+        print(f"{kind}: {checked.rows} would be sent, {checked.refused} refused; nothing was stored")
+        return
+    done = stored = replaced = outdated = 0
+    try:
+        with progress("Storing", checked.rows) as advance:
+            for rows, counts in checked.writes:
+                done, stored = done + rows, stored + counts.stored
+                replaced, outdated = replaced + counts.replaced, outdated + counts.outdated
+                advance(rows)
+    except (CdgrsError, KeyboardInterrupt) as error:
+        code = error.code if isinstance(error, CdgrsError) else StatusCode.CANCELLED
+        outcome = (
+            f"at least {done} of {checked.rows} rows were stored, and it is safe to import the file again"
+        )
+        raise CdgrsError(code, f"{str(error) or 'interrupted'}; {outcome}") from None
+    print(f"{kind}: {stored} stored, {replaced} replaced, {outdated} outdated, {checked.refused} refused")
+
+
+def _check_ratings(client: Client, path: Path, options: ReadOptions) -> _Checked:
+    from cdgrs_cli.files.ratings import read_ratings
+
+    domains = client.get_status().domains
+    down = {domain.name for domain in domains if not domain.serving}
+    scales = {
+        d.name: (d.min_rating, d.max_rating) if d.serving else (-float("inf"), float("inf")) for d in domains
+    }
+    file = read_ratings(path, options, scales)
+    if missing := down.intersection(file.domains.names):
+        raise unavailable(f"no answer from {', '.join(sorted(missing))}; nothing was stored")
+
+    def writes() -> Iterator[tuple[int, WriteCounts]]:
+        for domain in file.domains.names:
+            for response in client.import_ratings(domain, file.batches(domain)):
+                counts = response.counts
+                yield counts.stored + counts.replaced + counts.outdated, counts
+
+    return _Checked(len(file.ratings), file.refused, file.ignored, writes())
+
+
+def _check_rows(client: Client, kind: str, path: Path, options: ReadOptions) -> _Checked:
+    domains = [domain.name for domain in client.get_status().domains]
+    layout = {"items": items.LAYOUT, "visits": visits.LAYOUT, "profiles": profiles.layout(domains)}[kind]
+    table = Table(path, layout, options)
+    fields = Fields(table, domains, needs_domain=kind != "profiles")
+    members_of = cache(partial(_members_of, client))
+
+    def read_visit(row: Row) -> tuple[str, Visit]:
+        domain, visit = visits.read_visit(fields, row)
+        if visit.group_id and not members_of(visit.group_id):
+            raise ValueError(f"group_id: no saved group {visit.group_id!r} has members")
+        return domain, visit
+
+    kinds: dict[str, tuple[Callable[[Row], tuple[str, Any]], Callable[[str, Any], Any]]] = {
+        "items": (partial(items.read_item, fields), client.put_items),
+        "visits": (read_visit, client.put_visits),
+        "profiles": (
+            partial(profiles.read_profile, fields, domains),
+            lambda _, batch: client.put_profiles(batch),
+        ),
+    }
+    read, put = kinds[kind]
+    rows = fields.read_rows(read)
+    writes = ((len(batch), put(domain, batch).counts) for domain, batch in _batches(rows))
+    return _Checked(len(rows), table.refused, table.ignored, writes)
+
+
+def _members_of(client: Client, group_id: str) -> int:
+    try:
+        return len(client.get_group(group_id).group.member_ids)
+    except CdgrsError as error:
+        if error.code == StatusCode.NOT_FOUND:
+            return 0
+        # Not the row's fault, so it must not count as a bad row.
+        raise OSError(error.message) from None
+
+
+def _batches(rows: list[tuple[str, Any]]) -> Iterator[tuple[str, list[Any]]]:
+    """Split messages into requests of one domain each, within the limits."""
+    for domain in dict.fromkeys(domain for domain, _ in rows):
+        batch: list[Any] = []
+        size = 0
+        for message in (message for owner, message in rows if owner == domain):
+            size += message.ByteSize()
+            if batch and (len(batch) == _BATCH_MESSAGES or size > _BATCH_BYTES):
+                yield domain, batch
+                batch, size = [], message.ByteSize()
+            batch.append(message)
+        yield domain, batch

@@ -1,0 +1,69 @@
+"""Arguments and options that several commands share."""
+
+import dataclasses
+import functools
+import inspect
+from collections.abc import Callable, Iterable
+from typing import Annotated, Any
+
+import typer
+
+Domain = Annotated[str, typer.Argument(metavar="DOMAIN", help="A domain, such as restaurants.")]
+User = Annotated[str, typer.Argument(metavar="USER", help="A user's id.")]
+ItemId = Annotated[str, typer.Argument(metavar="ITEM", help="An item's id.")]
+Json = Annotated[bool, typer.Option("--json", help="Print the whole response as JSON.")]
+Limit = Annotated[
+    int, typer.Option("--limit", "-n", "--page-size", min=1, metavar="N", help="The length of the list.")
+]
+TasteDomain = Annotated[
+    str, typer.Option("--domain", metavar="DOMAIN", help="Judge by this domain, not by all.")
+]
+PageToken = Annotated[str, typer.Option(metavar="TOKEN", help="Go on from the page that printed this token.")]
+
+
+def option(*names: str, metavar: str | None = None, help: str) -> Any:
+    """Return a typer option whose empty default stays out of the help."""
+    return typer.Option(*names, metavar=metavar, help=help, show_default=False)
+
+
+def with_option_groups(command: Callable[..., None]) -> Callable[..., None]:
+    """Let a command take a dataclass, whose fields typer then offers as options."""
+    parameters = inspect.signature(command).parameters
+    groups = {name: p.annotation for name, p in parameters.items() if dataclasses.is_dataclass(p.annotation)}
+    flat = [p for name, p in parameters.items() if name not in groups]
+    flat += [p for group in groups.values() for p in inspect.signature(group).parameters.values()]
+
+    @functools.wraps(command)
+    def run(**values: Any) -> None:
+        for name, group in groups.items():
+            values[name] = group(
+                **{field: values.pop(field) for field in inspect.signature(group).parameters}
+            )
+        command(**values)
+
+    run.__signature__ = inspect.Signature([p.replace(kind=p.KEYWORD_ONLY) for p in flat])  # type: ignore[attr-defined]
+    run.__annotations__ = {p.name: p.annotation for p in flat}
+    return run
+
+
+def named_numbers(flag: str, pairs: Iterable[str] | None) -> dict[str, float]:
+    """Read the values of an option of the form NAME=NUMBER."""
+    numbers = {}
+    for pair in pairs or ():
+        name, equals, number = pair.rpartition("=")
+        try:
+            numbers[name] = float(number if equals else "")
+        except ValueError:
+            raise typer.BadParameter(f"{pair!r} is not of the form NAME=NUMBER", param_hint=flag) from None
+    return numbers
+
+
+def point(flag: str, text: str | None) -> tuple[float, float] | None:
+    """Read the value of an option of the form LAT,LON."""
+    if text is None:
+        return None
+    try:
+        latitude, longitude = map(float, text.split(","))
+    except ValueError:
+        raise typer.BadParameter(f"{text!r} is not of the form LAT,LON", param_hint=flag) from None
+    return latitude, longitude
