@@ -31,7 +31,7 @@ return cmsgpack.pack(records)
 
 
 class Change(NamedTuple):
-    """What to do to one record: empty it or remove fields, then set fields. With neither, it is only logged."""
+    """What to do to one record: empty it or remove fields, then set some. With neither, it is only logged."""
 
     kind: str
     name: str
@@ -39,6 +39,7 @@ class Change(NamedTuple):
     values: Sequence[bytes] = ()
     remove: Sequence[str] = ()
     drop: bool = False
+    counted: bool = True  # whether its fields are rows of users' data, for Counts and Head.changes
 
 
 class Record(NamedTuple):
@@ -145,11 +146,11 @@ class Journal:
 
 
 def _steps(change: Change) -> Iterable[tuple[Any, ...]]:
-    kind, name, fields, values, remove, drop = change
+    kind, name, fields, values, remove, drop, counted = change
     slot = f"{key_of(name):016x}"
     for start in range(0, max(len(fields), len(remove), 1), _FIELDS_A_STEP):
         part = slice(start, start + _FIELDS_A_STEP)
-        yield kind, slot, name, fields[part], values[part], remove[part], drop and start == 0
+        yield kind, slot, name, fields[part], values[part], remove[part], drop and start == 0, counted
 
 
 def _record(slot: str, flat: list[bytes]) -> Record:

@@ -2,6 +2,8 @@
 
 import dataclasses
 import io
+from functools import cache
+from types import UnionType
 from typing import Any, TypeVar, get_args, get_origin, get_type_hints
 
 import msgpack
@@ -10,6 +12,7 @@ import numpy as np
 T = TypeVar("T")
 
 _ARRAY = 1
+_hints = cache(get_type_hints)
 
 
 def pack(value: object) -> bytes:
@@ -34,11 +37,12 @@ def _plain(value: Any) -> Any:
 
 def _typed(kind: Any, value: Any) -> Any:
     if isinstance(value, list):
+        kind = get_args(kind)[0] if isinstance(kind, UnionType) else kind
         return get_origin(kind)(_typed(get_args(kind)[0], each) for each in value)
     if not isinstance(value, dict):
         return value
     if get_origin(kind) is dict:
         return {name: _typed(get_args(kind)[1], each) for name, each in value.items()}
     record: Any = next(option for option in (kind, *get_args(kind)) if dataclasses.is_dataclass(option))
-    hints = get_type_hints(record)
+    hints = _hints(record)
     return record(**{name: _typed(hints[name], each) for name, each in value.items()})

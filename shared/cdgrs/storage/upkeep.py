@@ -12,7 +12,7 @@ from cdgrs.errors import invalid, not_ready
 from cdgrs.storage.store import FORMAT_VERSION, Store
 
 _CHUNK_BYTES = 2**20
-_NOT_DUMPED = (b"format", b"head", b"log", b"receipt:")
+_NOT_DUMPED = (b"format", b"head", b"log", b"lease", b"receipt:")
 
 # Values are spelt out, rather than DUMPed, so that a backup loads into any Redis or Valkey.
 _READ = """

@@ -15,15 +15,16 @@ local stored, replaced, outdated, removed = 0, 0, 0, 0
 local changed = {}
 
 for n, change in ipairs(cmsgpack.unpack(ARGV[2])) do
-  local kind, slot, name, fields, values, remove, drop = unpack(change)
+  local kind, slot, name, fields, values, remove, drop, counted = unpack(change)
+  local row = counted and 1 or 0
   local key, index = prefix .. kind .. ':' .. slot, prefix .. 'index:' .. kind
   changed[n] = kind .. ':' .. slot
 
   if drop then
-    removed = removed + math.max(redis.call('HLEN', key) - 1, 0)
+    removed = removed + row * math.max(redis.call('HLEN', key) - 1, 0)
     redis.call('DEL', key)
   elseif #remove > 0 then
-    removed = removed + redis.call('HDEL', key, unpack(remove))
+    removed = removed + row * redis.call('HDEL', key, unpack(remove))
   end
 
   if #fields > 0 then
@@ -34,9 +35,9 @@ for n, change in ipairs(cmsgpack.unpack(ARGV[2])) do
       local value, old = values[i], latest[field] or held[i]
       if struct.unpack('<I8', value) == 0 then value = now .. string.sub(value, 9) end
       if old and struct.unpack('<I8', old) > struct.unpack('<I8', value) then
-        outdated = outdated + 1
+        outdated = outdated + row
       else
-        if old then replaced = replaced + 1 else stored = stored + 1 end
+        if old then replaced = replaced + row else stored = stored + row end
         latest[field], writes[count + 1], writes[count + 2] = value, field, value
         count = count + 2
       end

@@ -34,22 +34,26 @@ class GetNeighborhoodRequest(_message.Message):
     USER_KEYS_FIELD_NUMBER: _builtins.int
     DETAIL_FIELD_NUMBER: _builtins.int
     GENERATION_FIELD_NUMBER: _builtins.int
+    AMONG_THEMSELVES_FIELD_NUMBER: _builtins.int
     user_keys: _builtins.bytes
     """uint64: their keys."""
     detail: _neighborhood_pb2.Detail.ValueType
     """How much to tell."""
     generation: _builtins.int
     """The generation of the embeddings."""
+    among_themselves: _builtins.bool
+    """Look for neighbours only among these same users."""
     def __init__(
         self,
         *,
         user_keys: _builtins.bytes = ...,
         detail: _neighborhood_pb2.Detail.ValueType = ...,
         generation: _builtins.int = ...,
+        among_themselves: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["detail", b"detail", "generation", b"generation", "user_keys", b"user_keys"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["among_themselves", b"among_themselves", "detail", b"detail", "generation", b"generation", "user_keys", b"user_keys"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -611,32 +615,26 @@ class Fit(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     GENERATION_FIELD_NUMBER: _builtins.int
-    HELD_OUT_FIELD_NUMBER: _builtins.int
-    EVERYONE_FIELD_NUMBER: _builtins.int
+    TRUSTED_FIELD_NUMBER: _builtins.int
     REPUTATIONS_FIELD_NUMBER: _builtins.int
     generation: _builtins.int
     """The generation to store them under."""
     reputations: _builtins.bytes
     """float32: the reputation of each of the domain's users."""
     @_builtins.property
-    def held_out(self) -> _neighborhood_pb2.Advisers:
-        """A row for each held-out user. Nothing in it has seen this domain's ratings."""
-
-    @_builtins.property
-    def everyone(self) -> _neighborhood_pb2.Advisers:
-        """A row for each of the domain's users, without neighbours."""
+    def trusted(self) -> _neighborhood_pb2.PeerLists:
+        """Whom each held-out user trusts, judged by the other domains' ratings alone."""
 
     def __init__(
         self,
         *,
         generation: _builtins.int = ...,
-        held_out: _neighborhood_pb2.Advisers | None = ...,
-        everyone: _neighborhood_pb2.Advisers | None = ...,
+        trusted: _neighborhood_pb2.PeerLists | None = ...,
         reputations: _builtins.bytes = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["everyone", b"everyone", "held_out", b"held_out"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["trusted", b"trusted"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["everyone", b"everyone", "generation", b"generation", "held_out", b"held_out", "reputations", b"reputations"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["generation", b"generation", "reputations", b"reputations", "trusted", b"trusted"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -650,6 +648,7 @@ class RebuildRequest(_message.Message):
 
     DESCRIBE_FIELD_NUMBER: _builtins.int
     COUNT_SHARED_FIELD_NUMBER: _builtins.int
+    HOLD_OUT_FIELD_NUMBER: _builtins.int
     FIT_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def describe(self) -> Global___GetNeighborhoodRequest:
@@ -660,6 +659,10 @@ class RebuildRequest(_message.Message):
         """Count shared items in the snapshot."""
 
     @_builtins.property
+    def hold_out(self) -> _neighborhood_pb2.Advisers:
+        """Take what other domains tell about each of this one's users, and choose whom to hold out."""
+
+    @_builtins.property
     def fit(self) -> Global___Fit:
         """Fit the models. This is the last step."""
 
@@ -668,13 +671,14 @@ class RebuildRequest(_message.Message):
         *,
         describe: Global___GetNeighborhoodRequest | None = ...,
         count_shared: Global___CountShared | None = ...,
+        hold_out: _neighborhood_pb2.Advisers | None = ...,
         fit: Global___Fit | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["count_shared", b"count_shared", "describe", b"describe", "fit", b"fit", "step", b"step"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["count_shared", b"count_shared", "describe", b"describe", "fit", b"fit", "hold_out", b"hold_out", "step", b"step"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["count_shared", b"count_shared", "describe", b"describe", "fit", b"fit", "step", b"step"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["count_shared", b"count_shared", "describe", b"describe", "fit", b"fit", "hold_out", b"hold_out", "step", b"step"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_step: _TypeAlias = _typing.Literal["describe", "count_shared", "fit"]  # noqa: Y015
+    _WhichOneofReturnType_step: _TypeAlias = _typing.Literal["describe", "count_shared", "hold_out", "fit"]  # noqa: Y015
     _WhichOneofArgType_step: _TypeAlias = _typing.Literal["step", b"step"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_step) -> _WhichOneofReturnType_step | None: ...
 
@@ -695,7 +699,7 @@ class RebuildResponse(_message.Message):
     user_keys: _builtins.bytes
     """First step, uint64: the keys of all users with a rating or a visit, ascending."""
     held_out_keys: _builtins.bytes
-    """First step, uint64: the keys of the users whom calibration holds out."""
+    """After `hold_out`, uint64: the keys of the users whom calibration holds out."""
     shared_counts: _builtins.bytes
     """After `count_shared`, int32: a count for each peer."""
     @_builtins.property

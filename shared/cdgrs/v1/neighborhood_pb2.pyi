@@ -31,8 +31,6 @@ class _DetailEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Detail.ValueTy
     """Those and Pearson neighbours."""
     DETAIL_TASTE: _Detail.ValueType  # 2
     """Counts, biases and embeddings."""
-    DETAIL_FULL: _Detail.ValueType  # 3
-    """Everything."""
 
 class Detail(_Detail, metaclass=_DetailEnumTypeWrapper):
     """How much a domain tells about users."""
@@ -43,8 +41,6 @@ DETAIL_PEARSON: Detail.ValueType  # 1
 """Those and Pearson neighbours."""
 DETAIL_TASTE: Detail.ValueType  # 2
 """Counts, biases and embeddings."""
-DETAIL_FULL: Detail.ValueType  # 3
-"""Everything."""
 Global___Detail: _TypeAlias = Detail  # noqa: Y015
 
 @_typing.final
@@ -92,7 +88,6 @@ class Neighborhoods(_message.Message):
     RESIDUAL_SUMS_FIELD_NUMBER: _builtins.int
     PEARSON_FIELD_NUMBER: _builtins.int
     SHARED_COUNTS_FIELD_NUMBER: _builtins.int
-    COVISIT_FIELD_NUMBER: _builtins.int
     EMBEDDINGS_FIELD_NUMBER: _builtins.int
     rating_counts: _builtins.bytes
     """int32: the number of items that each has rated, the denominator of Eq. 5."""
@@ -108,10 +103,6 @@ class Neighborhoods(_message.Message):
     def pearson(self) -> Global___PeerLists:
         """The best neighbours by Eq. 1."""
 
-    @_builtins.property
-    def covisit(self) -> Global___PeerLists:
-        """The best neighbours by shared visits."""
-
     def __init__(
         self,
         *,
@@ -120,12 +111,11 @@ class Neighborhoods(_message.Message):
         residual_sums: _builtins.bytes = ...,
         pearson: Global___PeerLists | None = ...,
         shared_counts: _builtins.bytes = ...,
-        covisit: Global___PeerLists | None = ...,
         embeddings: _builtins.bytes = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["covisit", b"covisit", "pearson", b"pearson"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["pearson", b"pearson"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["covisit", b"covisit", "embeddings", b"embeddings", "history_counts", b"history_counts", "pearson", b"pearson", "rating_counts", b"rating_counts", "residual_sums", b"residual_sums", "shared_counts", b"shared_counts"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["embeddings", b"embeddings", "history_counts", b"history_counts", "pearson", b"pearson", "rating_counts", b"rating_counts", "residual_sums", b"residual_sums", "shared_counts", b"shared_counts"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
