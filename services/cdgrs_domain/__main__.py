@@ -1,0 +1,51 @@
+"""A domain's process: `python -m cdgrs_domain`."""
+
+import asyncio
+
+from cdgrs.runtime.door import Door, internal_authorizer
+from cdgrs.runtime.server import in_background, listening, run
+from cdgrs.storage.servicer import StoreServicer
+from cdgrs.storage.store import Store
+from cdgrs.v1 import (
+    domain_service_pb2,
+    item_service_pb2,
+    rating_service_pb2,
+    store_service_pb2,
+    topic_service_pb2,
+)
+from cdgrs_domain.memory.scale import Scale
+from cdgrs_domain.precompile import load_query_kernels
+from cdgrs_domain.rpc.domain import DomainServicer
+from cdgrs_domain.rpc.items import ItemServicer
+from cdgrs_domain.rpc.ratings import RatingServicer
+from cdgrs_domain.rpc.topics import TopicServicer
+from cdgrs_domain.settings import DomainSettings
+from cdgrs_domain.storage.layout import USER_KINDS
+from cdgrs_domain.storage.store import DomainStore
+
+
+async def serve(settings: DomainSettings) -> None:
+    load_query_kernels()
+    redis = Store(settings, f"domain:{settings.domain}")
+    await redis.open()
+    store = DomainStore(redis, settings.domain, settings.cache_mb * 2**20)
+    if settings.scale:
+        await store.set_scale(Scale.parse(settings.scale))
+    await store.follower.start()
+    servicers = {
+        domain_service_pb2.DESCRIPTOR.services_by_name["DomainService"]: DomainServicer(store),
+        rating_service_pb2.DESCRIPTOR.services_by_name["RatingService"]: RatingServicer(store),
+        item_service_pb2.DESCRIPTOR.services_by_name["ItemService"]: ItemServicer(store),
+        topic_service_pb2.DESCRIPTOR.services_by_name["TopicService"]: TopicServicer(store),
+        store_service_pb2.DESCRIPTOR.services_by_name["StoreService"]: StoreServicer(
+            redis, USER_KINDS, store.forget
+        ),
+    }
+    door = Door(internal_authorizer(settings), settings.max_in_flight)
+    async with in_background(store.follower.follow), listening(settings, servicers, door):
+        await asyncio.Future()
+
+
+if __name__ == "__main__":
+    settings = DomainSettings.load()
+    run(settings.domain, settings, lambda: serve(settings))

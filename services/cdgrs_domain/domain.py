@@ -1,0 +1,148 @@
+"""One replica's domain: its data, its fits, and what it remembers of members between queries."""
+
+import random
+from collections.abc import Callable, Mapping
+from typing import NamedTuple
+
+import numpy as np
+from cachetools import LRUCache
+
+from cdgrs.advice import Advisers, PeerLists
+from cdgrs.keys import key_of
+from cdgrs_domain.filters import Sieve
+from cdgrs_domain.fitted import Fitted, Placed
+from cdgrs_domain.freshness import Freshness
+from cdgrs_domain.memory.catalogue import Catalogue, Details
+from cdgrs_domain.memory.digest import digest
+from cdgrs_domain.memory.ratings import History, Ratings
+from cdgrs_domain.memory.scale import Scale
+from cdgrs_domain.models.base import People
+from cdgrs_domain.opinions import Opinion, Wishes, form_opinion
+from cdgrs_domain.view import ModelName, View
+
+_VIEW_SHARE, _VIEW_SECONDS = 0.01, 5.0
+_OPINION_SHARE, _OPINION_SECONDS = 0.05, 50.0
+
+
+class Member(NamedTuple):
+    """`mark` is equal for equal advisers, so that they need to be read only for a new opinion."""
+
+    user_id: str
+    wishes: Wishes
+    mark: int
+    advisers: Callable[[], Advisers]
+
+
+class Entry(NamedTuple):
+    """All that is stored about an item."""
+
+    details: Details | None
+    hidden: bool
+    deleted: bool
+
+
+class _Remembered(NamedTuple):
+    opinion: Opinion
+    asked: tuple[object, ...]
+    freshness: Freshness
+
+
+class Domain:
+    """A member's own writes count at once; other people's reach their opinion within a minute."""
+
+    def __init__(self, name: str, cache_bytes: int) -> None:
+        self.name = name
+        self.scale = Scale()
+        self.ratings = Ratings()
+        self.catalogue = Catalogue()
+        self.fits: dict[int, Placed] = {}
+        self.published = 0
+        self.digest = 0
+        self._views: dict[int, tuple[View, Freshness]] = {}
+        self._sieve: Sieve | None = None
+        self._opinions: LRUCache[tuple[int, ModelName], _Remembered] = LRUCache(
+            cache_bytes, lambda remembered: remembered.opinion.nbytes
+        )
+
+    def update(self, entries: Mapping[int, Entry], histories: Mapping[int, History]) -> None:
+        """Apply changes to items, by row, and to users, by key."""
+        catalogue, size = self.catalogue, len(self.catalogue)
+        catalogue.settle()
+        rescore = len(catalogue) != size
+        for row, entry in entries.items():
+            rescore |= entry.details != catalogue.details.get(row)
+            catalogue.put(row, *entry)
+            for placed in self.fits.values():
+                placed.place(row, entry.details)
+        keys = np.fromiter(histories, np.uint64, len(histories))
+        self._toggle_digest(keys)
+        self.ratings.update(histories, catalogue.ids.ranks)
+        self._toggle_digest(keys)
+        if rescore:
+            self._forget_scores()
+        if entries or rescore or (self._sieve and not np.array_equal(self._sieve.present, self.present())):
+            self._sieve = None
+        for key in histories if self._opinions else ():
+            for model in ("blend", "paper", "ctr", "popular"):
+                self._opinions.pop((key, model), None)
+
+    def set_fits(self, fits: Mapping[int, Fitted | None], published: int) -> None:
+        """Keep these generations' fits. None stands for one that is loaded already."""
+        self.fits = {n: Placed(fit, self.catalogue) if fit else self.fits[n] for n, fit in fits.items()}
+        self._views = {n: view for n, view in self._views.items() if n in self.fits}
+        if published != self.published:
+            self.published = published
+            self._forget_scores()
+
+    def present(self) -> np.ndarray:
+        """Return which items exist: those in the catalogue, or rated or visited and not deleted."""
+        return self.catalogue.listed | ((self.ratings.matrix.by_item.length > 0) & ~self.catalogue.deleted)
+
+    def sieve(self) -> Sieve:
+        self._sieve = self._sieve or Sieve(self.catalogue, self.present())
+        return self._sieve
+
+    def tie_breaks(self) -> list[np.ndarray]:
+        """Return what settles equal scores: more likes, then the earlier id."""
+        return [self.ratings.matrix.items.likes, -self.catalogue.ids.ranks]
+
+    def view(self, generation: int = 0) -> View:
+        """Return the models of a generation if it is here, and otherwise those of the published one."""
+        number = generation if generation in self.fits else self.published
+        if number not in self._views or not self._views[number][1].holds(self.ratings):
+            view = View(self.ratings, self.scale, self.fits.get(number))
+            self._views[number] = view, Freshness.now(self.ratings, _VIEW_SHARE, _VIEW_SECONDS)
+        return self._views[number][0]
+
+    def people(self, user_ids: list[str], advisers: Advisers, with_trust: bool) -> People:
+        if not with_trust:
+            advisers = advisers._replace(trusted=PeerLists(), credited=PeerLists())
+        if advisers.generation not in self.fits:  # Their embeddings are in a space that no fit here knows.
+            blind = {
+                name: rows._replace(embeddings=rows.embeddings[:, :0])
+                for name, rows in advisers.sources.items()
+            }
+            advisers = advisers._replace(sources=blind)
+        return People(self.ratings.users.rows_of_ids(user_ids), advisers)
+
+    def opinion(self, member: Member, model: ModelName, with_trust: bool) -> Opinion:
+        slot, asked = (key_of(member.user_id), model), (member.mark, member.wishes, with_trust)
+        remembered = self._opinions.get(slot)
+        if remembered and remembered.asked == asked and remembered.freshness.holds(self.ratings):
+            return remembered.opinion
+        person = self.people([member.user_id], member.advisers(), with_trust)
+        scorer = self.view(person.advisers.generation).model(model)
+        opinion = form_opinion(scorer, self.ratings.matrix, self.catalogue, person, member.wishes)
+        if opinion.nbytes <= self._opinions.maxsize:
+            spread = random.uniform(0.5, 1)  # Opinions that were formed together must not expire together.
+            freshness = Freshness.now(self.ratings, _OPINION_SHARE * spread, _OPINION_SECONDS * spread)
+            self._opinions[slot] = _Remembered(opinion, asked, freshness)
+        return opinion
+
+    def _toggle_digest(self, keys: np.ndarray) -> None:
+        rows = self.ratings.users.rows(keys)
+        self.digest ^= int(digest(self.ratings.matrix, self.catalogue.ids.keys, rows[rows >= 0]))
+
+    def _forget_scores(self) -> None:
+        self._views.clear()
+        self._opinions.clear()

@@ -1,0 +1,67 @@
+"""What a refresh fits for a domain. It holds nothing about any one user."""
+
+import zlib
+from dataclasses import dataclass
+
+import numpy as np
+
+from cdgrs_domain.memory.catalogue import Catalogue, Details
+from cdgrs_domain.memory.matrix import of_rows
+from cdgrs_domain.models.blend.signals import Embedded
+from cdgrs_domain.models.blend.taste import Tastes
+from cdgrs_domain.topics import TopicModel, TopicSpace
+
+
+@dataclass(frozen=True)
+class Fitted:
+    """Arrays by the item's place in `item_ids`. Its stored form is this class, packed."""
+
+    item_ids: list[str]
+    text_marks: np.ndarray
+    item_reputations: np.ndarray
+    leniency: np.ndarray
+    carry: dict[str, float]
+    neighbour_shrink: float
+    factors: np.ndarray
+    tastes: Tastes
+    topics: TopicModel
+    weights: np.ndarray
+
+
+def text_mark(text: str) -> int:
+    """Return a number that tells whether an item's text has changed since the fit."""
+    return zlib.crc32(text.encode())
+
+
+class Placed:
+    """A fit, in one replica's item rows."""
+
+    def __init__(self, fitted: Fitted, catalogue: Catalogue) -> None:
+        self.fitted = fitted
+        self._rows = catalogue.ids.rows(fitted.item_ids)
+        self._marks = dict(zip(self._rows.tolist(), fitted.text_marks.tolist(), strict=True))
+        self.space = TopicSpace(fitted.topics, self._rows)
+        for row in self._marks.keys() - {-1} | catalogue.details.keys():
+            self.place(row, catalogue.details.get(row))
+
+    def place(self, row: int, details: Details | None) -> None:
+        """Place an item by its text, if that is new."""
+        text = details.text if details else ""
+        if self._marks.get(row, text_mark("")) != text_mark(text):
+            self._marks[row] = text_mark(text)
+            self.space.place(row, text)
+
+    def fit_rows(self, n_items: int) -> np.ndarray:
+        """Return each item's place in the fit, or -1."""
+        places = np.full(n_items + 1, -1)
+        places[self._rows] = np.arange(len(self._rows))
+        return places[:-1]
+
+    def embedded(self, n_items: int) -> Embedded:
+        fitted = self.fitted
+        return Embedded(
+            fitted.factors, self.fit_rows(n_items), fitted.tastes, self._rows[fitted.tastes.items]
+        )
+
+    def leniency(self, n_items: int) -> np.ndarray:
+        return of_rows(self.fitted.leniency, self.fit_rows(n_items))

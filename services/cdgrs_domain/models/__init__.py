@@ -1,0 +1,1 @@
+"""The models: each scores items for one person, and predicts their ratings."""

@@ -1,0 +1,111 @@
+"""What a model is given, and what it gives back."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import NamedTuple
+
+import numpy as np
+
+from cdgrs.advice import Advisers
+from cdgrs_domain.sparse_vector import SparseVector
+
+
+class Basis(Enum):
+    """What a member's scores rest on."""
+
+    OWN_RATINGS = auto()
+    OTHER_DOMAINS = auto()
+    ITEM_TEXT = auto()
+    POPULARITY = auto()
+    PROFILE = auto()
+
+
+class Cause(NamedTuple):
+    """Where a part of a score comes from: a ReasonKind's name in lower case, and for some a domain."""
+
+    kind: str
+    domain: str = ""
+
+
+POPULARITY = Cause("popularity")
+SIMILAR_USERS = Cause("similar_users")
+TRUSTED_USERS = Cause("trusted_users")
+TOPICS = Cause("topics")
+PROFILE = Cause("profile")
+OWN_HISTORY = Cause("own_history")
+
+
+class People(NamedTuple):
+    """Some users: their rows in this domain, -1 for a stranger, and their advisers."""
+
+    rows: np.ndarray
+    advisers: Advisers
+
+
+class Pairs(NamedTuple):
+    """Some items for each of those users. An unknown item is -1."""
+
+    offsets: np.ndarray
+    items: np.ndarray
+
+    @classmethod
+    def everything(cls, n_items: int) -> "Pairs":
+        """Return all items, for one user."""
+        return cls(np.array([0, n_items]), np.arange(n_items))
+
+    def spread(self, by_user: np.ndarray) -> np.ndarray:
+        """Return a value for each pair, or one that broadcasts, from a value for each user."""
+        return by_user if len(by_user) == 1 else np.repeat(by_user, np.diff(self.offsets))
+
+
+class Stars(NamedTuple):
+    """One person's predicted ratings, in units of the scale: usual + offset + personal."""
+
+    usual: np.ndarray
+    offset: float
+    personal: SparseVector
+
+
+@dataclass(frozen=True, slots=True)
+class Scoring:
+    """One person's scores for all items.
+
+    `explain` returns, for some items, the part of the score that each of `causes` gives. For a model
+    whose scores are probabilities these add up to the log of the score, less a constant.
+    """
+
+    scores: np.ndarray
+    stars: Stars
+    bases: tuple[Basis, ...]
+    causes: Sequence[Cause]
+    explain: Callable[[np.ndarray], np.ndarray]
+    nbytes: int = 0  # of what `explain` keeps alive
+    vouched: np.ndarray | None = None  # If set, the other items rank last.
+    topic_words: Callable[[int], Sequence[str]] = lambda item: ()  # an item's words that fit their taste
+
+
+class Model(ABC):
+    """A model over the domain as it is now."""
+
+    in_stars = False
+    """Whether scores are ratings. Otherwise they are probabilities, which a profile can tilt."""
+
+    personal = True
+
+    @abstractmethod
+    def score(self, person: People) -> Scoring:
+        """Score every item for one person, who may be unknown."""
+
+    @abstractmethod
+    def predict(self, people: People, pairs: Pairs) -> np.ndarray:
+        """Predict ratings, in units of the scale and not yet clipped to it."""
+
+
+def softmax(logits: np.ndarray) -> np.ndarray:
+    """Turn logits into probabilities, in place."""
+    logits -= logits.max(initial=-np.inf)
+    np.exp(logits, out=logits)
+    logits *= 1 / max(logits.sum(), 1)
+    return logits

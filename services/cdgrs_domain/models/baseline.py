@@ -1,0 +1,92 @@
+"""The ratings to expect from an item's quality and a user's generosity alone."""
+
+from collections.abc import Mapping
+
+import numpy as np
+from numba import njit
+
+from cdgrs.advice import Neighborhoods
+from cdgrs_domain.memory.matrix import Matrix, of_rows
+from cdgrs_domain.models.base import Pairs, People
+
+ITEM_SHRINK = 3
+USER_SHRINK = 7
+REMOTE_SHRINK = 7
+CARRY = 0.8
+_CARRY_PENALTY = 0.3
+
+
+class Baseline:
+    """Domain mean + item bias + user bias, where the user bias is shrunk toward theirs in other domains.
+
+    `leniency` is for each item the sum of its raters' biases at the last refresh, so that an item is
+    not taken for good because generous people rated it. `carry` is how much of each source's bias counts.
+    """
+
+    def __init__(self, matrix: Matrix, leniency: np.ndarray, carry: Mapping[str, float]) -> None:
+        counts, self.mean = matrix.items.counts, matrix.mean()
+        biases = (matrix.items.sums - counts * self.mean - leniency * (counts > 0)) / (counts + ITEM_SHRINK)
+        self._usual = np.append(self.mean + biases, self.mean).astype(np.float32)  # The last is for row -1.
+        self.usual = self._usual[:-1]
+        self._carry = carry
+
+    def at(self, items: np.ndarray) -> np.ndarray:
+        """Return the rating that an average user would give."""
+        return self._usual[items]
+
+    def residual_sums(self, matrix: Matrix, rows: np.ndarray) -> np.ndarray:
+        """Return for each user the sum of their ratings less the items' usual ones."""
+        return _residual_sums(matrix, rows, self._usual)
+
+    def user_biases(self, matrix: Matrix, people: People) -> np.ndarray:
+        remote = remote_biases(people.advisers.sources)
+        expected = sum(self._carry.get(name, CARRY) * bias for name, bias in remote.items())
+        counts = of_rows(matrix.users.counts, people.rows)
+        return (self.residual_sums(matrix, people.rows) + USER_SHRINK * expected) / (counts + USER_SHRINK)
+
+    def predict(self, matrix: Matrix, people: People, pairs: Pairs) -> np.ndarray:
+        return self.at(pairs.items) + pairs.spread(self.user_biases(matrix, people))
+
+
+def remote_biases(sources: Mapping[str, Neighborhoods]) -> dict[str, np.ndarray]:
+    """Return each source's part of users' shrunk bias over all of them."""
+    total = sum(rows.rating_counts for rows in sources.values()) + REMOTE_SHRINK
+    return {name: rows.residual_sums / total for name, rows in sources.items()}
+
+
+def fit_leniency(matrix: Matrix) -> np.ndarray:
+    """Alternate item and user biases, and return for each item the sum of its raters' biases."""
+    rated = matrix.compressed()
+    rated.data = (rated.data >= 0).astype(np.float32)
+    leniency, everyone = np.zeros(matrix.n_items, np.float32), np.arange(matrix.n_users)
+    for _ in range(2):
+        residuals = Baseline(matrix, leniency, {}).residual_sums(matrix, everyone)
+        leniency = rated.T @ (residuals / (matrix.users.counts + USER_SHRINK)).astype(np.float32)
+    return leniency
+
+
+def fit_carry(matrix: Matrix, leniency: np.ndarray, sources: Mapping[str, Neighborhoods]) -> dict[str, float]:
+    """Regress users' bias here on their bias in each source, drawn toward CARRY. A random source gets 0."""
+    if not sources:
+        return {}
+    counts = matrix.users.counts
+    residuals = Baseline(matrix, leniency, {}).residual_sums(matrix, np.arange(matrix.n_users))
+    remote = np.array(list(remote_biases(sources).values()), np.float64)
+    gram = (remote * (counts / (counts + USER_SHRINK))) @ remote.T + _CARRY_PENALTY / USER_SHRINK * np.eye(
+        len(remote)
+    )
+    carry = np.linalg.solve(
+        gram, remote @ (residuals / (counts + USER_SHRINK)) + _CARRY_PENALTY / USER_SHRINK * CARRY
+    )
+    return dict(zip(sources, carry.clip(0, 1.5).tolist(), strict=True))
+
+
+@njit(cache=True, nogil=True)
+def _residual_sums(matrix: Matrix, rows: np.ndarray, usual: np.ndarray) -> np.ndarray:
+    lines, sums = matrix.by_user, np.zeros(len(rows), np.float32)
+    for n, row in enumerate(rows):
+        if row >= 0:
+            for place in range(lines.start[row], lines.start[row] + lines.length[row]):
+                if lines.values[place] >= 0:
+                    sums[n] += lines.values[place] - usual[lines.indices[place]]
+    return sums

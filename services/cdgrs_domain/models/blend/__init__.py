@@ -1,0 +1,1 @@
+"""The default model: many signals, with weights that each refresh calibrates."""

@@ -1,0 +1,53 @@
+"""The `ctr` model: collaborative topic regression alone."""
+
+import dataclasses
+from functools import partial
+
+import numpy as np
+
+from cdgrs_domain.memory.matrix import interest
+from cdgrs_domain.memory.ratings import Ratings
+from cdgrs_domain.models.base import SIMILAR_USERS, TOPICS, Basis, Model, Pairs, People, Scoring, softmax
+from cdgrs_domain.models.baseline import Baseline
+from cdgrs_domain.models.popular import Popular
+from cdgrs_domain.topics import TopicSpace
+
+_SHARPNESS = 8.0  # A member's best item is e^8 times as likely as one that scores 0.
+
+
+class Ctr(Model):
+    """Items rank by u · v, with u folded in from the member's newest ratings.
+
+    The factors model likes, not stars, so stars are the baseline's. A member without a vector, and
+    everyone before the first refresh, gets the most liked items.
+    """
+
+    def __init__(
+        self, ratings: Ratings, space: TopicSpace | None, baseline: Baseline, popular: Popular
+    ) -> None:
+        self._ratings = ratings
+        self._space = space
+        self._baseline = baseline
+        self._popular = popular
+
+    def score(self, person: People) -> Scoring:
+        matrix, space, fallback = self._ratings.matrix, self._space, self._popular.score(person)
+        stars = fallback.stars._replace(offset=float(self._baseline.user_biases(matrix, person)[0]))
+        items, values = matrix.by_user.line(person.rows[0])
+        if space is None or not (vector := space.user_vector(items, interest(values))).any():
+            return dataclasses.replace(fallback, stars=stars)
+        logits = space.scores(vector, matrix.n_items)
+        logits *= _SHARPNESS / max(np.abs(logits).max(), 1e-12)
+        has_text = space.model.n_topics > 0
+        return Scoring(
+            scores=softmax(logits.copy()),
+            stars=stars,
+            bases=(Basis.OWN_RATINGS, Basis.ITEM_TEXT) if has_text else (Basis.OWN_RATINGS,),
+            causes=(TOPICS if has_text else SIMILAR_USERS,),
+            explain=lambda items: logits[None, items],
+            nbytes=logits.nbytes,
+            topic_words=partial(space.shared_topic_words, vector),
+        )
+
+    def predict(self, people: People, pairs: Pairs) -> np.ndarray:
+        return self._baseline.predict(self._ratings.matrix, people, pairs)

@@ -1,0 +1,31 @@
+"""The `popular` model: the most liked items, for everyone."""
+
+import numpy as np
+
+from cdgrs_domain.memory.matrix import Matrix
+from cdgrs_domain.models.base import POPULARITY, Basis, Model, Pairs, People, Scoring, Stars, softmax
+from cdgrs_domain.models.baseline import Baseline
+from cdgrs_domain.sparse_vector import SparseVector
+
+
+class Popular(Model):
+    """An item's score is its share of likes and visits, with one added to each. Stars are its shrunk mean."""
+
+    personal = False
+
+    def __init__(self, matrix: Matrix, baseline: Baseline) -> None:
+        self._baseline = baseline
+        logits = np.log1p(matrix.items.likes, dtype=np.float32)
+        self._scoring = Scoring(
+            scores=softmax(logits.copy()),
+            stars=Stars(baseline.usual, 0.0, SparseVector.of(np.zeros_like(logits))),
+            bases=(Basis.POPULARITY,),
+            causes=(POPULARITY,),
+            explain=lambda items: logits[None, items],
+        )
+
+    def score(self, person: People) -> Scoring:
+        return self._scoring
+
+    def predict(self, people: People, pairs: Pairs) -> np.ndarray:
+        return self._baseline.at(pairs.items)

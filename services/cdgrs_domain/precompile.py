@@ -1,0 +1,62 @@
+"""Running numba's kernels once on a toy domain, so that no caller waits for a compiler.
+
+`python -m cdgrs_domain.precompile` fills the cache on disk; a service then only loads from it.
+"""
+
+import numpy as np
+
+from cdgrs.advice import Advisers, PeerLists
+from cdgrs.keys import key_of
+from cdgrs_domain.domain import Domain, Entry, Member
+from cdgrs_domain.memory.catalogue import Details
+from cdgrs_domain.memory.ratings import History
+from cdgrs_domain.models.baseline import fit_leniency
+from cdgrs_domain.models.blend.embedding import describe, fit_item_factors
+from cdgrs_domain.neighbours import count_shared
+from cdgrs_domain.opinions import Wishes
+from cdgrs_domain.prediction import predict
+from cdgrs_domain.refresh.fitting import Inputs, fit
+from cdgrs_domain.refresh.holdout import hold_out
+from cdgrs_domain.refresh.snapshot import Copy
+
+_WORDS = ("tea", "rice", "soup", "cake", "fish", "bread")
+
+
+def load_query_kernels() -> Domain:
+    domain, random = Domain("toy", 0), np.random.default_rng(0)
+    items = domain.catalogue.ids.put([str(n) for n in range(30)])
+    entries = {
+        int(row): Entry(Details(description=" ".join(random.choice(_WORDS, 2))), False, False)
+        for row in items
+    }
+    histories = [
+        History(str(n), random.permutation(items)[:15], random.random(15, np.float32)) for n in range(6)
+    ]
+    domain.update(entries, {key_of(history.user_id): history for history in histories})
+    one = np.zeros(1, np.int64)
+    domain.opinion(Member("0", Wishes(), 0, lambda: Advisers.none(1)), "blend", True).stars(one)
+    predict(domain, "paper", domain.people(["0"], Advisers.none(1), True), one, one)
+    describe(domain.ratings.matrix, one, np.zeros((1, 1), np.float32), np.full(len(items), -1))
+    count_shared(domain.ratings.matrix, one, np.zeros(2, np.int32), one)
+    return domain
+
+
+def _compile_fit_kernels(domain: Domain) -> None:
+    snapshot = Copy.of(domain.ratings.matrix, domain.catalogue).snapshot()
+    matrix = snapshot.matrix
+    held = hold_out(matrix, np.zeros(matrix.n_users), np.ones(matrix.n_items, bool))
+    fit(
+        Inputs(
+            snapshot,
+            fit_item_factors(matrix),
+            fit_leniency(matrix),
+            {},
+            held,
+            PeerLists(),
+            np.ones(matrix.n_users),
+        )
+    )
+
+
+if __name__ == "__main__":
+    _compile_fit_kernels(load_query_kernels())

@@ -1,0 +1,78 @@
+"""Why a group was given an item, from the same parts that made its score."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from cdgrs_domain.groups.panel import Panel
+from cdgrs_domain.models.base import OWN_HISTORY, POPULARITY, TOPICS, Cause
+from cdgrs_domain.opinions import Opinion
+
+_MOST_REASONS = 3
+_LEAST_SHARE = 0.05
+
+_TEXTS = {
+    "popularity": "Many people like it",
+    "similar_users": "People with a similar taste in {here} like it",
+    "other_domain": "People with the same taste in {there} like it",
+    "trusted_users": "Trusted users like it",
+    "topics": "It is like other favourites",
+    "profile": "It matches a profile",
+    "own_history": "Members have been there",
+}
+
+
+class Reason(NamedTuple):
+    cause: Cause
+    share: float
+    words: Sequence[str] = ()
+
+    def text(self, domain: str) -> str:
+        text = _TEXTS[self.cause.kind].format(here=domain, there=self.cause.domain)
+        return f"{text}: {', '.join(self.words)}" if self.words else text
+
+
+def find_reasons(panel: Panel, items: np.ndarray, in_stars: bool) -> list[list[Reason]]:
+    """Return each item's main reasons: what raised members' scores, by its share of all that did.
+
+    A member counts by their weight and, where scores are probabilities, by their part of the item's mean.
+    An item that nothing raised is there by popularity, which settles ties.
+    """
+    says = np.repeat(panel.weights[:, None], len(items), axis=1)
+    if not in_stars:
+        says *= np.array([scores[items] for scores in panel.scores]) + 1e-30
+    causes = {POPULARITY: 0}
+    rows, parts = [], []
+    for opinion, scores, say in zip(panel.opinions, panel.scores, says, strict=True):
+        own_causes, own_parts = _member_parts(opinion, scores, items)
+        rows += [causes.setdefault(cause, len(causes)) for cause in own_causes]
+        parts.append(own_parts * say)
+    totals = np.maximum((np.arange(len(causes))[:, None] == rows) @ np.concatenate(parts), 0)
+    totals[0] += ~totals.any(axis=0)
+    shares, names = (totals / totals.sum(axis=0)).T, list(causes)
+    main = np.argsort(-shares, axis=1, kind="stable")[:, :_MOST_REASONS]
+    keenest = says.argmax(axis=0).tolist()
+    return [
+        [
+            Reason(
+                names[n],
+                share[n],
+                panel.opinions[member].scoring.topic_words(item) if names[n] == TOPICS else (),
+            )
+            for n in order
+            if share[n] >= _LEAST_SHARE or n == order[0]
+        ]
+        for item, share, order, member in zip(
+            items.tolist(), shares.tolist(), main.tolist(), keenest, strict=True
+        )
+    ]
+
+
+def _member_parts(opinion: Opinion, scores: np.ndarray, items: np.ndarray) -> tuple[list[Cause], np.ndarray]:
+    parts = opinion.explain(items)
+    if scores is opinion.scores:
+        return opinion.causes, parts
+    own = np.isin(items, opinion.history)  # There, their history took the place of the model's parts.
+    size = np.maximum(np.maximum(parts, 0).sum(axis=0), 1)
+    return [*opinion.causes, OWN_HISTORY], np.vstack([parts * ~own, own * size])

@@ -1,0 +1,1 @@
+"""A domain's part of the offline phase."""

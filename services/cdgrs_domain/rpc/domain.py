@@ -1,0 +1,98 @@
+"""DomainService: what the gateway and the aggregator ask."""
+
+import asyncio
+from collections.abc import AsyncIterator
+
+import numpy as np
+
+from cdgrs import advice_wire as wire
+from cdgrs.runtime.workers import in_thread
+from cdgrs.v1 import domain_service_pb2 as pb
+from cdgrs.v1.neighborhood_pb2 import DETAIL_PEARSON, DETAIL_TASTE
+from cdgrs_domain.backers import find_backers
+from cdgrs_domain.descriptions import add_neighbours, describe_users, only_users
+from cdgrs_domain.item_stats import summarise
+from cdgrs_domain.prediction import predict
+from cdgrs_domain.ranking import rank
+from cdgrs_domain.refresh.snapshot import Copy
+from cdgrs_domain.rpc.answers import write_answer
+from cdgrs_domain.rpc.item_messages import find_item, write_stats
+from cdgrs_domain.rpc.questions import MODELS, decode_advisers, read_question
+from cdgrs_domain.rpc.rebuild import rebuild
+from cdgrs_domain.rpc.status import write_status
+from cdgrs_domain.storage.store import DomainStore
+
+
+class DomainServicer:
+    def __init__(self, store: DomainStore) -> None:
+        self._store = store
+
+    async def Rank(self, request: pb.RankRequest) -> pb.RankResponse:
+        domain = await self._store.current()
+        response = pb.RankResponse(generation=domain.published, stale=self._store.follower.stale)
+        for query in request.queries:
+            if response.rankings:
+                await asyncio.sleep(0)  # A batch does not hold up other callers.
+            question = read_question(query)
+            answer = rank(domain, question)
+            write_answer(
+                response.rankings.add(more=answer.more).answer, domain, question, answer, query.brief
+            )
+        return response
+
+    async def Estimate(self, request: pb.EstimateRequest) -> pb.EstimateResponse:
+        domain = await self._store.current()
+        advisers = decode_advisers(request.advisers, len(request.user_ids))
+        people = domain.people(request.user_ids[:], advisers, not request.ignore_influence)
+        items = domain.catalogue.ids.rows(request.item_ids)
+        predictions = predict(domain, MODELS[request.model], people, np.array(request.user_indexes), items)
+        return pb.EstimateResponse(predictions=predictions.tolist(), stale=self._store.follower.stale)
+
+    async def GetNeighborhood(self, request: pb.GetNeighborhoodRequest) -> pb.GetNeighborhoodResponse:
+        domain = await self._store.current()
+        matrix, view = domain.ratings.matrix, domain.view(request.generation)
+        rows = domain.ratings.users.rows(wire.read_keys(request.user_keys))
+        embedded = (
+            view.embedded if request.detail == DETAIL_TASTE and request.generation in domain.fits else None
+        )
+        described = describe_users(matrix, view.baseline, rows, embedding=embedded[:2] if embedded else None)
+        if request.among_themselves:
+            described = await in_thread(
+                add_neighbours, described, *only_users(matrix, rows, domain.catalogue.ids.ranks)
+            )
+        elif request.detail == DETAIL_PEARSON:
+            described = add_neighbours(described, matrix, rows)
+        neighborhoods = wire.write_neighborhoods(described)
+        return pb.GetNeighborhoodResponse(neighborhoods=neighborhoods, stale=self._store.follower.stale)
+
+    async def GetItemStats(self, request: pb.GetItemStatsRequest) -> pb.GetItemStatsResponse:
+        domain = await self._store.current()
+        rows = [find_item(domain, item_id, f"item_ids[{n}]") for n, item_id in enumerate(request.item_ids)]
+        response = pb.GetItemStatsResponse(items=[write_stats(domain, row) for row in rows])
+        if request.summary:
+            snapshot = await in_thread(Copy.of(domain.ratings.matrix, domain.catalogue).snapshot)
+            response.summary.CopyFrom(wire.write_summary(await in_thread(summarise, snapshot.matrix)))
+        return response
+
+    async def FindBackers(self, request: pb.FindBackersRequest) -> pb.FindBackersResponse:
+        domain = await self._store.current()
+        people = domain.people(request.user_ids[:], wire.read_advisers(request.advisers), True)
+        backers = find_backers(domain.ratings.matrix, people, domain.catalogue.ids.row(request.item_id))
+        return pb.FindBackersResponse(backers=wire.write_peers(backers))
+
+    async def ResolveUsers(self, request: pb.ResolveUsersRequest) -> pb.ResolveUsersResponse:
+        users = (await self._store.current()).ratings.users
+        rows = users.rows(wire.read_keys(request.user_keys)).tolist()
+        return pb.ResolveUsersResponse(user_ids=[users.ids[row] if row >= 0 else "" for row in rows])
+
+    async def DescribeDomain(self, request: pb.DescribeDomainRequest) -> pb.DescribeDomainResponse:
+        await self._store.current()
+        return pb.DescribeDomainResponse(status=write_status(self._store))
+
+    def Rebuild(self, steps: AsyncIterator[pb.RebuildRequest]) -> AsyncIterator[pb.RebuildResponse]:
+        return rebuild(self._store, steps)
+
+    async def Publish(self, request: pb.PublishRequest) -> pb.PublishResponse:
+        await self._store.publish(request.generation)
+        await self._store.current()
+        return pb.PublishResponse()

@@ -1,0 +1,57 @@
+"""Items as messages, and back."""
+
+import numpy as np
+
+from cdgrs.errors import not_found
+from cdgrs.v1.item_service_pb2 import Item, ItemStats
+from cdgrs_domain.domain import Domain
+from cdgrs_domain.memory.catalogue import Catalogue, Details
+
+
+def read_details(item: Item) -> Details:
+    return Details(
+        name=item.name,
+        description=item.description,
+        tags=tuple(item.tags),
+        position=(item.position.latitude, item.position.longitude) if item.HasField("position") else None,
+        price=item.price if item.HasField("price") else None,
+        hours=item.hours,
+        time_zone=item.time_zone,
+    )
+
+
+def write_item(catalogue: Catalogue, row: int) -> Item:
+    details = catalogue.details.get(row) or Details()
+    item = Item(
+        item_id=catalogue.ids.ids[row],
+        name=details.name,
+        description=details.description,
+        tags=details.tags,
+        price=details.price,
+        hours=details.hours,
+        time_zone=details.time_zone,
+        hidden=True if catalogue.hidden[row] else None,
+    )
+    if details.position:
+        item.position.latitude, item.position.longitude = details.position
+    return item
+
+
+def write_stats(domain: Domain, row: int) -> ItemStats:
+    tally, view = domain.ratings.matrix.items, domain.view()
+    stats = ItemStats(item_id=domain.catalogue.ids.ids[row], count=tally.counts[row])
+    if stats.count:
+        stats.mean = domain.scale.to_ratings(tally.sums[[row]] / stats.count)[0]
+    if view.placed and view.embedded and (fit_row := view.embedded.factor_rows[row]) >= 0:
+        reputation = domain.scale.to_ratings(view.placed.fitted.item_reputations[[fit_row]])[0]
+        if not np.isnan(reputation):
+            stats.reputation = reputation
+    return stats
+
+
+def find_item(domain: Domain, item_id: str, field: str = "item_id") -> int:
+    """Return an item's row, or refuse."""
+    row = domain.catalogue.ids.row(item_id)
+    if row < 0 or not domain.sieve().present[row]:
+        raise not_found(field, f"{domain.name} has no item {item_id[:60]!r}")
+    return row

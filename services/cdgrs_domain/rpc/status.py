@@ -1,0 +1,27 @@
+"""A domain's state, as its message."""
+
+import numpy as np
+
+from cdgrs.v1.status_pb2 import DomainStatus
+from cdgrs_domain.storage.store import DomainStore
+
+
+def write_status(store: DomainStore) -> DomainStatus:
+    follower = store.follower
+    domain = follower.state.domain
+    matrix = domain.ratings.matrix
+    ratings = int(matrix.users.counts.sum())
+    return DomainStatus(
+        name=domain.name,
+        serving=True,
+        min_rating=domain.scale.low,
+        max_rating=domain.scale.high,
+        users=int(np.count_nonzero(matrix.by_user.length)),
+        items=int(np.count_nonzero(domain.sieve().present)),
+        ratings=ratings,
+        visits=domain.ratings.size - ratings,
+        changes=follower.head.changes,
+        generation=domain.published,
+        stale=follower.stale,
+        digest=f"{domain.digest:016x}",
+    )

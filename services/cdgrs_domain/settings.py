@@ -1,0 +1,17 @@
+"""A domain service's settings."""
+
+from pydantic import Field, field_validator
+
+from cdgrs.runtime.settings import DomainName, ServiceSettings
+from cdgrs_domain.memory.scale import Scale
+
+
+class DomainSettings(ServiceSettings):
+    domain: DomainName
+    scale: str | None = None
+    cache_mb: int = Field(96, ge=0)
+
+    @field_validator("scale")
+    @classmethod
+    def _is_a_scale(cls, text: str | None) -> str | None:
+        return text and str(Scale.parse(text))

@@ -1,0 +1,1 @@
+"""How a domain keeps its data in Redis, and how a replica follows it."""

@@ -1,0 +1,37 @@
+"""How a domain's data lies in its journal.
+
+| Kind    | Name    | Field                    | Value, after its time               |
+|---------|---------|--------------------------|-------------------------------------|
+| user    | user id | item id                  | the rating, a little-endian float64 |
+| user    | user id | item id, a tab, visit id | NaN                                 |
+| item    | item id | details, hidden, deleted | packed Details; 1 or 0; nothing     |
+| setting | scale   | scale                    | low:high                            |
+| setting | fits    | a generation, published  | nothing; the generation to serve    |
+
+An id holds no control character, so a tab and a newline are free to separate them.
+"""
+
+import numpy as np
+
+from cdgrs.storage.journal import Record
+
+USER, ITEM, SETTING = "user", "item", "setting"
+KINDS = (SETTING, ITEM, USER)
+USER_KINDS = (USER, ITEM)
+
+DETAILS, HIDDEN, DELETED = "details", "hidden", "deleted"
+SCALE, FITS, PUBLISHED = "scale", "fits", "published"
+VISIT_MARK = "\t"
+
+CELL = np.dtype([("micros", "<i8"), ("rating", "<f8")])
+
+
+def read_cells(records: list[Record]) -> tuple[list[str], np.ndarray]:
+    """Return the fields and the cells of users' records, one record after another."""
+    fields = [b"\n".join(record.fields) for record in records if record.fields]
+    cells = np.frombuffer(b"".join([b"".join(record.values) for record in records]), CELL)
+    return b"\n".join(fields).decode().split("\n") if fields else [], cells
+
+
+def fit_blob(generation: int) -> str:
+    return f"fit:{generation}"
