@@ -1,0 +1,44 @@
+"""The aggregator's process: `python -m cdgrs_aggregator`."""
+
+import asyncio
+
+from cdgrs.names import AGGREGATOR
+from cdgrs.runtime.door import Door, internal_authorizer
+from cdgrs.runtime.server import in_background, listening, run
+from cdgrs.storage.servicer import StoreServicer
+from cdgrs.storage.store import Store
+from cdgrs.v1 import aggregator_service_pb2, influence_service_pb2, store_service_pb2
+from cdgrs_aggregator.domains import Domains
+from cdgrs_aggregator.refresh.refresher import Refresher
+from cdgrs_aggregator.rpc.aggregator import AggregatorServicer
+from cdgrs_aggregator.rpc.influence import InfluenceServicer
+from cdgrs_aggregator.settings import AggregatorSettings
+from cdgrs_aggregator.store import USER_KINDS, AggregatorStore
+
+
+async def serve(settings: AggregatorSettings) -> None:
+    redis = Store(settings, AGGREGATOR)
+    await redis.open()
+    store, domains = AggregatorStore(redis), Domains(settings)
+    await store.follower.start()
+    refresher = Refresher(settings, store, domains)
+    servicers = {
+        aggregator_service_pb2.DESCRIPTOR.services_by_name["AggregatorService"]: AggregatorServicer(
+            store, domains, refresher
+        ),
+        influence_service_pb2.DESCRIPTOR.services_by_name["InfluenceService"]: InfluenceServicer(
+            store, domains
+        ),
+        store_service_pb2.DESCRIPTOR.services_by_name["StoreService"]: StoreServicer(
+            redis, USER_KINDS, store.forget
+        ),
+    }
+    jobs = [store.follower.follow, *([refresher.keep_fresh] if settings.auto_refresh else [])]
+    door = Door(internal_authorizer(settings), settings.max_in_flight)
+    async with in_background(*jobs), listening(settings, servicers, door):
+        await asyncio.Future()
+
+
+if __name__ == "__main__":
+    settings = AggregatorSettings.load()
+    run(AGGREGATOR, settings, lambda: serve(settings))

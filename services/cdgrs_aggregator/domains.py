@@ -1,0 +1,85 @@
+"""The aggregator's calls to the domains, made side by side."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Iterable
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
+
+import grpc
+import numpy as np
+
+from cdgrs.advice import Neighborhoods
+from cdgrs.advice_wire import read_neighborhoods
+from cdgrs.errors import not_found, unavailable
+from cdgrs.runtime.links import Link
+from cdgrs.runtime.settings import ClusterSettings
+from cdgrs.v1 import domain_service_pb2 as pb
+from cdgrs.v1.domain_service_pb2_grpc import DomainServiceStub
+from cdgrs.v1.status_pb2 import DomainStatus
+
+if TYPE_CHECKING:
+    from cdgrs.v1.domain_service_pb2_grpc import DomainServiceAsyncStub
+
+Reply = TypeVar("Reply")
+
+_DEADLINE_SECONDS = 2.0
+_SECONDS_PER_USER = 0.005
+
+
+class Gathered(NamedTuple):
+    """The neighbourhoods from the domains that answered."""
+
+    rows: dict[str, Neighborhoods]
+    unreachable: list[str]
+    stale: bool
+
+
+class Domains:
+    def __init__(self, settings: ClusterSettings) -> None:
+        self.names = sorted(settings.domains)
+        self._stubs = {
+            name: Link(settings.domains[name], settings).stub(DomainServiceStub) for name in self.names
+        }
+
+    def __getitem__(self, name: str) -> "DomainServiceAsyncStub":
+        if name not in self._stubs:
+            raise not_found("domain", f"the aggregator knows no domain {name!r}")
+        return self._stubs[name]
+
+    async def ask(self, names: Iterable[str], call: Callable[[str], Awaitable[Reply]]) -> dict[str, Reply]:
+        """Return the replies of those domains that answer."""
+        pending, replies = {name: call(name) for name in names}, {}
+        for name, reply in pending.items():
+            try:
+                replies[name] = await reply
+            except grpc.aio.AioRpcError:
+                continue
+        return replies
+
+    async def neighborhoods(self, names: list[str], request: pb.GetNeighborhoodRequest) -> Gathered:
+        deadline = _DEADLINE_SECONDS + _SECONDS_PER_USER * len(request.user_keys) / 8
+        replies = await self.ask(names, lambda name: self[name].GetNeighborhood(request, timeout=deadline))
+        rows = {name: read_neighborhoods(reply.neighborhoods) for name, reply in replies.items()}
+        stale = any(reply.stale for reply in replies.values())
+        return Gathered(rows, [name for name in names if name not in replies], stale)
+
+    async def statuses(self) -> dict[str, DomainStatus]:
+        request = pb.DescribeDomainRequest()
+        replies = await self.ask(self.names, lambda name: self[name].DescribeDomain(request))
+        return {name: reply.status for name, reply in replies.items()}
+
+    async def resolve(self, keys: np.ndarray) -> list[str]:
+        """Return the ids behind keys; empty for a user whom no domain knows any longer."""
+        request = pb.ResolveUsersRequest(user_keys=keys.tobytes())
+        replies = await self.ask(self.names, lambda name: self[name].ResolveUsers(request))
+        user_ids = [
+            max(ids) for ids in zip([""] * len(keys), *(r.user_ids for r in replies.values()), strict=True)
+        ]
+        if "" in user_ids and (down := [name for name in self.names if name not in replies]):
+            raise unavailable(
+                f"some of these users may be known only to {', '.join(down)}, which did not answer"
+            )
+        return user_ids
+
+    async def publish(self, generation: int) -> None:
+        request = pb.PublishRequest(generation=generation)
+        await asyncio.gather(*(self[name].Publish(request) for name in self.names))

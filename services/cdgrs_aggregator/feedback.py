@@ -1,0 +1,53 @@
+"""Users' verdicts on recommendations, and the neighbours that each one credits or debits."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from cdgrs.advice import find_sorted
+from cdgrs_aggregator.trust import with_feedback
+
+_LEAST_TRUST = 0.1  # A neighbour without a trust edge still advises; their factor starts from this.
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """One user's feedback on one item of one answer. Its stored form is this class, packed."""
+
+    answer_id: str
+    domain: str
+    item_id: str
+    good: bool
+    backers: list[int]
+
+
+class Credit(NamedTuple):
+    """One user's verdicts, counted by the neighbour's key."""
+
+    keys: np.ndarray
+    good: np.ndarray
+    bad: np.ndarray
+
+
+def count_credit(verdicts: Collection[Verdict]) -> Credit:
+    backers = np.array([key for verdict in verdicts for key in verdict.backers], np.uint64)
+    good = np.array([verdict.good for verdict in verdicts for _ in verdict.backers], float)
+    keys, places = np.unique(backers, return_inverse=True)
+    return Credit(keys, np.bincount(places, good), np.bincount(places, 1 - good))
+
+
+def apply_credit(
+    keys: np.ndarray, trust: np.ndarray, credit: Credit
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Return a user's trust edges with their feedback, and the factor by which each credited one moved."""
+    places = find_sorted(credit.keys, keys)
+    before = np.zeros(len(credit.keys))
+    before[places[places >= 0]] = trust[places >= 0]
+    after, floor = with_feedback(before, credit.good, credit.bad), np.maximum(before, _LEAST_TRUST)
+    return (
+        np.concatenate([keys[places < 0], credit.keys]),
+        np.concatenate([trust[places < 0], after]),
+        with_feedback(floor, credit.good, credit.bad) / floor,
+    )

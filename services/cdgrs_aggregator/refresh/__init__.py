@@ -1,0 +1,1 @@
+"""The offline phase: when it runs, and what it does."""

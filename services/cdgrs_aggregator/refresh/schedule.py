@@ -1,0 +1,47 @@
+"""When a refresh starts by itself."""
+
+from dataclasses import dataclass
+
+CHANGED_SHARE = 0.05
+QUIET_SECONDS = 5.0
+PATIENCE_SECONDS = 60.0
+IMPORT_ROWS_A_SECOND = 1_000
+
+
+@dataclass
+class Schedule:
+    """Due once 5% of a domain has changed or a user was erased, and `after_seconds` after any change.
+
+    It then waits for writes to pause. If they never do it waits a minute, and for any import to end.
+    """
+
+    after_seconds: float
+    _changes: int = -1
+    _seen: float = 0.0
+    _last_write: float = 0.0
+    _last_import: float = float("-inf")
+    _changed_since: float | None = None
+    _urgent_since: float | None = None
+
+    def is_due(self, now: float, changes: int, changed: bool, urgent: bool) -> bool:
+        """Observe the running count of changes, and what has happened since the last refresh."""
+        if changes != self._changes:
+            self._last_write = now
+            if self._changes >= 0 and changes - self._changes > IMPORT_ROWS_A_SECOND * (now - self._seen):
+                self._last_import = now
+        self._changes, self._seen = changes, now
+        self._changed_since = _since(self._changed_since, now, changed)
+        overdue = self._changed_since is not None and now - self._changed_since >= self.after_seconds
+        self._urgent_since = _since(self._urgent_since, now, urgent)
+        waited = self._urgent_since is not None and now - self._urgent_since >= PATIENCE_SECONDS
+        if overdue or waited:
+            return now - self._last_import >= QUIET_SECONDS
+        return urgent and now - self._last_write >= QUIET_SECONDS
+
+    def restart(self) -> None:
+        """Note that a refresh has taken in all changes so far."""
+        self._changed_since = self._urgent_since = None
+
+
+def _since(start: float | None, now: float, holds: bool) -> float | None:
+    return (now if start is None else start) if holds else None

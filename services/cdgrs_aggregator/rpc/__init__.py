@@ -1,0 +1,1 @@
+"""The thin gRPC layer: messages in, messages out."""

@@ -1,0 +1,113 @@
+"""AggregatorService: what the gateway asks."""
+
+import asyncio
+import dataclasses
+from collections.abc import Sequence
+
+from cdgrs.advice import Advisers, keys_of
+from cdgrs.advice_wire import read_peers, write_advisers
+from cdgrs.errors import unavailable
+from cdgrs.keys import key_of
+from cdgrs.v1 import aggregator_service_pb2 as pb
+from cdgrs.v1.domain_service_pb2 import FindBackersRequest, GetNeighborhoodRequest
+from cdgrs.v1.neighborhood_pb2 import DETAIL_PEARSON, DETAIL_TASTE, DETAIL_UNSPECIFIED, Detail
+from cdgrs.v1.ranking_pb2 import MODEL_PAPER
+from cdgrs.v1.recommendation_service_pb2 import VERDICT_BAD, VERDICT_GOOD, Feedback
+from cdgrs.v1.status_pb2 import RefreshStatus
+from cdgrs_aggregator.advisers import advise, rows_of
+from cdgrs_aggregator.domains import Domains, Gathered
+from cdgrs_aggregator.feedback import Verdict
+from cdgrs_aggregator.refresh.refresher import Refresher
+from cdgrs_aggregator.store import AggregatorStore, verdict_name
+
+
+class AggregatorServicer:
+    def __init__(self, store: AggregatorStore, domains: Domains, refresher: Refresher) -> None:
+        self._store = store
+        self._follower = store.follower
+        self._domains = domains
+        self._refresher = refresher
+
+    async def GetAdvisers(self, request: pb.GetAdvisersRequest) -> pb.GetAdvisersResponse:
+        # Until a refresh has made embeddings, every model leans on the other domains' neighbours.
+        embedded = request.model != MODEL_PAPER and self._follower.state.generation.number
+        detail = DETAIL_TASTE if embedded else DETAIL_PEARSON
+        advisers, gathered = await self._advisers(request.domain, request.user_ids, detail)
+        return pb.GetAdvisersResponse(
+            advisers=[
+                write_advisers(advisers.only(n)).SerializeToString() for n in range(len(request.user_ids))
+            ],
+            generation=advisers.generation,
+            unreachable=gathered.unreachable,
+            stale=gathered.stale or self._follower.stale,
+        )
+
+    async def GetBatchAdvisers(self, request: pb.GetBatchAdvisersRequest) -> pb.GetBatchAdvisersResponse:
+        detail = DETAIL_PEARSON if request.model == MODEL_PAPER else DETAIL_UNSPECIFIED
+        advisers, gathered = await self._advisers(request.domain, request.user_ids, detail)
+        return pb.GetBatchAdvisersResponse(
+            advisers=write_advisers(advisers).SerializeToString(),
+            unreachable=gathered.unreachable,
+            stale=gathered.stale or self._follower.stale,
+        )
+
+    async def RecordFeedback(self, request: pb.RecordFeedbackRequest) -> pb.RecordFeedbackResponse:
+        given = request.feedback
+        advisers, _ = await self._advisers(given.domain, request.user_ids, DETAIL_PEARSON)
+        ask = FindBackersRequest(
+            user_ids=request.user_ids, advisers=write_advisers(advisers), item_id=given.item_id
+        )
+        backers = read_peers((await self._domains[given.domain].FindBackers(ask)).backers)
+        name, good, verdicts = verdict_name(given.answer_id, given.item_id), given.verdict == VERDICT_GOOD, {}
+        for n, user_id in enumerate(request.user_ids):
+            # A repeated verdict keeps its neighbours, whose order the first one may have changed.
+            earlier = self._follower.state.verdicts.get(key_of(user_id), {}).get(name)
+            first = Verdict(given.answer_id, given.domain, given.item_id, good, backers.row(n)[0].tolist())
+            verdicts[user_id] = dataclasses.replace(earlier or first, good=good)
+        await self._store.put_verdicts(verdicts)
+        return pb.RecordFeedbackResponse(neighbor_count=sum(len(v.backers) for v in verdicts.values()))
+
+    async def DescribeUser(self, request: pb.DescribeUserRequest) -> pb.DescribeUserResponse:
+        state = await self._follower.current()
+        if self._follower.stale:
+            raise unavailable("Redis is unavailable")
+        (row,) = rows_of(state, keys_of([request.user_id]))
+        response = pb.DescribeUserResponse(reputation=state.generation.reputations[row] if row >= 0 else 0)
+        for _, given in sorted(state.verdicts.get(key_of(request.user_id), {}).items()):
+            verdict = VERDICT_GOOD if given.good else VERDICT_BAD
+            response.feedback.append(
+                Feedback(
+                    answer_id=given.answer_id, domain=given.domain, item_id=given.item_id, verdict=verdict
+                )
+            )
+        return response
+
+    async def RunRefresh(self, request: pb.RunRefreshRequest) -> pb.RunRefreshResponse:
+        await asyncio.shield(self._refresher.refresh())  # A caller who gives up does not waste the work.
+        return pb.RunRefreshResponse(refresh=await self._refresh_status())
+
+    async def DescribeRefresh(self, request: pb.DescribeRefreshRequest) -> pb.DescribeRefreshResponse:
+        return pb.DescribeRefreshResponse(refresh=await self._refresh_status(), stale=self._follower.stale)
+
+    async def _advisers(
+        self, target: str, user_ids: Sequence[str], detail: Detail.ValueType
+    ) -> tuple[Advisers, Gathered]:
+        keys, state = keys_of(user_ids), await self._follower.current()
+        generation = state.generation.number
+        sources = [name for name in self._domains.names if name != target]
+        request = GetNeighborhoodRequest(user_keys=keys.tobytes(), detail=detail, generation=generation)
+        gathered = await self._domains.neighborhoods(sources, request)
+        advisers = advise(state, target, keys, gathered.rows, with_trust=detail != DETAIL_UNSPECIFIED)
+        return advisers._replace(
+            generation=generation
+        ), gathered  # That of the embeddings, if one was just published.
+
+    async def _refresh_status(self) -> RefreshStatus:
+        last = (await self._follower.current()).refresh
+        running = not self._follower.stale and await self._refresher.lease.is_held()
+        status = RefreshStatus(
+            generation=last.generation, seconds=last.seconds, running=running, error=last.error
+        )
+        if last.generation:
+            status.finish_time.FromMicroseconds(int(last.finished * 1e6))
+        return status

@@ -1,0 +1,112 @@
+"""InfluenceService: correlations, reputation, companions and group formation."""
+
+import numpy as np
+
+from cdgrs import limits
+from cdgrs.advice import PeerLists, keys_of
+from cdgrs.errors import not_found, unavailable
+from cdgrs.runtime.workers import in_thread
+from cdgrs.v1 import influence_service_pb2 as pb
+from cdgrs.v1.domain_service_pb2 import GetNeighborhoodRequest
+from cdgrs.v1.neighborhood_pb2 import DETAIL_PEARSON
+from cdgrs_aggregator.advisers import trust_of
+from cdgrs_aggregator.domains import Domains
+from cdgrs_aggregator.formation import form_groups
+from cdgrs_aggregator.influence import rank_users
+from cdgrs_aggregator.merging import overall_similarity
+from cdgrs_aggregator.store import AggregatorStore
+
+_PAGE_SIZE = 10
+_THRESHOLD = 0.1
+
+
+class InfluenceServicer:
+    def __init__(self, store: AggregatorStore, domains: Domains) -> None:
+        self._follower = store.follower
+        self._domains = domains
+
+    async def ListCorrelations(self, request: pb.ListCorrelationsRequest) -> pb.ListCorrelationsResponse:
+        table, response = (
+            (await self._follower.current()).generation.correlations,
+            pb.ListCorrelationsResponse(),
+        )
+        for t, target in enumerate(table.domains):
+            for s, source in enumerate(table.domains):
+                response.correlations.add(
+                    target=target,
+                    source=source,
+                    correlation=table.values[t, s],
+                    weight=table.weight(target, source),
+                    common_users=table.common_users[t, s],
+                )
+        return response
+
+    async def ListInfluentialUsers(
+        self, request: pb.ListInfluentialUsersRequest
+    ) -> pb.ListInfluentialUsersResponse:
+        state = await self._follower.current()
+        among = keys_of(request.user_ids) if request.user_ids else None
+        ranking = rank_users(state.generation, request.domain, state.erased, among)
+        size = request.page_size or len(request.user_ids) or _PAGE_SIZE
+        user_ids = await self._domains.resolve(ranking.keys[:size])
+        return pb.ListInfluentialUsersResponse(
+            users=[
+                pb.Reputation(user_id=user_id, reputation=ranking.reputations[n], rank=ranking.ranks[n])
+                for n, user_id in enumerate(user_ids)
+                if user_id
+            ]
+        )
+
+    async def GetReputation(self, request: pb.GetReputationRequest) -> pb.GetReputationResponse:
+        state, keys = await self._follower.current(), keys_of([request.user_id])
+        ranking = rank_users(state.generation, "", state.erased, keys)
+        if not len(ranking.keys):
+            raise not_found("user_id", "the last refresh saw no rating by this user")
+        edges, _ = trust_of(state, keys)
+        trust = dict(zip(edges.keys.tolist(), edges.weights.tolist(), strict=True))
+        return pb.GetReputationResponse(
+            reputation=pb.Reputation(
+                user_id=request.user_id, reputation=ranking.reputations[0], rank=ranking.ranks[0]
+            ),
+            trust=[trust.get(key, 0) for key in keys_of(request.trustee_ids).tolist()],
+        )
+
+    async def FindCompanions(self, request: pb.FindCompanionsRequest) -> pb.FindCompanionsResponse:
+        similar, unreachable = await self._similar(keys_of([request.user_id]), request.domain, False)
+        keys, similarities = similar.strongest(request.page_size or _PAGE_SIZE).row(0)
+        found = zip(await self._domains.resolve(keys), similarities.tolist(), strict=True)
+        return pb.FindCompanionsResponse(
+            companions=[
+                pb.Companion(user_id=u, similarity=s) for u, s in found if u and s >= request.threshold
+            ],
+            unreachable=unreachable,
+        )
+
+    async def FormGroups(self, request: pb.FormGroupsRequest) -> pb.FormGroupsResponse:
+        keys, first = np.unique(keys_of(request.user_ids), return_index=True)
+        similar, unreachable = await self._similar(keys, request.domain, True)
+        threshold = request.threshold if request.HasField("threshold") else _THRESHOLD
+        formed = await in_thread(
+            form_groups, keys, similar, threshold, request.max_size or limits.GROUP_MEMBERS
+        )
+        groups = [
+            pb.FormedGroup(
+                member_ids=sorted(request.user_ids[first[n]] for n in members), similarity=similarity
+            )
+            for members, similarity in formed
+        ]
+        groups.sort(key=lambda group: (-len(group.member_ids), group.member_ids[0]))
+        return pb.FormGroupsResponse(groups=groups, unreachable=unreachable)
+
+    async def _similar(
+        self, keys: np.ndarray, target: str, among_themselves: bool
+    ) -> tuple[PeerLists, list[str]]:
+        correlations = (await self._follower.current()).generation.correlations
+        request = GetNeighborhoodRequest(
+            user_keys=keys.tobytes(), detail=DETAIL_PEARSON, among_themselves=among_themselves
+        )
+        rows, unreachable, _ = await self._domains.neighborhoods(self._domains.names, request)
+        if not rows:
+            raise unavailable("no domain answered")
+        targets = [target] if target else correlations.rated_domains() or list(rows)
+        return overall_similarity(correlations, targets, rows, len(keys)), unreachable
