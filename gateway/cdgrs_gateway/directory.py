@@ -122,8 +122,10 @@ def profile_change(profile: Profile) -> Change:
 
 def group_change(group_id: str, name: str, member_ids: Iterable[str]) -> Change:
     """Return the change that replaces a group."""
-    _, _, fields, values, _, _ = members_change(group_id, member_ids, ())
-    return Change(GROUP, group_id, [_NAME, *fields], [NOW + name.encode(), *values], drop=True)
+    members = members_change(group_id, member_ids, ())
+    return Change(
+        GROUP, group_id, [_NAME, *members.fields], [NOW + name.encode(), *members.values], drop=True
+    )
 
 
 def members_change(group_id: str, joining: Iterable[str], leaving: Iterable[str]) -> Change:
