@@ -9,6 +9,7 @@ from cdgrs_cli.commands import (
     admin,
     backup,
     demo,
+    evaluate,
     groups,
     influence,
     items,
@@ -35,6 +36,7 @@ app.command()(transfer.export)
 app.command()(admin.refresh)
 app.command()(recommend.recommend)
 app.command()(recommend.predict)
+app.command()(evaluate.evaluate)
 app.command()(ratings.rate)
 app.command()(ratings.unrate)
 app.command()(ratings.ratings)
@@ -75,7 +77,7 @@ def run(arguments: list[str]) -> int:
 
         if not isinstance(error, CdgrsError):
             raise
-        unreached = "failed to connect" in error.message
+        unreached = "failed to connect" in error.message.lower()
         note(f"error: {error}" + ("; is a cluster running at CDGRS_ADDRESS?" if unreached else ""))
     return 1
 

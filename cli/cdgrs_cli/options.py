@@ -8,12 +8,23 @@ from typing import Annotated, Any
 
 import typer
 
+from cdgrs import limits
+
 Domain = Annotated[str, typer.Argument(metavar="DOMAIN", help="A domain, such as restaurants.")]
 User = Annotated[str, typer.Argument(metavar="USER", help="A user's id.")]
 ItemId = Annotated[str, typer.Argument(metavar="ITEM", help="An item's id.")]
 Json = Annotated[bool, typer.Option("--json", help="Print the whole response as JSON.")]
 Limit = Annotated[
-    int, typer.Option("--limit", "-n", "--page-size", min=1, metavar="N", help="The length of the list.")
+    int,
+    typer.Option(
+        "--limit",
+        "-n",
+        "--page-size",
+        min=1,
+        max=limits.PAGE_SIZE,
+        metavar="N",
+        help="The length of the list.",
+    ),
 ]
 TasteDomain = Annotated[
     str, typer.Option("--domain", metavar="DOMAIN", help="Judge by this domain, not by all.")

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from cdgrs import limits
 from cdgrs_cli.options import Json, Limit, PageToken, TasteDomain, option
 from cdgrs_cli.terminal import note_gaps, note_next_page, report
 
@@ -98,7 +99,9 @@ def form(
     threshold: Annotated[
         float | None, option(metavar="0..1", help="The least similarity of a pair; 0.1 by default.")
     ] = None,
-    max_size: Annotated[int, option(metavar="N", help="The most members of a group.")] = 0,
+    max_size: Annotated[
+        int, typer.Option(min=0, max=limits.USERS_TO_GROUP, metavar="N", help="The most members of a group.")
+    ] = 0,
     as_json: Json = False,
 ) -> None:
     """Split users into groups of like taste."""

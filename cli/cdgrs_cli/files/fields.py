@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Iterator
 from functools import partial
 from typing import TypeVar
+from unicodedata import normalize
 
 from cdgrs.checks import check_domain, check_id, quote
 from cdgrs.errors import CdgrsError, invalid
@@ -56,7 +57,8 @@ class Fields:
         given = self.table.options.domain
         name = text or given or ""
         if self._domains is not None and name not in self._domains:
-            name = next((known for known in self._domains if known.casefold() == name.casefold()), name)
+            loose = normalize("NFKC", name).strip().casefold()
+            name = next((known for known in self._domains if known.casefold() == loose), name)
         if given and name != given:
             raise ValueError(
                 f"domain: {quote(name)} is not that of --domain; --column domain= overrides the file"

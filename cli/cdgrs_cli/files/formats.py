@@ -12,9 +12,11 @@ from typing import Any
 
 from cdgrs_cli.files.delimited import delimited_sheets
 from cdgrs_cli.files.sheets import BLOCK_ROWS, Block, Sheet, in_blocks
+from cdgrs_cli.terminal import note
 
 OFFLINE_DUCKDB: dict[str, Any] = {"autoinstall_known_extensions": False, "autoload_known_extensions": False}
 
+_EMPTY_BYTES = 3  # Room for a byte-order mark.
 _WORKBOOK = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _JSON = re.compile(rb'\s*(\[\s*)?\{\s*["}]')
 
@@ -22,6 +24,8 @@ _JSON = re.compile(rb'\s*(\[\s*)?\{\s*["}]')
 def open_sheets(path: Path, encoding: str | None) -> list[Sheet]:
     """Return the sheets of a file, or of standard input for `-`. A broken one raises ValueError."""
     data = sys.stdin.buffer.read() if str(path) == "-" else path.read_bytes()
+    if len(data) <= _EMPTY_BYTES:
+        return []
     if data.startswith(_WORKBOOK):
         return _workbook_sheets(data)
     if data.startswith(b"PAR1"):
@@ -39,15 +43,21 @@ def open_sheets(path: Path, encoding: str | None) -> list[Sheet]:
 def _decode(data: bytes, encoding: str | None) -> str:
     from bs4.dammit import UnicodeDammit
 
-    tried = [encoding] if encoding else ["utf-8", "windows-1252"]
-    return UnicodeDammit(data, user_encodings=tried).unicode_markup or ""
+    tried = [encoding.lower()] if encoding else ["utf-8", "windows-1252"]
+    decoded = UnicodeDammit(data, user_encodings=tried)
+    found = decoded.original_encoding or ""
+    if decoded.contains_replacement_characters or not (found in tried or found.startswith("utf-")):
+        raise ValueError(f"it is not text in {' or '.join(tried)}; name its encoding with --encoding")
+    if found == "windows-1252" and not encoding:
+        note("Reading the file as Windows-1252; --encoding names another.")
+    return decoded.unicode_markup or ""
 
 
 def _workbook_sheets(data: bytes) -> list[Sheet]:
     from python_calamine import CalamineError, CalamineWorkbook
 
     try:
-        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data), load_merged_cells=False)
         grids = {
             name: book.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in book.sheet_names
         }
@@ -72,7 +82,8 @@ def _parquet_blocks(data: bytes) -> Iterator[Block]:
             table = database.read_parquet(str(copy))
             yield [0], [table.columns]
             cells = (_parquet_cell(f"#{index}", str(kind)) for index, kind in enumerate(table.types, 1))
-            rows, first = table.project(", ".join(f"coalesce({cell}, '')" for cell in cells)), 1
+            selected = ", ".join(f"coalesce({cell}, '')" for cell in cells)
+            rows, first = database.execute(f"SELECT {selected} FROM read_parquet(?)", [str(copy)]), 1
             while block := rows.fetchmany(BLOCK_ROWS):
                 yield range(first, first + len(block)), list(map(list, block))
                 first += len(block)
@@ -96,9 +107,10 @@ def _json_sheet(data: bytes, array: bool) -> Sheet:
     decode = json.JSONDecoder(parse_int=str, parse_constant=str).decode
 
     def records() -> Iterator[tuple[int, dict[str, Any]]]:
-        for line, text in [(1, data)] if array else enumerate(io.BytesIO(data), 1):
+        stream = io.TextIOWrapper(io.BytesIO(data), "utf-8")
+        for line, text in enumerate([stream.read()] if array else stream, 1):
             try:
-                value = decode(text.decode().rstrip() or "{}")
+                value = decode(text.rstrip() or "{}")
             except json.JSONDecodeError as error:
                 raise ValueError(f"line {line + error.lineno - 1} is not JSON: {error.msg}") from None
             except RecursionError:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
+from unicodedata import normalize
 
 from cdgrs.checks import quote
 from cdgrs_cli.files.cells import UNKNOWN, Ambiguous
@@ -73,7 +74,7 @@ class NumberReader:
 
 def _readings(text: str, large: bool) -> dict[str, float]:
     """Return the value under each decimal mark with which the text is a number."""
-    bare = _DECORATION.sub("", text.strip()).replace("\N{MINUS SIGN}", "-")
+    bare = _DECORATION.sub("", normalize("NFKC", text).strip()).replace("\N{MINUS SIGN}", "-")
     return {
         mark: float(bare.replace(other, "").replace(mark, "."))
         for mark, other in (".,", ",.")

@@ -16,6 +16,7 @@ from cdgrs_cli.terminal import note
 
 _HEADER_WITHIN_ROWS = 100
 _PROBLEMS_SHOWN = 10
+_CODE_FENCE = ["```"]
 
 
 class Table:
@@ -93,7 +94,7 @@ class Table:
         width = len(self._header)
         kept = {}
         for line, row in zip(lines, rows, strict=True):
-            if line <= self._header_line or not any(row) or row == self._header:
+            if line <= self._header_line or not any(row) or row in (self._header, _CODE_FENCE):
                 continue
             if any(row[width:]):
                 problem = f"{len(row)} cells under {width} headers; quote any cell that holds the separator"
