@@ -1,0 +1,98 @@
+"""A report as tables of text, for the terminal and the page alike."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from cdgrs_cli.evaluation.experiment import TOP_USERS
+from cdgrs_cli.evaluation.metrics import Estimate
+from cdgrs_cli.evaluation.report import Comparison, Report
+from cdgrs_cli.evaluation.systems import SYSTEMS
+
+MEASURES = {
+    "ndcg": "nDCG",
+    "precision": "precision",
+    "recall": "recall",
+    "f_measure": "F-measure",
+    "worst_ndcg": "worst nDCG",
+    "no_hit": "no hit",
+    "coverage": "coverage",
+    "mae": "MAE",
+    "rmse": "RMSE",
+}
+_LOWER_IS_BETTER = {"no_hit", "mae", "rmse"}
+PEOPLE = {"warm": "Users with ratings in the domain", "cold": "Users with ratings only in other domains"}
+
+
+@dataclass(frozen=True)
+class Cell:
+    """A figure, half of its interval's width, and whether it is the best of its row."""
+
+    text: str
+    margin: str = ""
+    best: bool = False
+
+
+@dataclass(frozen=True)
+class Table:
+    """Rows of cells, each under a label."""
+
+    title: str
+    columns: list[str]
+    rows: dict[str, list[Cell]]
+
+
+def tables(report: Report) -> Iterator[Table]:
+    """Yield every table of the report."""
+    counts = {
+        name: [Cell(f"{of[key]:,}") for key in ("items", "train", "warm", "cold")]
+        for name, of in report.data.items()
+    }
+    for name, of in report.data.items():
+        counts[name] += [Cell("{:g} to {:g}".format(*of["scale"])), Cell(f"{of['liked_from']:g}")]
+    yield Table("Data", ["items", "training", "warm test", "cold test", "scale", "liked from"], counts)
+
+    for kind, comparison in report.people.items():
+        measures = [measure for measure in MEASURES if measure != "worst_ndcg"]
+        yield _comparison(f"{PEOPLE[kind]} ({report.questions[kind]:,})", comparison, measures)
+    for size, comparison in report.groups.items():
+        yield _comparison(f"Groups of {size} ({report.questions[size]:,})", comparison, list(MEASURES))
+    if len(report.domains) > 1:
+        for name, comparison in report.domains.items():
+            yield _comparison(
+                f"Domain {name}", comparison, ["ndcg", "precision", "recall", "f_measure", "mae"]
+            )
+
+    names = list(report.correlations)
+    yield Table(
+        "Correlation between domains (Eq. 3), in millionths",
+        names,
+        {
+            target: [Cell(f"{row[name] * 1e6:,.0f}" if name in row else "-") for name in names]
+            for target, row in report.correlations.items()
+        },
+    )
+    yield Table(
+        "Spearman's ρ between the influence rankings of GRS and CDGRS (Eq. 14)",
+        [f"top {n}" for n in TOP_USERS],
+        {
+            name: [Cell(f"{row[str(n)]:.2f}" if str(n) in row else "-") for n in TOP_USERS]
+            for name, row in report.influence.items()
+        },
+    )
+
+
+def _comparison(title: str, comparison: Comparison, measures: list[str]) -> Table:
+    rows = {}
+    for measure in measures:
+        figures = [of_system[measure] for of_system in comparison.values() if measure in of_system]
+        if figures:
+            best = (min if measure in _LOWER_IS_BETTER else max)(figure.value for figure in figures)
+            rows[MEASURES[measure]] = [_cell(figure, best) for figure in figures]
+    return Table(title, [SYSTEMS[system].label for system in comparison], rows)
+
+
+def _cell(figure: Estimate, best: float) -> Cell:
+    margin = ""
+    if figure.low is not None and figure.high is not None:
+        margin = "±" + f"{(figure.high - figure.low) / 2:.3f}".removeprefix("0")
+    return Cell(f"{figure.value:.3f}", margin, figure.value == best)
