@@ -1,0 +1,46 @@
+import asyncio
+
+import pytest
+import pytest_asyncio
+
+from cdgrs.runtime.settings import ServiceSettings
+from cdgrs.storage.store import Store
+from cdgrs_gateway.history import History
+
+
+@pytest_asyncio.fixture
+async def store(redis_url):
+    store = Store(ServiceSettings(redis_url=redis_url), "gateway")
+    yield store
+    await store.redis.aclose()
+
+
+async def test_only_the_newest_answers_are_kept_and_no_key_outlives_them(store):
+    history = History(store, 3600, 5)
+    given = [history.save("hotels", [f"user-{n}", "all"], f"group-{n}", ["x"]) for n in range(2500)]
+    assert [answer.answer_id for answer in await history.of_user("all")] == given[:-6:-1]
+    assert await history.of_group("group-0", 10) == []
+    keys = await store.redis.keys()
+    assert len(keys) == 3 * 5 + 2
+    assert not any(b"user-" in key or b"group-" in key for key in keys)
+
+
+@pytest.mark.parametrize("sweeping", [False, True])
+async def test_an_old_answer_is_gone(store, sweeping):
+    history = History(store, 0.5, 5)
+    answer_id = history.save("hotels", ["a"], "", ["x"])
+    await history.flush()
+    sweeper = asyncio.create_task(history.expire_forever() if sweeping else asyncio.sleep(0))
+    await asyncio.sleep(0.5)
+    assert await history.find(answer_id) is None
+    assert await history.of_user("a") == []
+    while sweeping and await store.redis.dbsize():
+        await asyncio.sleep(0.1)
+    sweeper.cancel()
+
+
+async def test_waiting_answers_are_written_on_the_way_out(store):
+    history = History(store, 3600, 5)
+    async with history.writing_behind():
+        answer_id = history.save("hotels", ["a"], "", ["x"])
+    assert (await History(store, 3600, 5).find(answer_id)).item_ids == ["x"]
