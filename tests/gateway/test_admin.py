@@ -5,8 +5,9 @@ from contextlib import contextmanager
 
 import pytest
 
-from cdgrs.client import CdgrsError, Client, DomainPreferences, Profile
-from tests.gateway.town import PEOPLE, eventually, ids, metric, populate, ratings, refused
+from cdgrs.client import Client, DomainPreferences, Profile
+from tests.gateway.town import PEOPLE, ids, metric, populate, ratings, refused
+from tests.waiting import eventually
 
 
 @pytest.fixture(scope="module")
@@ -22,10 +23,7 @@ def admin(own):
 
 
 def is_whole(client):
-    try:
-        return not client.get_status().unreachable and not client.recommend("restaurants", "x").unreachable
-    except CdgrsError:
-        return False
+    return not client.get_status().unreachable and not client.recommend("restaurants", "x").unreachable
 
 
 @pytest.fixture

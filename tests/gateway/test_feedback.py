@@ -1,6 +1,7 @@
 import pytest
 
-from tests.gateway.town import PEOPLE, eventually, ids, refused
+from tests.gateway.town import PEOPLE, ids, refused
+from tests.waiting import eventually
 
 
 def test_answers_are_listed_for_their_users_and_group_newest_first(api, new):

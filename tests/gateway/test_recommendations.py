@@ -2,7 +2,8 @@ import pytest
 
 from cdgrs import limits
 from cdgrs.client import Item, Position, query
-from tests.gateway.town import PEOPLE, eventually, ids, metric, ratings, refused
+from tests.gateway.town import PEOPLE, ids, metric, ratings, refused
+from tests.waiting import eventually
 
 A, B, C = PEOPLE[:3]
 

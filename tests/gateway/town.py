@@ -3,7 +3,6 @@
 import http.client
 import json
 import random
-import time
 from contextlib import closing, contextmanager
 
 import pytest
@@ -75,15 +74,6 @@ def refused(code, match):
     with pytest.raises(CdgrsError, match=match) as caught:
         yield
     assert caught.value.code.name == code
-
-
-def eventually(probe, seconds=20):
-    """Return the probe's first true result."""
-    deadline = time.monotonic() + seconds
-    while not (result := probe()):
-        assert time.monotonic() < deadline, "it never came true"
-        time.sleep(0.05)
-    return result
 
 
 def fetch(address, path, body=None, headers=None):

@@ -54,7 +54,7 @@ def method_handler(
             web.StreamResponse(headers={"Content-Type": _JSON_LINES}) if method.server_streaming else None
         )
         try:
-            with door.admit(method.full_name, request.headers):
+            async with door.entering(method.full_name, request.headers):
                 if request.content_type not in _TAKEN_TYPES:
                     raise invalid("Content-Type", f"must be {_JSON}")
                 if method.client_streaming:
