@@ -18,8 +18,8 @@ _SHARPNESS = 8.0  # A member's best item is e^8 times as likely as one that scor
 class Ctr(Model):
     """Items rank by u · v, with u folded in from the member's newest ratings.
 
-    The factors model likes, not stars, so stars are the baseline's. A member without a vector, and
-    everyone before the first refresh, gets the most liked items.
+    The factors model likes, not stars, so stars are the baseline's in this domain. A member without a
+    vector, and everyone before the first refresh, gets the most liked items.
     """
 
     def __init__(
@@ -32,7 +32,7 @@ class Ctr(Model):
 
     def score(self, person: People) -> Scoring:
         matrix, space, fallback = self._ratings.matrix, self._space, self._popular.score(person)
-        stars = fallback.stars._replace(offset=float(self._baseline.user_biases(matrix, person)[0]))
+        stars = fallback.stars._replace(offset=float(self._baseline.user_biases(matrix, _alone(person))[0]))
         items, values = matrix.by_user.line(person.rows[0])
         if space is None or not (vector := space.user_vector(items, interest(values))).any():
             return dataclasses.replace(fallback, stars=stars)
@@ -50,4 +50,8 @@ class Ctr(Model):
         )
 
     def predict(self, people: People, pairs: Pairs) -> np.ndarray:
-        return self._baseline.predict(self._ratings.matrix, people, pairs)
+        return self._baseline.predict(self._ratings.matrix, _alone(people), pairs)
+
+
+def _alone(people: People) -> People:
+    return people._replace(advisers=people.advisers._replace(sources={}))

@@ -1,0 +1,86 @@
+"""Calibration, scoring and explanation read the signals in three ways, which must agree."""
+
+import random
+
+import numpy as np
+import pytest
+
+from cdgrs.advice import Advisers, PeerLists, keys_of
+from cdgrs_domain.descriptions import describe_users
+from cdgrs_domain.domain import Entry
+from cdgrs_domain.memory.catalogue import Details
+from cdgrs_domain.models.baseline import fit_leniency
+from cdgrs_domain.models.blend.embedding import fit_item_factors
+from cdgrs_domain.models.blend.signals import SIGNAL, Signals
+from cdgrs_domain.refresh.fitting import Inputs, fit
+from cdgrs_domain.refresh.holdout import hold_out
+from cdgrs_domain.refresh.snapshot import Copy
+from tests.domain.domains import domain_of, random_ratings
+
+
+@pytest.fixture(scope="module")
+def fitted():
+    """A domain with text, fitted with one source; and what that source tells about users, by key."""
+    rng = random.Random(0)
+    domain, source = domain_of(random_ratings(rng, 400, 60)), domain_of(random_ratings(rng, 400, 30, 20))
+    rows = domain.catalogue.ids.put([f"i{n}" for n in range(70)]).tolist()
+    words = ["tea", "rice", "soup", "cake", "fish", "bread"]
+    domain.update({row: Entry(Details(" ".join(rng.sample(words, 2))), False, False) for row in rows}, {})
+    other = source.ratings.matrix
+    embedding = fit_item_factors(other), np.arange(other.n_items)
+
+    def sources(keys):
+        return {
+            "stay": describe_users(
+                other, source.view().baseline, source.ratings.users.rows(keys), False, embedding
+            )
+        }
+
+    snapshot = Copy.of(domain.ratings.matrix, domain.catalogue).snapshot()
+    matrix, everyone = snapshot.matrix, sources(snapshot.matrix.user_keys)
+    held = hold_out(matrix, everyone["stay"].history_counts, np.ones(matrix.n_items, bool))
+    inputs = Inputs(
+        snapshot, fit_item_factors(matrix), fit_leniency(matrix), everyone, held, PeerLists(), np.ones(400)
+    )
+    domain.set_fits({1: fit(inputs)}, 1)
+    return domain, sources, held, matrix
+
+
+@pytest.mark.parametrize("user", ["u1", "u2", "u3"])
+def test_the_parts_of_an_explanation_add_up_to_the_weighted_signals_and_the_score(fitted, user):
+    domain, sources, _, _ = fitted
+    view, matrix = domain.view(), domain.ratings.matrix
+    peers = PeerLists.of([(keys_of(["u7", "u8", "nobody"]), np.array([0.5, 0.2, 0.9]))])
+    advisers = Advisers.none(1)._replace(
+        generation=1, sources=sources(keys_of([user])), trusted=peers, merged=peers
+    )
+    person, items = domain.people([user], advisers, True), np.arange(matrix.n_items)
+    evidence = Signals(matrix, view.baseline, view.embedded, view.placed.space).read(
+        matrix, person, domain.ratings.users.rows
+    )
+    weights, table = (
+        np.random.default_rng(0).normal(size=len(SIGNAL)).astype(np.float32),
+        evidence.table(items),
+    )
+
+    assert table.any(axis=1).all()
+    assert evidence.weighed(weights).total() == pytest.approx(weights @ table, abs=1e-4)
+    assert evidence.weighed(weights).parts(items).sum(axis=0) == pytest.approx(weights @ table, abs=1e-4)
+    scoring = view.blend.score(person)
+    assert np.ptp(np.log(scoring.scores) - scoring.explain(items).sum(axis=0)) < 1e-4
+
+
+def test_calibration_learns_that_random_ratings_tell_nothing(fitted):
+    weights = fitted[0].view().placed.fitted.weights
+    assert abs(weights[1, SIGNAL["vote"]]) < 0.25
+    assert abs(weights[0, SIGNAL["remote_taste"]]) < 2.5
+
+
+def test_the_hold_out_hides_cold_users_and_hidden_items_whole(fitted):
+    _, _, held, matrix = fitted
+    train, hidden = held.split(matrix)
+    assert len(held.cold_users) and held.hidden_items.any()
+    assert not train.by_user.length[held.cold_users].any()
+    assert not train.by_item.length[held.hidden_items].any()
+    assert train.by_user.length[held.warm_users].all()
+    assert (train.compressed() + hidden != matrix.compressed()).nnz == 0
