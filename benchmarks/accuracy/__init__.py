@@ -1,0 +1,1 @@
+"""How good the answers are on public data, through a real cluster with default settings."""

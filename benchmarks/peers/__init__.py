@@ -1,0 +1,1 @@
+"""Other libraries' recommenders. They need the `peers` dependency group."""
