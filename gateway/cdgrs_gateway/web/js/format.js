@@ -1,0 +1,21 @@
+// Numbers and lists in words.
+
+const LOCALE = "en-GB";
+
+export const number = (value, decimals = 2) => value.toLocaleString(LOCALE, { maximumFractionDigits: decimals });
+
+export const significant = (value) => value.toLocaleString(LOCALE, { maximumSignificantDigits: 3 });
+
+export const percent = (share) => (share > 0 && share < 0.005 ? "<1%" : `${Math.round(share * 100)}%`);
+
+export const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
+
+export const distance = (km) => (km < 0.9995 ? `${number(km * 1000, 0)} m` : `${number(km, 1)} km`);
+
+export const moment = (time) => new Date(time).toLocaleString(LOCALE, { dateStyle: "medium", timeStyle: "medium" });
+
+/** "a, b and c", or "a, b, c and 7 others". */
+export function listed(words, most = 5) {
+  const shown = words.length > most ? [...words.slice(0, 3), `${words.length - 3} others`] : words;
+  return new Intl.ListFormat(LOCALE).format(shown);
+}

@@ -1,0 +1,55 @@
+// Which services answer, and how much each holds.
+
+import { byId, fill, html, say } from "../dom.js";
+import { listed, number } from "../format.js";
+
+const COUNTS = ["users", "items", "ratings", "visits"];
+
+export function showHealth(status) {
+  const { domains, unreachable } = status;
+  say(byId("health"), unreachable.length ? `Not answering: ${listed(unreachable)}.` : "Every service is answering.");
+
+  const sum = (count) => domains.reduce((total, domain) => total + domain[count], 0);
+  const totals = [
+    ["Ratings", sum("ratings")],
+    ["Items", sum("items")],
+    ["Visits", sum("visits")],
+    ["Profiles", status.profiles],
+    ["Saved groups", status.groups],
+    ...(status.pendingErasures ? [["Erasures waiting", status.pendingErasures]] : []),
+  ];
+  const tile = ([name, total]) => html("div", { class: "panel" }, html("dt", {}, name), html("dd", {}, number(total)));
+  fill(byId("totals"), totals.map(tile));
+
+  const headings = ["service", "state", ...COUNTS, "scale"];
+  fill(
+    byId("services"),
+    html(
+      "table",
+      {},
+      html("thead", {}, html("tr", {}, headings.map((heading) => html("th", { scope: "col" }, heading)))),
+      html(
+        "tbody",
+        {},
+        domains.map(domainRow),
+        ["aggregator", "redis"].map((name) => row(name, unreachable.includes(name) ? "down" : "up")),
+      ),
+    ),
+  );
+}
+
+function domainRow(domain) {
+  if (!domain.serving) return row(domain.name, "down");
+  const cells = [...COUNTS.map((count) => number(domain[count])), `${domain.minRating} to ${domain.maxRating}`];
+  return row(domain.name, domain.stale ? "stale" : "up", cells);
+}
+
+function row(name, state, cells) {
+  return html(
+    "tr",
+    {},
+    html("th", { scope: "row" }, name),
+    html("td", {}, html("span", { class: state === "up" ? "badge good" : "badge bad" }, state)),
+    cells?.map((cell) => html("td", {}, cell)) ?? html("td", { colspan: COUNTS.length + 1 }),
+  );
+}
