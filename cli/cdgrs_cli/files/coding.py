@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cdgrs.checks import check_id
+from cdgrs_cli.files.bulk import Cells, as_strings, distinct
 from cdgrs_cli.files.fields import BAD_CELL
 from cdgrs_cli.files.table import Table
 
@@ -55,9 +56,10 @@ class Coder(dict[str, int], Generic[T]):
         self[cell] = code
         return code
 
-    def encode(self, lines: Sequence[int], cells: Sequence[str]) -> NDArray[np.int32]:
+    def encode(self, lines: Sequence[int], cells: Cells) -> NDArray[np.int32]:
         """Return the cells' codes, and tell the table of the bad ones."""
-        codes = np.fromiter(map(self.__getitem__, cells), np.int32, len(cells))
+        found, places = distinct(cells) if isinstance(cells, np.ndarray) else (cells, slice(None))
+        codes = np.fromiter(map(self.__getitem__, as_strings(found)), np.int32, len(found))[places]
         for row in np.flatnonzero(codes < 0):
             self._table.refuse(lines[row], self._problems[~codes[row]])
         return codes

@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterator
-from functools import partial
+from functools import cache, partial
 from itertools import accumulate, islice
 
 from cdgrs import limits
@@ -19,16 +19,23 @@ csv.field_size_limit(limits.MESSAGE_BYTES)
 
 def delimited_sheets(data: bytes) -> list[Sheet]:
     """Return UTF-8 text as split by each separator. The header will tell which is meant."""
+    unpadded = cache(partial(_unpad, data))
 
     def blocks(separator: str) -> Iterator[Block]:
-        return _blocks(_unpad(data, separator), separator)
+        return _blocks(unpadded(separator), separator)
 
     def opening(separator: str) -> Block:
         lines = b"".join(islice(io.BytesIO(data), _OPENING_LINES))
         return next(_blocks(_unpad(lines, separator), separator, _OPENING_LINES, strict=False), ((), []))
 
     return [
-        Sheet(partial(blocks, mark), separator=mark, opening=partial(opening, mark)) for mark in _SEPARATORS
+        Sheet(
+            partial(blocks, mark),
+            separator=mark,
+            opening=partial(opening, mark),
+            text=partial(unpadded, mark),
+        )
+        for mark in _SEPARATORS
     ]
 
 

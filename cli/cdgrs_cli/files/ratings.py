@@ -1,8 +1,7 @@
 """A file of ratings, checked and held in columns."""
 
 import math
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -14,12 +13,12 @@ from numpy.typing import NDArray
 from cdgrs import limits
 from cdgrs.checks import quote
 from cdgrs.v1.rating_service_pb2 import RatingColumns
+from cdgrs_cli.files.bulk import Cells, as_strings, column_blocks, plain_micros
 from cdgrs_cli.files.coding import Coded, Coder
 from cdgrs_cli.files.fields import BAD_CELL, Fields
 from cdgrs_cli.files.headers import Layout
 from cdgrs_cli.files.options import ReadOptions
 from cdgrs_cli.files.table import Table
-from cdgrs_cli.files.times import SECONDS_FROM
 
 LAYOUT = Layout(("user_id", "item_id", "rating"), ("domain", "timestamp"))
 
@@ -63,7 +62,6 @@ def read_ratings(
     path: Path,
     options: ReadOptions,
     scales: Mapping[str, tuple[float, float]] | None = None,
-    advance: Callable[[int], None] = lambda rows: None,
 ) -> RatingFile:
     """Read and check a whole file. Without the domains' scales, any domain and number is accepted."""
     table = Table(path, LAYOUT, options)
@@ -76,35 +74,41 @@ def read_ratings(
     large = any(highest >= 1000 for _, highest in (scales or {}).values())
     values = Coder(table, partial(_rating, fields, large))
     parts: list[list[NDArray[Any]]] = [[np.empty(0, kind)] for kind in (*[np.int32] * 4, np.int64)]
-    on_scale: set[int] = set()
-    for lines, cells in table.blocks():
-        domain = domains.encode(lines, cells.get("domain") or [""] * len(lines))
+    for lines, cells in column_blocks(table):
+        domain = domains.encode(lines, cells.get("domain", np.zeros(len(lines), "S1")))
         user, item = users.encode(lines, cells["user_id"]), items.encode(lines, cells["item_id"])
         value, micros = values.encode(lines, cells["rating"]), _micros(fields, lines, cells.get("timestamp"))
         good = (domain | user | item | value | micros) >= 0
         if scales is not None:
-            # Each pair of a domain and a value is held against the scale only once.
-            pairs = domain.astype(np.int64) << 32 | value
-            for pair in set(pairs[good].tolist()) - on_scale:
-                name, rating = domains.values[pair >> 32], values.values[pair & 0xFFFFFFFF]
-                lowest, highest = scales[name]
-                if lowest <= rating <= highest:
-                    on_scale.add(pair)
-                    continue
-                problem = ValueError(
-                    f"rating: {rating:g} is outside {lowest:g} to {highest:g}, the scale of {name}"
+            for row in _off_scale(
+                [scales[name] for name in domains.values], values.values, domain, value, good
+            ):
+                name, good[row] = domains.values[domain[row]], False
+                problem = "rating: {:g} is outside {:g} to {:g}".format(
+                    values.values[value[row]], *scales[name]
                 )
-                for row in np.flatnonzero(pairs == pair):
-                    table.refuse(lines[row], problem)
-                    good[row] = False
+                table.refuse(lines[row], ValueError(f"{problem}, the scale of {name}"))
         for part, column in zip(parts, (domain, user, item, value, micros), strict=True):
             part.append(column[good])
-        advance(len(lines))
     table.finish()
     domain, user, item, value, micros = (np.concatenate(parts.pop(0)) for _ in range(len(parts)))
     ratings = np.array(values.values, np.float64)[value]
     coded = Coded(domains.values, domain), Coded(users.values, user), Coded(items.values, item)
     return RatingFile(*coded, ratings, micros, table.refused, table.ignored)
+
+
+def _off_scale(
+    scales: list[tuple[float, float]],
+    values: list[float],
+    domain: NDArray[np.int32],
+    value: NDArray[np.int32],
+    good: NDArray[np.bool_],
+) -> NDArray[np.intp]:
+    """Return the good rows whose value is outside the scale of their domain."""
+    rows = np.flatnonzero(good)
+    lowest, highest = np.array(scales).reshape(-1, 2)[domain[rows]].T
+    ratings = np.array(values)[value[rows]]
+    return rows[(ratings < lowest) | (ratings > highest)]
 
 
 def _rating(fields: Fields, large: bool, text: str) -> float:
@@ -114,16 +118,17 @@ def _rating(fields: Fields, large: bool, text: str) -> float:
     return rating
 
 
-def _micros(fields: Fields, lines: Sequence[int], cells: Sequence[str] | None) -> NDArray[np.int64]:
-    """Return the rows' timestamps, with -1 for a bad one. Plain seconds are read all at once."""
+def _micros(fields: Fields, lines: Sequence[int], cells: Cells | None) -> NDArray[np.int64]:
+    """Return the rows' timestamps, with -1 for a bad one."""
     if cells is None:
         return np.zeros(len(lines), np.int64)
-    with suppress(ValueError, OverflowError):
-        seconds = np.fromiter(map(int, cells), np.int64, len(cells))
-        if seconds.min() >= SECONDS_FROM and seconds.max() <= fields.times.latest:
-            return seconds * 10**6
+    if (
+        fields.table.options.dates != "excel"
+        and (plain := plain_micros(cells, fields.times.latest)) is not None
+    ):
+        return plain
     micros = []
-    for line, cell in zip(lines, cells, strict=True):
+    for line, cell in zip(lines, as_strings(cells), strict=True):
         try:
             micros.append(fields.micros(fields.table.text(cell)))
         except BAD_CELL as problem:

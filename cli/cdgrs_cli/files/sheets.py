@@ -23,6 +23,8 @@ class Sheet:
     unit: str = "line"
     opening: Callable[[], Block] | None = None
     """The first rows, where they are quicker to get than the first block."""
+    text: Callable[[], bytes] | None = None
+    """The UTF-8 that `blocks` splits at `separator`."""
 
 
 def in_blocks(rows: Iterable[tuple[int, Iterable[Any]]]) -> Iterator[Block]:

@@ -30,29 +30,27 @@ class Table:
         chosen = _chosen_columns(layout, options.columns or [])
         with self._reading():
             sheets = open_sheets(path, options.encoding)
-            self.sheet, self._header_line, self._header = _find_header(sheets, layout, chosen, options)
-            self.columns = settle(layout, self._header, chosen)
+            self.sheet, self.header_line, self.header = _find_header(sheets, layout, chosen, options)
+            self.columns = settle(layout, self.header, chosen)
 
     @property
     def ignored(self) -> list[str]:
         """The headers of the columns that hold no field."""
-        return [
-            name for index, name in enumerate(self._header) if name and index not in self.columns.values()
-        ]
+        return [name for index, name in enumerate(self.header) if name and index not in self.columns.values()]
 
     @property
     def refused(self) -> int:
         """The number of bad rows so far."""
         return len(self._bad_lines)
 
-    def blocks(self) -> Iterator[tuple[Sequence[int], dict[str, Sequence[str]]]]:
-        """Yield some rows at a time: their lines, and each field's cells. It may be called again."""
-        header = self._header
+    def blocks(self, after: int = 0) -> Iterator[tuple[Sequence[int], dict[str, Sequence[str]]]]:
+        """Yield the rows after a line, some at a time: their lines, and each field's cells."""
+        header, after = self.header, max(after, self.header_line)
         with self._reading():
             for lines, rows in self.sheet.blocks():
                 regular = set(map(len, rows)) == {len(header)} and all(map(any, rows)) and header not in rows
-                if lines[0] <= self._header_line or not regular:
-                    lines, rows = self._tidy(lines, rows)
+                if lines[0] <= after or not regular:
+                    lines, rows = self._tidy(lines, rows, after)
                 if rows:
                     cells = list(zip(*rows, strict=True))
                     yield lines, {field: cells[index] for field, index in self.columns.items()}
@@ -89,12 +87,14 @@ class Table:
         if self.refused > len(self._problems):
             note(f"skipped {self.refused - len(self._problems):,} more")
 
-    def _tidy(self, lines: Sequence[int], rows: list[list[str]]) -> tuple[list[int], list[list[str]]]:
+    def _tidy(
+        self, lines: Sequence[int], rows: list[list[str]], after: int
+    ) -> tuple[list[int], list[list[str]]]:
         """Drop titles, empty rows and repeated headers, and give the other rows the header's width."""
-        width = len(self._header)
+        width = len(self.header)
         kept = {}
         for line, row in zip(lines, rows, strict=True):
-            if line <= self._header_line or not any(row) or row in (self._header, _CODE_FENCE):
+            if line <= after or not any(row) or row in (self.header, _CODE_FENCE):
                 continue
             if any(row[width:]):
                 problem = f"{len(row)} cells under {width} headers; quote any cell that holds the separator"
@@ -137,7 +137,7 @@ def _find_header(
         scored = []
         for line, row in list(zip(lines, rows, strict=True))[:_HEADER_WITHIN_ROWS]:
             if given and any(row):
-                scored.append(((0, len(row) == len(given), -line), sheet, -1, given))
+                scored.append(((0, len(row) == len(given), -line), sheet, 0, given))
             elif any(row):
                 found = candidates(layout, row, chosen)
                 required = sum(field in found for field in layout.required)

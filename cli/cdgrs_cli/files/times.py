@@ -8,10 +8,7 @@ from functools import cached_property, lru_cache
 from cdgrs.checks import latest_second, quote
 from cdgrs_cli.files.cells import UNKNOWN, Ambiguous
 
-SECONDS_FROM = 10**8
-SECONDS_BELOW = 10**11
-"""A number in this range counts seconds. Larger ones count milli-, micro- or nanoseconds."""
-
+_SECONDS_BELOW = 10**11  # Larger numbers count milli-, micro- or nanoseconds.
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _MICROSECOND = timedelta(microseconds=1)
 _SPREADSHEET_DAYS = range(25_569, 73_051)  # 1970 to 2099
@@ -58,7 +55,7 @@ class TimeReader:
         if self._style != "unix" and int(number) in _SPREADSHEET_DAYS:
             raise Ambiguous(f"{text} may count days or seconds; say which with --dates excel or --dates unix")
         for per_second in (1, 10**3, 10**6):
-            if number < SECONDS_BELOW * per_second:
+            if number < _SECONDS_BELOW * per_second:
                 return round(number * (10**6 // per_second))
         return int(number // 1000)
 

@@ -122,6 +122,8 @@ def _write_workbook(path: Path, columns: Columns, blocks: Blocks) -> None:
         for number, row in enumerate(_rows(columns, blocks), 1):
             for index, value in enumerate(row):
                 cell = join_list(value) if isinstance(value, list) else value
+                if isinstance(cell, float) and float(f"{cell:.16g}") != cell:
+                    cell = str(cell)  # A number cell would lose the last digit.
                 if cell not in (None, "") and writers[type(cell)](number, index, cell):
                     raise invalid(
                         "xlsx", "a sheet ends at 1,048,576 rows and a cell at 32,767 characters; use .csv"

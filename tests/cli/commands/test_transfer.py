@@ -7,7 +7,8 @@ from cdgrs.errors import unavailable
 
 ODD_IDS = ["007", "7", "7.0", "1e3", "NA", "null", "a/b", "Café & Co"]
 FILES = {
-    "ratings": 'domain,user,item,rating,time\nhotels,=1+1," padded ",3.3,2024-01-31T18:30:00.25Z\nshops,007,7.0,0,\n',
+    "ratings": "domain,user,item,rating,time\n"
+    'hotels,=1+1," padded ",3.3,2024-01-31T18:30:00.25Z\nshops,007,7.0,0,\n',
     "items": "domain,id,name,description,tags,lat,lon,price,hours,hidden\n"
     'hotels,007,=1+1,"<script>\n""x""","a, b|c",28.613,77.2,1.234,24/7,yes\nshops,NA,,,,,,,,\n',
     "profiles": "id,name,born,likes,lat,lon,budget_hotels,shops.required_tags,attributes\n"

@@ -89,7 +89,8 @@ def test_two_sheets_that_fit_need_a_choice(tmp_path):
 
 
 def test_parquet_columns_may_have_any_type(tmp_path):
-    select = "SELECT 12 AS user, 7::DOUBLE AS item, 3.3::FLOAT AS rating, '1970-01-01 02:00+01'::TIMESTAMPTZ AS time"
+    select = "SELECT 12 AS user, 7::DOUBLE AS item, 3.3::FLOAT AS rating, "
+    select += "'1970-01-01 02:00+01'::TIMESTAMPTZ AS time"
     duckdb.connect().sql(select).write_parquet(str(tmp_path / "r.parquet"))
     assert rows(tmp_path / "r.parquet") == [("12", "7", 3.3)]
     assert read(tmp_path / "r.parquet").micros == [3600 * 10**6]

@@ -32,8 +32,8 @@ def test_a_formula_stays_text_in_a_spreadsheet(tmp_path):
         write_table(tmp_path / name, {"name": str}, [[names]])
     assert (tmp_path / "t.csv").read_text().split() == ["name", "'=1+1", "'+A1", "'-A1", "'@SUM(A1)", "-5"]
     cells = (
-        CalamineWorkbook.from_path(tmp_path / "t.xlsx", load_merged_cells=False)
-        .get_sheet_by_index(0)
+        CalamineWorkbook.from_path(tmp_path / "t.xlsx")
+        .get_sheet_by_index(0, load_merged_cells=False)
         .to_python()
     )
     assert [row[0] for row in cells[1:]] == names
