@@ -1,7 +1,7 @@
 """The services behind the gateway, and how their failures reach the caller."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Iterable, Iterator
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any, TypeVar
 
@@ -44,38 +44,51 @@ class Backend:
     def __init__(self, name: str, link: Link, stubs: Iterable[Any]) -> None:
         self.name = name
         self.link = link
+        self._silent = False
         self.methods = {method: send for stub in stubs for method, send in vars(link.stub(stub)).items()}
 
     async def call(self, method: str, request: Any, **options: Any) -> Any:
         """Call a method that has one reply."""
-        await self.reach()
-        with self.named_in_errors():
+        await self._reach()
+        with self._named_in_errors():
             return await self.methods[method](request, **options)
 
-    async def stream(self, method: str, request: Any, **options: Any) -> Any:
+    async def stream(self, method: str, request: Any, **options: Any) -> AsyncIterator[Any]:
         """Yield the replies of a method that has many."""
-        await self.reach()
+        await self._reach()
         call = self.methods[method](request, **options)
         try:
-            with self.named_in_errors():
+            with self._named_in_errors():
                 async for reply in call:
                     yield reply
         finally:
             call.cancel()
 
-    async def reach(self) -> None:
-        """Fail soon if no replica completes a handshake: a frozen one would hold a call to its deadline."""
+    @property
+    def connected(self) -> bool:
+        if connected := self.link.connected:
+            self._silent = False
+        return connected
+
+    async def _reach(self) -> None:
+        """Fail soon if no replica completes a handshake, and at once from then on.
+
+        A frozen one would hold every call until its deadline.
+        """
+        if self.connected:
+            return
         channel = self.link.channel
-        if not self.link.connected and channel.get_state() != ChannelConnectivity.TRANSIENT_FAILURE:
+        if not self._silent:
             with suppress(TimeoutError):
                 async with asyncio.timeout(_CONNECT_SECONDS):
                     while (state := channel.get_state()) == ChannelConnectivity.CONNECTING:
                         await channel.wait_for_state_change(state)
                     return
-            raise unavailable(f"{self.name} is unavailable")
+        self._silent = True
+        raise unavailable(f"{self.name} is unavailable")
 
     @contextmanager
-    def named_in_errors(self) -> Iterator[None]:
+    def _named_in_errors(self) -> Iterator[None]:
         try:
             yield
         except grpc.aio.AioRpcError as error:
@@ -100,7 +113,7 @@ class Backends:
     @property
     def connected(self) -> bool:
         """Whether every service can be reached. Asking starts any connection that is missing."""
-        return sum(backend.link.connected for backend in self.all.values()) == len(self.all)
+        return sum(backend.connected for backend in self.all.values()) == len(self.all)
 
     async def stay_connected(self) -> None:
         """Keep connections open for good, so that no call waits for one."""

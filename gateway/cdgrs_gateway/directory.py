@@ -8,6 +8,7 @@ from cdgrs.checks import quote
 from cdgrs.errors import invalid, not_found
 from cdgrs.storage.journal import NOW, Change, Record
 from cdgrs.v1.profile_service_pb2 import Profile
+from cdgrs_gateway.wishes import Wishes, wishes_of
 
 T = TypeVar("T")
 
@@ -23,6 +24,7 @@ class StoredProfile(NamedTuple):
 
     encoded: bytes
     searchable: str
+    wishes: dict[str, Wishes]  # by domain, filled in as queries need them
 
 
 class SavedGroup(NamedTuple):
@@ -65,6 +67,13 @@ class Directory:
         stored = self.profiles.rows.get(user_id)
         return None if stored is None else Profile.FromString(stored.encoded)
 
+    def wishes(self, user_id: str, domain: str) -> Wishes | None:
+        if (stored := self.profiles.rows.get(user_id)) is None:
+            return None
+        if domain not in stored.wishes:
+            stored.wishes[domain] = wishes_of(Profile.FromString(stored.encoded), domain)
+        return stored.wishes[domain]
+
     def group(self, field: str, group_id: str) -> SavedGroup:
         if group_id not in self.groups.rows:
             raise not_found(field, f"there is no group {quote(group_id)}")
@@ -103,7 +112,7 @@ class Directory:
             return self.profiles.remove(record.key)
         encoded = record.payloads()[PROFILE]
         searchable = f"{record.name}\n{Profile.FromString(encoded).name}".casefold()
-        return self.profiles.put(record.key, record.name, StoredProfile(encoded, searchable))
+        return self.profiles.put(record.key, record.name, StoredProfile(encoded, searchable, {}))
 
     def _take_group(self, record: Record) -> None:
         if not record.fields:

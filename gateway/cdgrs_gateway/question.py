@@ -5,9 +5,7 @@ from collections.abc import Mapping
 from cdgrs import limits
 from cdgrs.checks import quote
 from cdgrs.errors import invalid
-from cdgrs.v1.constraints_pb2 import Constraints
-from cdgrs.v1.domain_service_pb2 import Member, Query
-from cdgrs.v1.profile_service_pb2 import Profile
+from cdgrs.v1.domain_service_pb2 import Query
 from cdgrs.v1.recommendation_service_pb2 import RecommendRequest
 from cdgrs_gateway.directory import Directory
 from cdgrs_gateway.paging import make_token, read_token
@@ -25,7 +23,7 @@ class Question:
         else:
             self.member_ids = sorted(set(request.member_ids))
         self._weights = _weights(at + "member_weights", request.member_weights, self.member_ids)
-        self._profiles = [directory.profile(user_id) for user_id in self.member_ids]
+        self._wishes = [directory.wishes(user_id, request.domain) for user_id in self.member_ids]
         self._identity = _identity(request, self.member_ids)
         token = request.page_token
         self._served = read_token(at + "page_token", self._identity, token) if token else []
@@ -41,14 +39,14 @@ class Question:
         query.served_item_ids.extend(self._served)
         if request.HasField("constraints"):
             query.constraints.CopyFrom(request.constraints)
-        for user_id, profile in zip(self.member_ids, self._profiles, strict=True):
+        for user_id, wishes in zip(self.member_ids, self._wishes, strict=True):
             member = query.members.add(user_id=user_id, advisers=advisers.get(user_id, b""))
             if self._weights:
                 member.weight = self._weights[user_id]
-            if profile is not None:
-                _add_preferences(member, profile, request.domain)
+            if wishes is not None:
+                member.MergeFromString(wishes.preferences)
                 if not request.ignore_needs:
-                    _add_needs(query.constraints, profile, request.domain)
+                    wishes.narrow(query.constraints)
 
     def next_page_token(self, item_ids: list[str]) -> str:
         """Return the token of the page after one with these items; there is none at the paging depth."""
@@ -76,21 +74,3 @@ def _identity(request: RecommendRequest, member_ids: list[str]) -> bytes:
     if not request.group_id:
         same.member_ids[:] = member_ids
     return same.SerializeToString(deterministic=True)
-
-
-def _add_needs(constraints: Constraints, profile: Profile, domain: str) -> None:
-    """Narrow the group's constraints to the lowest budget and to every member's required tags."""
-    wants = profile.domains[domain]
-    if wants.HasField("budget") and not (
-        constraints.HasField("max_price") and constraints.max_price < wants.budget
-    ):
-        constraints.max_price = wants.budget
-    if required := {*profile.required_tags, *wants.required_tags}:
-        constraints.all_tags[:] = sorted(required.union(constraints.all_tags))
-
-
-def _add_preferences(member: Member, profile: Profile, domain: str) -> None:
-    liked = [*profile.liked_tags, *profile.domains[domain].liked_tags, profile.companion, profile.locality]
-    member.liked_tags.extend(dict.fromkeys(filter(None, liked)))
-    if profile.HasField("home"):
-        member.home.CopyFrom(profile.home)

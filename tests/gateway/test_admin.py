@@ -1,11 +1,16 @@
 """Export, erasure, backup and outages, on a cluster that these tests may stop parts of."""
 
+import asyncio
 import signal
 from contextlib import contextmanager
 
 import pytest
 
 from cdgrs.client import Client, DomainPreferences, Profile
+from cdgrs.runtime.settings import ServiceSettings
+from cdgrs.storage.journal import NOW, Change, Journal
+from cdgrs.storage.store import Store
+from cdgrs_gateway.directory import COMPACTION, KINDS
 from tests.gateway.town import PEOPLE, ids, metric, populate, ratings, refused
 from tests.waiting import eventually
 
@@ -123,6 +128,32 @@ def test_an_answer_names_what_it_had_to_do_without(own, admin, down, service):
             admin.export_user(PEOPLE[5])
     assert not admin.recommend("restaurants", PEOPLE[5]).unreachable
     assert metric(own.processes["gateway"][0], f'cdgrs_degraded_answers_total{{missing="{service}"}}') >= 2
+
+
+def test_a_frozen_aggregator_costs_only_the_advice(own, admin):
+    aggregator = own.processes["aggregator"][0]
+    aggregator.send(signal.SIGSTOP)
+    try:
+        for person in ("unseen", *PEOPLE[:5]):
+            answer = admin.recommend("restaurants", person)
+            assert ids(answer) and answer.unreachable == ["aggregator"]
+    finally:
+        aggregator.send(signal.SIGCONT)
+    eventually(lambda: is_whole(admin))
+
+
+def test_a_compaction_that_a_crash_left_behind_is_finished(own, admin):
+    async def leave_behind():
+        store = Store(ServiceSettings(redis_url=own.redis_url), "gateway")
+        await Journal(store, KINDS).write([Change(COMPACTION, "left", ["gateway", "hotels"], [NOW] * 2)])
+        await store.redis.aclose()
+
+    admin.put_profiles([Profile(user_id="half-erased")])
+    admin.delete_profile("half-erased")
+    assert files_with(own, "half-erased")
+    asyncio.run(leave_behind())
+    eventually(lambda: admin.get_status().pending_erasures == 0)
+    assert files_with(own, "half-erased") == []
 
 
 def test_a_restored_backup_gives_the_same_data_and_answers(admin, start_cluster):

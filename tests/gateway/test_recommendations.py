@@ -1,7 +1,12 @@
+import itertools
+import math
+
 import pytest
 
 from cdgrs import limits
 from cdgrs.client import Item, Position, query
+from cdgrs.client.arguments import enum_names
+from cdgrs.v1.ranking_pb2 import Model, Strategy
 from tests.gateway.town import PEOPLE, ids, metric, ratings, refused
 from tests.waiting import eventually
 
@@ -149,6 +154,17 @@ def test_distances_cross_longitude_180_and_no_position_is_not_0_0(shop):
 def test_a_member_who_is_given_no_weight_has_one(api):
     answer = api.recommend("restaurants", [A, B], member_weights={A: 3})
     assert [member.weight for member in answer.members] == pytest.approx([0.75, 0.25])
+
+
+@pytest.mark.parametrize("weights", [{A: 0}, {A: 0, B: 0}, {A: 1e-320, B: 1e15}])
+def test_extreme_weights_give_finite_answers(api, weights):
+    for model, strategy in itertools.product(enum_names(Model), enum_names(Strategy)):
+        answer = api.recommend(
+            "hotels", [A, B, "new"], model=model, strategy=strategy, member_weights=weights
+        )
+        assert len(ids(answer)) == 10, (model, strategy)
+        assert all(math.isfinite(each.score) for each in answer.recommendations), (model, strategy)
+        assert sum(member.weight for member in answer.members) == pytest.approx(1)
 
 
 def test_a_batch_gives_the_single_answers_in_order(api):
