@@ -10,12 +10,18 @@ from cdgrs.v1.position_pb2 import Position
 from cdgrs_cli.city import plan
 from cdgrs_cli.city.kinds import AMENITIES, KINDS, TASTES
 
-_COLOURS = (
-    "Amber, Blue, Crimson, Golden, Ivory, Jade, Little, Merry, Misty, Olive, Rose, Silver, Velvet, Wild"
+_EPITHETS = (
+    "Amber, Azure, Blue, Bold, Brass, Bright, Copper, Coral, Crimson, Dancing, Eastern, Emerald, Gentle, "
+    "Golden, Green, Happy, Hidden, Humble, Indigo, Ivory, Jade, Lazy, Little, Lucky, Merry, Misty, Noble, "
+    "Northern, Ochre, Olive, Painted, Quiet, Rose, Ruby, Scarlet, Silver, Sleepy, Sunny, Twin, Velvet, "
+    "Violet, Wandering, White, Wild"
 )
 _EMBLEMS = (
-    "Banyan, Bell, Camel, Compass, Crane, Elephant, Falcon, Gate, Heron, Jasmine, Kite, Lamp, Lotus, "
-    "Mango, Monsoon, Moon, Neem, Parrot, Peacock, Pearl, Sparrow, Tamarind, Tiger, Well"
+    "Acacia, Anchor, Arrow, Bamboo, Banyan, Bell, Bridge, Bulbul, Camel, Cedar, Cloud, Comet, Compass, "
+    "Crane, Crown, Deer, Dove, Drum, Elephant, Falcon, Feather, Fern, Fig, Flute, Fox, Gate, Gazelle, "
+    "Heron, Hoopoe, Ibis, Jasmine, Key, Kingfisher, Kite, Koel, Lamp, Leopard, Lotus, Mango, Marigold, "
+    "Monsoon, Moon, Myna, Neem, Orchid, Otter, Owl, Palm, Parrot, Peacock, Pearl, Plum, Sparrow, Star, "
+    "Swan, Tamarind, Tiger, Turtle, Well, Willow"
 )
 _WITHOUT_HOURS = 0.03
 _UNRATED = 0.02
@@ -56,7 +62,7 @@ def _items_of_taste(domain: str, taste: int, count: int, rng: np.random.Generato
     quarters, positions = plan.scatter(count, rng)
     amenities = AMENITIES[domain]
     columns = (
-        rng.choice(_COLOURS.split(", "), count),
+        rng.choice(_EPITHETS.split(", "), count),
         rng.choice(_EMBLEMS.split(", "), count),
         rng.choice(kind.nouns.split(", "), count),
         rng.permuted(np.tile(kind.features.split(", "), (count, 1)), axis=1)[:, :4],
@@ -68,7 +74,7 @@ def _items_of_taste(domain: str, taste: int, count: int, rng: np.random.Generato
     )
     return [
         Item(
-            name=f"{colour} {emblem} {noun}",
+            name=f"{epithet} {emblem} {noun}",
             description=f"{', '.join(features[:-1])} and {features[-1]}.".capitalize(),
             tags=[TASTES[taste], quarter, *(tag for tag, has in zip(amenities, offers, strict=True) if has)],
             position=Position(latitude=position[0], longitude=position[1]),
@@ -76,7 +82,7 @@ def _items_of_taste(domain: str, taste: int, count: int, rng: np.random.Generato
             hours=hours,
             time_zone=plan.TIME_ZONE,
         )
-        for colour, emblem, noun, features, quarter, position, offers, price, hours in zip(
+        for epithet, emblem, noun, features, quarter, position, offers, price, hours in zip(
             *(column.tolist() for column in columns), strict=True
         )
     ]
