@@ -9,6 +9,7 @@ from typing import Any
 from cdgrs import limits
 from cdgrs.checks import check_domain
 from cdgrs.client import Client
+from cdgrs.errors import invalid
 from cdgrs_cli.files import items, profiles, visits
 from cdgrs_cli.files.writing import Blocks, write_table
 
@@ -19,6 +20,8 @@ def export_file(client: Client, kind: str, path: Path | None, domain: str | None
     """Export ratings, items, profiles or visits, of one domain or of all."""
     domains = [status.name for status in client.get_status().domains]
     if domain is not None:
+        if kind == "profiles":
+            raise invalid("--domain", "profiles are exported whole, since an import replaces them whole")
         check_domain("--domain", domain, domains)
         domains = [domain]
     if kind == "ratings":

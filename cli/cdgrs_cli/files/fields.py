@@ -1,7 +1,9 @@
 """A table's cells as values: ids, domains, numbers, times and positions."""
 
+import re
 from collections.abc import Callable, Collection, Iterator
 from functools import partial
+from itertools import chain, pairwise
 from typing import TypeVar
 from unicodedata import normalize
 
@@ -39,8 +41,10 @@ class Fields:
     def read_rows(self, build: Callable[[Row], T]) -> list[T]:
         """Build a value from each row, and settle what happens to the bad ones."""
         built = []
-        for line, row in self._rows():
+        for (line, row), following in pairwise(chain(self._rows(), [(0, {})])):
             try:
+                if not following[0] and _is_totals(row):
+                    raise ValueError("this looks like a row of totals")
                 built.append(build(row))
             except BAD_CELL as problem:
                 self.table.refuse(line, problem)
@@ -97,6 +101,17 @@ class Fields:
         if (latitude is None) != (longitude is None):
             raise ValueError("position: give both latitude and longitude, or neither")
         return None if latitude is None else Position(latitude=latitude, longitude=longitude)
+
+
+def _is_totals(row: Row) -> bool:
+    """Say whether a row holds a word such as Total, some numbers, and nothing else."""
+    cells = list(filter(None, row.values()))
+    words = [cell for cell in cells if not re.search(r"\d", cell) or re.search(r"[^\W\d]", cell)]
+    return len(cells) > 1 and [word.casefold().rstrip(":") for word in words] in (
+        ["total"],
+        ["totals"],
+        ["sum"],
+    )
 
 
 def parse_field(field: str, parse: Callable[[str], T], text: str) -> T:

@@ -1,11 +1,12 @@
 """Writing a table so that it reads back unchanged, and its text stays text."""
 
-import csv
 import json
+import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from datetime import datetime
 from functools import partial
+from itertools import starmap
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, TextIO
@@ -21,6 +22,7 @@ Columns = Mapping[str, type]
 Blocks = Iterable[Sequence[Sequence[Any]]]
 """Some rows at a time, column by column."""
 
+_PLAIN_CELLS = re.compile(r"(?:\w[\w./:-]*+,?)*+", re.ASCII)
 _PARQUET_TYPES = {
     str: "VARCHAR",
     float: "DOUBLE",
@@ -62,26 +64,32 @@ def _iso(micros: Sequence[int]) -> list[str]:
 
 
 def _write_csv(stream: TextIO, separator: str, columns: Columns, blocks: Blocks) -> None:
-    plain = csv.writer(stream, delimiter=separator, lineterminator="\n")
-    quoting = csv.writer(stream, delimiter=separator, lineterminator="\n", quoting=csv.QUOTE_ALL)
-    header = [list(columns)]
+    """Write column by column, and quote padded cells too, which the csv module would leave bare."""
+    needs_quotes = re.compile(rf'[{separator}"\r\n]|\A\s|\s\Z').search
+    shown = printable if stream.isatty() else str
+
+    def spell(value: Any) -> str:
+        text = shown(guard(value)) if isinstance(value, str) else as_text(value)
+        return '"' + text.replace('"', '""') + '"' if needs_quotes(text) else text
+
+    def spell_column(kind: type, cells: Sequence[Any]) -> Iterable[str]:
+        if kind is datetime:
+            return _iso(cells)
+        if (
+            kind is str
+            and _PLAIN_CELLS.fullmatch(joined := ",".join(cells))
+            and joined.count(",") < len(cells)
+        ):
+            return cells
+        cells = list(map(join_list, cells)) if kind is list else cells
+        return map({cell: spell(cell) for cell in set(cells)}.__getitem__, cells)
+
+    header = [separator.join(columns)]
     for block in blocks:
-        texts, fragile = [], False
-        for kind, cells in zip(columns.values(), block, strict=True):
-            if kind is datetime:
-                texts.append(_iso(cells))
-                continue
-            cells = list(map(join_list, cells)) if kind is list else cells
-            spelt = {cell: guard(cell) if isinstance(cell, str) else as_text(cell) for cell in set(cells)}
-            if stream.isatty():
-                spelt = {cell: printable(text) for cell, text in spelt.items()}
-            # The csv module would leave these bare, and a reader would then trim or split them.
-            fragile |= any(text != text.strip() or "\r" in text for text in spelt.values())
-            texts.append(list(map(spelt.__getitem__, cells)))
-        plain.writerows(header)
+        rows = zip(*starmap(spell_column, zip(columns.values(), block, strict=True)), strict=True)
+        stream.write("\n".join([*header, *map(separator.join, rows), ""]))
         header = []
-        (quoting if fragile else plain).writerows(zip(*texts, strict=True))
-    plain.writerows(header)
+    stream.write("\n".join([*header, ""]))
 
 
 def _write_delimited(separator: str, path: Path, columns: Columns, blocks: Blocks) -> None:

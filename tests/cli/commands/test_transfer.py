@@ -141,9 +141,7 @@ def test_an_export_imports_back_unchanged(cdgrs, saved, tmp_path, kind, suffix):
 def test_every_column_of_a_file_reaches_the_export(cdgrs, saved):
     for kind, content in FILES.items():
         cdgrs("import", kind, saved(content))
-    assert (
-        '"hotels","\'=1+1"," padded ","3.3","2024-01-31T18:30:00.250000Z"' in cdgrs("export", "ratings").out
-    )
+    assert 'hotels,\'=1+1," padded ",3.3,2024-01-31T18:30:00.250000Z' in cdgrs("export", "ratings").out
     assert (
         'hotels,007,\'=1+1,"<script>\n""x""","a, b|c",28.613,77.2,1.234,24/7,,True'
         in cdgrs("export", "items").out

@@ -67,3 +67,9 @@ def test_text_is_unknown_only_where_the_option_says_so(saved):
 def test_bad_hours_name_their_line(saved):
     with pytest.raises(CdgrsError, match="line 3: hours"):
         read(saved("id,hours\na,24/7\nb,whenever we like\n"))
+
+
+def test_a_last_row_of_totals_is_not_an_item(saved):
+    assert len(read(saved("id,name,price\na,Inn,1\nTotal,Fuel station,2\n"))) == 2
+    with pytest.raises(CdgrsError, match=r"line 3: .*totals"):
+        read(saved("id,name,price\na,Inn,1\nTotal,,1\n"))

@@ -1,9 +1,13 @@
 import re
 import socket
+from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime
+from pathlib import Path
 from uuid import uuid4
 
+import grpc
 import pytest
+import trustme
 from grpc import StatusCode
 
 from cdgrs.client import AsyncClient, CdgrsError, Client, RatingColumns, query
@@ -75,3 +79,34 @@ def test_a_call_to_a_silent_server_ends_at_the_deadline():
     ):
         client.get_status()
     assert refusal.value.code == StatusCode.DEADLINE_EXCEEDED
+
+
+def test_tls_trusts_only_the_given_authority_with_one_address_or_several(tmp_path):
+    authority = trustme.CA()
+    authority.cert_pem.write_to_path(tmp_path / "ours.pem")
+    trustme.CA().cert_pem.write_to_path(tmp_path / "other.pem")
+    leaf = authority.issue_cert("localhost")
+    credentials = grpc.ssl_server_credentials(
+        [(leaf.private_key_pem.bytes(), leaf.cert_chain_pems[0].bytes())]
+    )
+    server = grpc.server(ThreadPoolExecutor(1))
+    address = f"localhost:{server.add_secure_port('127.0.0.1:0', credentials)}"
+    server.start()
+    try:
+        for addresses in (address, f"{address},{address}"):
+            for name, code in [("ours.pem", StatusCode.UNIMPLEMENTED), ("other.pem", StatusCode.UNAVAILABLE)]:
+                with (
+                    Client(addresses, tls_authority=tmp_path / name) as client,
+                    pytest.raises(CdgrsError) as refusal,
+                ):
+                    client.get_status()
+                assert refusal.value.code == code
+    finally:
+        server.stop(None)
+
+
+def test_the_manuals_example_runs(cluster, capsys):
+    manual = (Path(__file__).parents[3] / "docs/client.md").read_text()
+    example = manual.split("```")[1].removeprefix("python")
+    exec(example.replace("127.0.0.1:50051", cluster.address), {})
+    assert "dosa-hut" in capsys.readouterr().out
