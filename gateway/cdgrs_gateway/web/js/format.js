@@ -4,8 +4,6 @@ const LOCALE = "en-GB";
 
 export const number = (value, decimals = 2) => value.toLocaleString(LOCALE, { maximumFractionDigits: decimals });
 
-export const significant = (value) => value.toLocaleString(LOCALE, { maximumSignificantDigits: 3 });
-
 export const percent = (share) => (share > 0 && share < 0.005 ? "<1%" : `${Math.round(share * 100)}%`);
 
 export const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;

@@ -4,6 +4,7 @@ import { byId } from "./dom.js";
 import { onKeyChange } from "./key.js";
 import * as recommend from "./recommend/view.js";
 import * as system from "./system/view.js";
+import { clearToast } from "./toast.js";
 
 function route() {
   const name = location.hash === "#system" ? "system" : "recommend";
@@ -13,6 +14,7 @@ function route() {
     byId(`${link.hash.slice(1)}-view`).hidden = !current;
     if (current) document.title = `${link.textContent} · CDGRS`;
   }
+  clearToast();
   ({ recommend, system })[name].open();
 }
 

@@ -12,11 +12,10 @@ import { showVerdicts } from "./reactions.js";
 export function showAnswer(answer) {
   const { reply, request, entries } = answer;
   const names = reply.members.map(({ userId }) => nameOf(userId));
-  const removed = removedInAll(reply);
   offer(byId("actor"), reply.members.map(({ userId }, place) => [userId, names[place]]));
   layOut({
     title: `${reply.domain} for ${listed(names)}`,
-    status: counted(entries.length, "recommendation") + (removed ? ` · ${counted(removed, "item")} filtered out` : ""),
+    status: status(answer),
     warnings: warnings(answer),
     members: memberTiles(answer),
     empty: !entries.length && nothingLeft(reply, request),
@@ -42,6 +41,16 @@ function layOut({ title = "Recommendations", status = "", error = "", warnings =
   byId("actor-field").hidden = !answer?.entries.length;
   showMap(answer?.entries ?? [], answer?.request.constraints);
   showList(answer);
+}
+
+function status({ reply, entries, earlier }) {
+  const removed = removedInAll(reply);
+  const moved = earlier && entries.filter(({ itemId }, place) => itemId !== earlier[place]?.itemId).length;
+  return [
+    counted(entries.length, "recommendation"),
+    removed && `${counted(removed, "item")} filtered out`,
+    earlier && (moved ? `${moved} moved` : "same order as before"),
+  ].filter(Boolean).join(" · ");
 }
 
 function warnings({ reply, domain }) {

@@ -41,7 +41,7 @@ export function blame(refusal) {
   if (!control) return refusal.message;
   control.ariaInvalid = "true";
   control.closest("details")?.setAttribute("open", "");
-  return `${labelOf(control)}: ${problem.replace(/`(\w+)`/g, quoteLabel)}`;
+  return `${labelOf(control)}: ${problem.replace(/\b[a-z]+_[a-z_]+\b/g, quoteLabel)}`;
 }
 
 export function onQuestionChange(listener) {
@@ -54,7 +54,7 @@ export function onQuestionChange(listener) {
 
 const labelOf = (control) => control.labels[0].firstChild.textContent.trim();
 
-const quoteLabel = (text, name) => (fields.namedItem(name) ? `“${labelOf(fields[name])}”` : text);
+const quoteLabel = (name) => (fields.namedItem(name) ? `“${labelOf(fields[name])}”` : name);
 
 function position(input) {
   if (!input.value.trim()) return undefined;

@@ -16,15 +16,13 @@ let domains = new Map();
 let shown = null;
 
 export function open() {
-  load(async () => {
-    await Promise.all([loadDomains(), loadGroups()]);
-    return ask(shown);
-  });
+  domains.clear();
+  load(() => ask(shown));
 }
 
 /** Ask the form's question. To follow an `earlier` answer, ask for as many items as it has. */
 async function ask(earlier) {
-  if (!currentDomain()?.items) await Promise.all([loadDomains(), loadGroups()]);
+  if (!isSettled(currentDomain())) await Promise.all([loadDomains(), loadGroups()]);
   const [domain, people] = [currentDomain(), chosenPeople()];
   if (!people || (domain.serving && !domain.items)) return { domain };
   const request = { ...readQuestion(), ...people };
@@ -52,6 +50,9 @@ async function loadDomains() {
 }
 
 const currentDomain = () => domains.get(form.elements.domain.value);
+
+/** A domain that was down, empty or not yet refreshed is looked at again before each question. */
+const isSettled = (domain) => domain?.items > 0 && domain.generation !== "0";
 
 function load(work) {
   byId("answer").ariaBusy = "true";

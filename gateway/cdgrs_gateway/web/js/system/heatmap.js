@@ -6,8 +6,9 @@ import { counted } from "../format.js";
 export function heatMap(correlations) {
   const domains = [...new Set(correlations.flatMap(({ target, source }) => [target, source]))];
   const find = (target, source) => correlations.find((each) => each.target === target && each.source === source);
+  const largest = Math.max(...correlations.map((each) => each.correlation));
   const row = (target) =>
-    html("tr", {}, html("th", { scope: "row" }, target), domains.map((source) => cell(find(target, source))));
+    html("tr", {}, html("th", { scope: "row" }, target), domains.map((source) => cell(find(target, source), largest)));
   return html(
     "table",
     { class: "heat" },
@@ -16,13 +17,13 @@ export function heatMap(correlations) {
   );
 }
 
-function cell(pair) {
+function cell(pair, largest) {
   if (!pair) return html("td", {});
   return html(
     "td",
-    { "--share": pair.weight, title: `${counted(pair.commonUsers, "user")} with ratings in both` },
-    html("b", {}, pair.weight.toFixed(2)),
+    { "--share": pair.correlation / largest || 0, title: `${counted(pair.commonUsers, "user")} with ratings in both` },
+    html("b", {}, pair.correlation.toPrecision(2)),
     " ",
-    html("small", {}, pair.correlation.toPrecision(2)),
+    html("small", {}, pair.weight.toFixed(2)),
   );
 }

@@ -2,7 +2,7 @@
 
 import { call, newestOnly } from "../api.js";
 import { bar, byId, fill, html } from "../dom.js";
-import { percent, significant } from "../format.js";
+import { percent } from "../format.js";
 import { loadProfiles, nameOf } from "../profiles.js";
 import { heatMap } from "./heatmap.js";
 
@@ -24,7 +24,7 @@ async function influence() {
       html("span", { class: "quiet" }, rank),
       html("span", {}, html("bdi", {}, nameOf(userId)), nameOf(userId) !== userId && html("small", { class: "quiet" }, ` ${userId}`)),
       bar(reputation / users[0].reputation || 0),
-      html("span", { title: "Reputation" }, significant(reputation)),
+      html("span", { title: "Reputation" }, reputation.toPrecision(3)),
     );
   return html("ol", { "aria-label": "Users by reputation" }, users.map(row));
 }
