@@ -3,11 +3,12 @@
 import argparse
 import json
 import sys
-import time
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 
 from cdgrs_cli.cluster import until_signalled
+
+_LABEL_WIDTH = 42
 
 Rows = Iterator[tuple[str, dict[str, float]]]
 Section = Callable[[argparse.Namespace], Rows]
@@ -23,27 +24,25 @@ def parser_for(description: str | None, sections: Mapping[str, Section]) -> argp
 
 
 def run_sections(sections: Mapping[str, Section], options: argparse.Namespace) -> None:
-    """Print each section's table on standard error as it ends, then all figures as JSON."""
+    """Print each row on standard error as it is measured, and at the end all figures as JSON."""
     results = {}
     with until_signalled():
         for name in options.only:
-            began = time.perf_counter()
-            results[name] = dict(sections[name](options))
-            print(f"\n## {name} ({time.perf_counter() - began:.0f} s)", file=sys.stderr)
-            _print_rows(results[name])
+            print(f"\n## {name}", file=sys.stderr)
+            results[name] = dict(_printed(sections[name](options)))
     print(json.dumps(results, indent=2))
 
 
-def _print_rows(rows: dict[str, dict[str, float]]) -> None:
-    """Print a new header wherever a row has a figure that the one before has no column for."""
-    width = max(map(len, rows), default=0)
+def _printed(rows: Rows) -> Rows:
+    """Pass the rows on. A row with a figure that has no column yet gets a new header."""
     columns: list[str] = []
-    for label, figures in rows.items():
+    for label, figures in rows:
         if not set(figures) <= set(columns):
             columns = list(figures)
-            print("\n" + " " * width + "".join(f"  {name:>8}" for name in columns), file=sys.stderr)
+            print("\n" + " " * _LABEL_WIDTH + "".join(f"  {name:>8}" for name in columns), file=sys.stderr)
         cells = (_text(figures.get(name)).rjust(max(len(name), 8) + 2) for name in columns)
-        print(label.ljust(width) + "".join(cells), file=sys.stderr)
+        print(label.ljust(_LABEL_WIDTH) + "".join(cells), file=sys.stderr)
+        yield label, figures
 
 
 def _text(figure: float | None) -> str:
