@@ -4,6 +4,9 @@ import json
 
 from cdgrs import limits
 
+RECONNECT_SECONDS = 0.2
+"""The pause between attempts to reach a replica that is down. gRPC varies it by a fifth."""
+
 _SERVICE_CONFIG = {
     "loadBalancingConfig": [{"round_robin": {}}],
     # Every call is safe to repeat: it reads, or carries a request id.
@@ -36,6 +39,6 @@ def channel_options(ping_timeout_ms: int) -> list[tuple[str, str | int]]:
         ("grpc.keepalive_permit_without_calls", 1),
         ("grpc.http2.max_pings_without_data", 0),
         ("grpc.initial_reconnect_backoff_ms", 100),
-        ("grpc.max_reconnect_backoff_ms", 1000),
+        ("grpc.max_reconnect_backoff_ms", int(1000 * RECONNECT_SECONDS)),
         ("grpc.dns_min_time_between_resolutions_ms", 1000),
     ]

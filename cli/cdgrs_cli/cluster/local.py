@@ -12,6 +12,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Self
 
+from cdgrs.channels import RECONNECT_SECONDS
 from cdgrs.errors import invalid
 from cdgrs.names import AGGREGATOR, DOMAIN_NAME, GATEWAY, REDIS, RESERVED
 from cdgrs_cli.cluster.child import Child
@@ -21,7 +22,6 @@ from cdgrs_cli.cluster.redis_server import redis_child
 from cdgrs_cli.cluster.supervisor import Supervisor
 
 _MOST_REPLICAS = 64
-_RECONNECT_SECONDS = 1.2
 
 
 class LocalCluster:
@@ -162,7 +162,7 @@ class LocalCluster:
         for child in domains:
             child.start(wait=False)
         supervisor.wait_until_ready()
-        time.sleep(_RECONNECT_SECONDS)  # A service that called another too early is waiting to try again.
+        time.sleep(1.5 * RECONNECT_SECONDS)  # A service that called another too early has yet to try again.
 
     def _target(self, name: str) -> str:
         return "ipv4:" + ",".join(child.address for child in self.processes[name])

@@ -5,8 +5,8 @@ import logging
 import random
 import re
 import time
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import AsyncIterator, Callable, Mapping
+from contextlib import asynccontextmanager
 
 import grpc
 from grpc import StatusCode
@@ -15,6 +15,7 @@ from cdgrs.errors import CdgrsError
 from cdgrs.runtime import metrics, tracing
 from cdgrs.runtime.logs import REQUEST_ID_HEADER, request_id
 from cdgrs.runtime.settings import ServiceSettings
+from cdgrs.runtime.turnstile import Turnstile
 
 log = logging.getLogger(__name__)
 
@@ -42,28 +43,28 @@ class Door:
 
     def __init__(self, authorize: Authorizer, max_in_flight: int) -> None:
         self._authorize = authorize
-        self._free = max_in_flight
+        self.turnstile = Turnstile(max_in_flight)
         self._latency: dict[str, Callable[[float], None]] = {}
 
-    @contextmanager
-    def admit(self, method: str, headers: Mapping[str, str]) -> Iterator[None]:
+    @asynccontextmanager
+    async def entering(self, method: str, headers: Mapping[str, str]) -> AsyncIterator[None]:
         """Wrap one call of `method`, such as `cdgrs.v1.RecommendationService.Recommend`."""
         given = headers.get(REQUEST_ID_HEADER, "")
         request_id.set(given if _PLAIN_ID.fullmatch(given) else f"{random.getrandbits(64):016x}")
         started, code = time.perf_counter(), StatusCode.OK
-        self._free -= 1
         try:
             self._authorize(method, headers)
-            if self._free < 0:
-                raise CdgrsError(StatusCode.RESOURCE_EXHAUSTED, "the service is overloaded; try again later")
-            with tracing.span(method, headers):
-                yield
+            await self.turnstile.enter()
+            try:
+                with tracing.span(method, headers):
+                    yield
+            finally:
+                self.turnstile.leave()
         except Exception as error:
             refusal = _as_refusal(error)
             code = refusal.code
             raise refusal from None
         finally:
-            self._free += 1
             self._record(method, code, time.perf_counter() - started)
 
     def _record(self, method: str, code: StatusCode, seconds: float) -> None:

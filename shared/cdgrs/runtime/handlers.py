@@ -56,14 +56,14 @@ def _method_handler(
 
     async def respond(data: Any, context: Any) -> Any:
         try:
-            with door.admit(name, dict(context.invocation_metadata())):
+            async with door.entering(name, dict(context.invocation_metadata())):
                 return await answer(read(data))
         except CdgrsError as error:
             await context.abort(error.code, error.message[:_MESSAGE_CHARACTERS])
 
     async def respond_in_parts(data: Any, context: Any) -> AsyncIterator[Message]:
         try:
-            with door.admit(name, dict(context.invocation_metadata())):
+            async with door.entering(name, dict(context.invocation_metadata())):
                 async for response in answer(read(data)):
                     yield response
         except CdgrsError as error:

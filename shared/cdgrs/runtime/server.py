@@ -22,6 +22,7 @@ from cdgrs.errors import CdgrsError
 from cdgrs.names import split_address
 from cdgrs.runtime.door import Door
 from cdgrs.runtime.handlers import service_handler
+from cdgrs.runtime.intake import eager_server
 from cdgrs.runtime.logs import start_logging
 from cdgrs.runtime.settings import ServiceSettings
 from cdgrs.runtime.tracing import start_tracing
@@ -37,19 +38,19 @@ _SERVER_OPTIONS = [
     ("grpc.http2.min_ping_interval_without_data_ms", 500),
     ("grpc.http2.max_ping_strikes", 0),
     # Callers look up DNS again only when they reconnect, which is how they find a new replica.
-    ("grpc.max_connection_age_ms", 30_000),
+    ("grpc.max_connection_age_ms", 20_000),
 ]
 
 
 def run(service: str, settings: ServiceSettings, main: Callable[[], Coroutine[Any, Any, None]]) -> None:
     """Run `main` until SIGTERM or SIGINT cancels it."""
     start_logging(service, settings.log_level)
-    if settings.otlp_endpoint:
-        start_tracing(service, settings.otlp_endpoint)
     # A thread that holds the interpreter's lock delays a query by up to this long.
     sys.setswitchinterval(0.0005)
 
     async def until_signalled() -> None:
+        if settings.otlp_endpoint:
+            start_tracing(service, settings.otlp_endpoint)
         if settings.metrics_listen:
             host, port = split_address(settings.metrics_listen)
             prometheus_client.start_http_server(port, host)
@@ -79,7 +80,8 @@ async def listening(
     """
     # Requests somewhat past the limit are read, so that the refusal can say what the limit is.
     readable = min(4 * max_bytes, limits.INTERNAL_MESSAGE_BYTES)
-    server = grpc.aio.server(options=[*_SERVER_OPTIONS, ("grpc.max_receive_message_length", readable)])
+    options = [*_SERVER_OPTIONS, ("grpc.max_receive_message_length", readable)]
+    server = eager_server(options, door.turnstile.pace)
     server.add_generic_rpc_handlers([service_handler(s, o, door, max_bytes) for s, o in servicers.items()])
     names = [service.full_name for service in servicers]
     checks = health.aio.HealthServicer()

@@ -1,6 +1,7 @@
 """Settings that services share. Each is read from an environment variable, `CDGRS_` and its name."""
 
 import os
+import sys
 from pathlib import Path
 from typing import Annotated, Literal, Self
 
@@ -52,9 +53,11 @@ class ServiceSettings(BaseSettings):
         except ValidationError as error:
             first = error.errors()[0]
             name = f"CDGRS_{str(first['loc'][0]).upper()}: " if first["loc"] else ""
-            raise SystemExit(name + first["msg"].removeprefix("Value error, ")) from None
+            problem = name + first["msg"].removeprefix("Value error, ")
         except SettingsError as error:
-            raise SystemExit(f"{error}: it must be JSON") from None
+            problem = f"{error}: it must be JSON"
+        print(problem, file=sys.stderr)
+        sys.exit(os.EX_CONFIG)
 
 
 class ClusterSettings(ServiceSettings):

@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
+from cdgrs.errors import not_ready
+
 _tracer: Any = None
 _NO_SPAN = nullcontext()
 
@@ -17,7 +19,7 @@ def start_tracing(service: str, endpoint: str) -> None:
         from opentelemetry.sdk.trace import TracerProvider
         from opentelemetry.sdk.trace.export import BatchSpanProcessor
     except ImportError:
-        raise SystemExit("CDGRS_OTLP_ENDPOINT needs the package's `tracing` extra") from None
+        raise not_ready("CDGRS_OTLP_ENDPOINT needs the package's `tracing` extra") from None
     provider = TracerProvider(resource=Resource.create({"service.name": f"cdgrs-{service}"}))
     provider.add_span_processor(BatchSpanProcessor(OTLPSpanExporter(endpoint)))
     _tracer = provider.get_tracer("cdgrs")

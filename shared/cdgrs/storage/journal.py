@@ -65,9 +65,13 @@ class Counts(NamedTuple):
 
 
 class Head(NamedTuple):
-    """How far a journal has come. A new epoch means another history: a restored or emptied store."""
+    """How far a journal has come.
 
-    epoch: bytes = b""
+    Each write leaves a random mark, and logs the one before it. That tells another history from a
+    longer one: a restored or emptied store, or a failover that lost the last writes.
+    """
+
+    mark: bytes = b""
     sequence: int = 0
     changes: int = 0
 
@@ -81,6 +85,7 @@ class Journal:
         self._write = store.redis.register_script(files(__package__).joinpath("write.lua").read_text())
         self._read = store.redis.register_script(_READ)
         self._watch: Any = None
+        self._head_command: list[bytes] = []
 
     async def write(self, changes: Iterable[Change], request_id: str = "") -> Counts:
         """Apply all of the changes or none. The same changes with the same request id apply once."""
@@ -110,13 +115,13 @@ class Journal:
 
     async def changed(self, since: Head, until: Head) -> list[str] | None:
         """Return the slots that changed between two heads, or None if the log no longer tells."""
-        if until.sequence <= since.sequence or (since.epoch and since.epoch != until.epoch):
+        if until.sequence <= since.sequence:
             return None
         async with self.store.reaching():
             entries = await self.store.redis.xrange(
                 self.store.prefix + "log", since.sequence + 1, until.sequence
             )
-        if len(entries) != until.sequence - since.sequence:
+        if len(entries) != until.sequence - since.sequence or entries[0][1][b"after"] != since.mark:
             return None
         return list(
             dict.fromkeys(slot for _, entry in entries for slot in entry[b"records"].decode().split())
@@ -127,14 +132,16 @@ class Journal:
         async with self.store.reaching(_HEAD_SECONDS):
             if self._watch is None:
                 self._watch = await self.store.redis.connection_pool.get_connection()
+                command = ("HMGET", self.store.prefix + "head", "mark", "sequence", "changes")
+                self._head_command = self._watch.pack_command(*command)
             try:
-                epoch, sequence, changes = await self._ask_head()
+                mark, sequence, changes = await self._ask_head()
             except RedisConnectionError:  # The kept connection may be from before a restart.
-                epoch, sequence, changes = await self._ask_head()
-        return Head(epoch, int(sequence), int(changes)) if epoch else Head()
+                mark, sequence, changes = await self._ask_head()
+        return Head(mark, int(sequence), int(changes)) if mark else Head()
 
     async def _ask_head(self) -> Any:
-        await self._watch.send_command("HMGET", self.store.prefix + "head", "epoch", "sequence", "changes")
+        await self._watch.send_packed_command(self._head_command, check_health=False)
         return await self._watch.read_response()
 
     async def _fetch(self, slots: Sequence[str]) -> list[Record]:

@@ -72,7 +72,7 @@ async def load(store: Store, user_kinds: Sequence[str], chunks: AsyncIterator[by
     async with store.reaching(), store.redis.pipeline() as writes:
         writes.delete(store.prefix + "log")
         writes.hset(
-            store.prefix + "head", mapping={"epoch": secrets.token_hex(8), "sequence": 1, "changes": 0}
+            store.prefix + "head", mapping={"mark": secrets.token_hex(8), "sequence": 1, "changes": 0}
         )
         await writes.execute()
 

@@ -1,5 +1,5 @@
 -- Applies changes to records, and logs which records changed, as one atomic step.
--- ARGV: the store's prefix, the packed changes, the write's fingerprint or '', an epoch for a new store.
+-- ARGV: the store's prefix, the packed changes, the write's fingerprint or '', a random mark.
 local prefix, fingerprint = ARGV[1], ARGV[3]
 local LOG_ENTRIES, REMEMBER_SECONDS = 2000, 900
 
@@ -50,10 +50,12 @@ for n, change in ipairs(cmsgpack.unpack(ARGV[2])) do
 end
 
 local head = prefix .. 'head'
-redis.call('HSETNX', head, 'epoch', ARGV[4])
+local after = redis.call('HGET', head, 'mark') or ''
+redis.call('HSET', head, 'mark', ARGV[4])
 redis.call('HINCRBY', head, 'changes', stored + replaced + removed)
 local sequence = redis.call('HINCRBY', head, 'sequence', 1)
-redis.call('XADD', prefix .. 'log', 'MAXLEN', '~', LOG_ENTRIES, sequence, 'records', table.concat(changed, ' '))
+redis.call('XADD', prefix .. 'log', 'MAXLEN', '~', LOG_ENTRIES, sequence,
+  'after', after, 'records', table.concat(changed, ' '))
 
 local counts = {stored, replaced, outdated}
 if fingerprint ~= '' then redis.call('SET', receipt, cmsgpack.pack(counts), 'EX', REMEMBER_SECONDS) end
