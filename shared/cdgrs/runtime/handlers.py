@@ -4,6 +4,7 @@ A servicer is a plain object with a method for each RPC, under the RPC's name. I
 or an async iterator of them, and returns the response or yields them. It refuses with CdgrsError.
 """
 
+import time
 from collections.abc import AsyncIterator, Callable
 from typing import Any
 
@@ -16,6 +17,8 @@ from cdgrs.errors import CdgrsError, invalid
 from cdgrs.runtime.door import Door
 
 _MESSAGE_CHARACTERS = 600  # A status message travels in a header, where room is short.
+_SLOW_FAILURE_SECONDS = 2
+_DO_NOT_RETRY = (("grpc-retry-pushback-ms", "-1"),)
 
 _HANDLER_KINDS: dict[tuple[bool, bool], Callable[..., Any]] = {
     (False, False): grpc.unary_unary_rpc_method_handler,
@@ -55,21 +58,29 @@ def _method_handler(
     read: Callable[[Any], Any] = parse_each if method.client_streaming else parse
 
     async def respond(data: Any, context: Any) -> Any:
+        started = time.monotonic()
         try:
             async with door.entering(name, dict(context.invocation_metadata())):
                 return await answer(read(data))
         except CdgrsError as error:
-            await context.abort(error.code, error.message[:_MESSAGE_CHARACTERS])
+            await _refuse(context, error, started)
 
     async def respond_in_parts(data: Any, context: Any) -> AsyncIterator[Message]:
+        started = time.monotonic()
         try:
             async with door.entering(name, dict(context.invocation_metadata())):
                 async for response in answer(read(data)):
                     yield response
         except CdgrsError as error:
-            await context.abort(error.code, error.message[:_MESSAGE_CHARACTERS])
+            await _refuse(context, error, started)
 
     return _HANDLER_KINDS[method.client_streaming, method.server_streaming](
         respond_in_parts if method.server_streaming else respond,
         response_serializer=GetMessageClass(method.output_type).SerializeToString,
     )
+
+
+async def _refuse(context: Any, error: CdgrsError, started: float) -> None:
+    """End a call. gRPC is told not to repeat a slow failure, since each hop would triple the wait."""
+    slow = time.monotonic() - started > _SLOW_FAILURE_SECONDS
+    await context.abort(error.code, error.message[:_MESSAGE_CHARACTERS], _DO_NOT_RETRY if slow else ())

@@ -141,6 +141,8 @@ class Journal:
         return Head(mark, int(sequence), int(changes)) if mark else Head()
 
     async def _ask_head(self) -> Any:
+        if not self._watch.is_connected:
+            await self._watch.connect()  # Sending would connect too, but without asking Sentinel where to.
         await self._watch.send_packed_command(self._head_command, check_health=False)
         return await self._watch.read_response()
 

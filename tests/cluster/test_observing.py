@@ -1,0 +1,113 @@
+"""Metrics, logs and traces."""
+
+import json
+import threading
+import urllib.request
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import ExportTraceServiceRequest
+from prometheus_client.parser import text_string_to_metric_families
+
+from cdgrs.client import Client
+from cdgrs.errors import CdgrsError
+from cdgrs.v1.recommendation_service_pb2 import RecommendRequest
+from tests.waiting import eventually
+
+RECOMMEND = "cdgrs.v1.RecommendationService.Recommend"
+USER = "very-private-id"
+
+
+@pytest.fixture(scope="module")
+def collector():
+    """An OTLP endpoint, and the bodies that it has been sent."""
+    bodies = []
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_POST(self):
+            bodies.append(self.rfile.read(int(self.headers["content-length"])))
+            self.send_response(200)
+            self.end_headers()
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        threading.Thread(target=server.serve_forever).start()
+        yield f"http://127.0.0.1:{server.server_port}/v1/traces", bodies
+        server.shutdown()
+
+
+@pytest.fixture(scope="module")
+def cluster(collector, start_module_cluster):
+    env = {"CDGRS_LOG_LEVEL": "DEBUG", "CDGRS_OTLP_ENDPOINT": collector[0], "OTEL_BSP_SCHEDULE_DELAY": "100"}
+    return start_module_cluster(env=env)
+
+
+@pytest.fixture(scope="module")
+def client(cluster):
+    with Client(cluster.address) as client:
+        client.put_ratings("hotels", [(USER, "inn", 5), ("bob", "inn", 4), ("bob", "lodge", 5)])
+        client.rate("restaurants", "bob", "diner", 4)
+        yield client
+
+
+def ask(client, header, value):
+    request = RecommendRequest(domain="restaurants", member_ids=[USER])
+    return client.stubs.recommendation.Recommend(request, metadata=[(header, value)])
+
+
+def metric(cluster, service, name, **labels):
+    """Sum the matching samples of a service, found as Prometheus would find it. None without any."""
+    targets = json.loads((cluster.data_dir / "metrics-targets.json").read_text())
+    (address,) = next(group["targets"] for group in targets if group["labels"]["service"] == service)
+    with urllib.request.urlopen(f"http://{address}/metrics") as reply:
+        samples = [
+            s for family in text_string_to_metric_families(reply.read().decode()) for s in family.samples
+        ]
+    values = [s.value for s in samples if s.name == name and labels.items() <= s.labels.items()]
+    return sum(values) if values else None
+
+
+def test_a_request_id_follows_the_call_through_the_logs(cluster, client):
+    ask(client, "x-request-id", "follow-me")
+    for name in ("gateway", "aggregator", "restaurants"):
+        log = cluster.processes[name][0].log.read_text()
+        entries = [json.loads(line) for line in log.splitlines() if "follow-me" in line]
+        assert {(entry["request_id"], entry["code"]) for entry in entries} == {("follow-me", "OK")}, name
+        assert USER not in log
+
+
+def test_one_trace_spans_the_services(client, collector):
+    trace = "5b8aa5a2d2c872e8321cf37308d69df2"
+    ask(client, "traceparent", f"00-{trace}-051581bf3cb55c13-01")
+
+    def names():
+        batches = [ExportTraceServiceRequest.FromString(body).resource_spans for body in collector[1]]
+        spans = [s for batch in batches for each in batch for scope in each.scope_spans for s in scope.spans]
+        return {span.name for span in spans if span.trace_id.hex() == trace}
+
+    wanted = {RECOMMEND, "cdgrs.v1.AggregatorService.GetAdvisers", "cdgrs.v1.DomainService.Rank"}
+    eventually(lambda: names() >= wanted)
+    assert not any(USER.encode() in body for body in collector[1])
+
+
+def test_metrics_count_calls_and_errors(cluster, client):
+    before = metric(cluster, "gateway", "cdgrs_request_seconds_count", method=RECOMMEND) or 0
+    client.recommend("hotels", [USER])
+    with pytest.raises(CdgrsError):
+        client.recommend("hotels", [])
+    assert metric(cluster, "gateway", "cdgrs_request_seconds_count", method=RECOMMEND) == before + 2
+    assert metric(cluster, "gateway", "cdgrs_errors_total", method=RECOMMEND, code="INVALID_ARGUMENT") == 1
+
+
+def test_metrics_show_refresh_age_degraded_answers_and_replica_lag(cluster, client):
+    client.refresh()
+    eventually(lambda: 0 < metric(cluster, "aggregator", "cdgrs_refresh_age_seconds") < 600)
+
+    before = metric(cluster, "gateway", "cdgrs_degraded_answers_total") or 0
+    cluster.processes["redis"][0].stop()
+    try:
+        assert client.recommend("hotels", [USER]).stale
+        assert metric(cluster, "gateway", "cdgrs_degraded_answers_total") > before
+        eventually(lambda: metric(cluster, "hotels", "cdgrs_replica_lag_seconds") > 1)
+    finally:
+        cluster.processes["redis"][0].start()
+    eventually(lambda: metric(cluster, "hotels", "cdgrs_replica_lag_seconds") < 1)

@@ -1,0 +1,92 @@
+"""A cluster on a Redis that it did not start."""
+
+import json
+import os
+import signal
+
+import pytest
+import redis
+
+from cdgrs.client import Client
+from cdgrs.errors import CdgrsError
+from cdgrs.names import split_address
+from cdgrs_cli.cluster import LocalCluster
+from cdgrs_cli.cluster.child import Child
+from cdgrs_cli.cluster.supervisor import Supervisor
+from tests.waiting import eventually
+
+
+@pytest.mark.parametrize(
+    ("config", "reason"),
+    [
+        (("appendonly", "no"), "appendonly is off"),
+        (("maxmemory", "1gb", "maxmemory-policy", "allkeys-lru"), "maxmemory-policy is allkeys-lru"),
+    ],
+)
+def test_a_redis_that_could_lose_data_is_refused(start_cluster, redis_url, config, reason):
+    server = redis.from_url(redis_url)
+    server.config_set(*config)
+    with pytest.raises(CdgrsError, match=f"{reason}.*CDGRS_ACCEPT_UNSAFE_REDIS"):
+        start_cluster(["a"], env={"CDGRS_REDIS_URL": redis_url})
+    assert server.keys() == []
+
+
+def test_an_operator_can_accept_such_a_redis(start_cluster, redis_url):
+    redis.from_url(redis_url).config_set("appendonly", "no")
+    cluster = start_cluster(["a"], env={"CDGRS_REDIS_URL": redis_url, "CDGRS_ACCEPT_UNSAFE_REDIS": "true"})
+    assert "redis" not in cluster.processes
+    with Client(cluster.address) as client:
+        assert client.rate("a", "ann", "x", 4).counts.stored == 1
+
+
+def test_a_store_of_an_unknown_format_is_refused_untouched(start_cluster, redis_url):
+    server = redis.from_url(redis_url)
+    stored = {b"cdgrs:domain:a:format": b"99", b"cdgrs:domain:a:head": b"from a later version"}
+    server.mset(stored)
+    with pytest.raises(CdgrsError, match="has format 99"):
+        start_cluster(["a"], env={"CDGRS_REDIS_URL": redis_url})
+    assert {key: server.get(key) for key in server.keys("cdgrs:domain:*")} == stored
+
+
+def test_a_wrong_password_is_refused_at_start(start_cluster, redis_server):
+    with pytest.raises(CdgrsError, match="Redis refuses the password"):
+        start_cluster(["a"], env={"CDGRS_REDIS_URL": f"redis://:wrong@{redis_server.address}"})
+
+
+def test_a_throw_away_cluster_ignores_the_redis_of_the_environment(tmp_path, redis_url, monkeypatch):
+    monkeypatch.setenv("CDGRS_REDIS_URL", redis_url)
+    with LocalCluster(tmp_path, ["a"]):
+        assert redis.from_url(redis_url).keys() == []
+
+
+def test_services_follow_a_sentinel_failover(start_cluster, tool, tmp_path, ports):
+    first, second, watcher = addresses = [ports.reserve() for _ in range(3)]
+    master = " ".join(map(str, split_address(first)))
+    data = "appendonly yes\nmasterauth secret\nrepl-diskless-sync-delay 0\n"
+    watch = "sentinel auth-pass main secret\nsentinel down-after-milliseconds main 1000\n"
+    configs = [data, f"{data}replicaof {master}", f"sentinel monitor main {master} 1\n{watch}"]
+    children = []
+    for address, program, config in zip(addresses, ["server", "server", "sentinel"], configs, strict=True):
+        port = split_address(address)[1]
+        file = tmp_path / str(port) / "redis.conf"
+        file.parent.mkdir()
+        file.write_text(f"bind 127.0.0.1\nport {port}\ndir {file.parent}\nrequirepass secret\n{config}")
+        command = [tool(f"redis-{program}"), str(file)]
+        children.append(Child(program, command, os.environ, file.with_name("log"), address))
+
+    def connect(address):
+        return redis.from_url(f"redis://:secret@{address}", protocol=2)
+
+    with Supervisor() as supervisor:
+        for child in supervisor.add(children):
+            child.start()
+        env = {"CDGRS_REDIS_URL": "redis://:secret@main", "CDGRS_REDIS_SENTINELS": json.dumps([watcher])}
+        with LocalCluster(tmp_path / "cluster", ["a"], env=env) as cluster, Client(cluster.address) as client:
+            client.rate("a", "ann", "before", 4)
+            eventually(lambda: connect(second).keys("cdgrs:domain:a:index:*"))
+            eventually(lambda: connect(watcher).sentinel_slaves("main"))
+            children[0].stop(signal.SIGKILL)
+            eventually(lambda: client.rate("a", "ann", "after", 5))
+            assert [r.item_id for r in client.list_ratings("a", "ann").ratings] == ["after", "before"]
+            assert connect(second).role()[0] == b"master"
+            eventually(lambda: not client.recommend("a", ["bob"]).stale)
