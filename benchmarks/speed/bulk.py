@@ -66,9 +66,10 @@ def measure_import(_: Namespace) -> Rows:
 
 def measure_scaling(options: Namespace) -> Rows:
     """Grow the city. Queries are for restaurants, its largest domain."""
-    results = {size: _at_size(size, options.seconds) for size in options.sizes}
-    for size, figures in results.items():
-        yield f"{size:,} ratings", figures
+    results = {}
+    for size in options.sizes:
+        results[size] = _at_size(size, options.seconds)
+        yield f"{size:,} ratings", results[size]
     for (small, before), (large, after) in itertools.pairwise(results.items()):
         yield f"{large:,} over {small:,}", {name: after[name] / before[name] for name in after}
 
