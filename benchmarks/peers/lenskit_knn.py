@@ -5,7 +5,7 @@ import logging
 import numpy as np
 import pandas as pd
 import structlog
-from lenskit.data import ItemList, from_interactions_df
+from lenskit.data import ItemList, RecQuery, from_interactions_df
 from lenskit.knn import UserKNNScorer
 
 from benchmarks.peers.pooled import Pooled, Scorer
@@ -16,7 +16,7 @@ SETTINGS = [{"neighbours": 200}]
 def fit(data: Pooled, neighbours: int = 200) -> Scorer:
     """Call the scorer in its fastest public way.
 
-    That is without a pipeline or a history look-up, with whole numbers as ids, with each domain's
+    That is without a pipeline, with whole numbers as ids, with each user's history and each domain's
     candidates built once, and with debug logging compiled away.
     """
     structlog.configure(wrapper_class=structlog.make_filtering_bound_logger(logging.ERROR))
@@ -24,8 +24,16 @@ def fit(data: Pooled, neighbours: int = 200) -> Scorer:
     dataset = from_interactions_df(pd.DataFrame({"user_id": users, "item_id": items}))
     scorer = UserKNNScorer(max_nbrs=neighbours, feedback="implicit")
     scorer.train(dataset)
-    candidates = {}
-    for domain, columns in data.columns.items():
-        ids = np.arange(columns.start, columns.stop, dtype=np.int32)
-        candidates[domain] = ItemList(ids, item_nums=dataset.items.numbers(ids), vocabulary=dataset.items)
-    return lambda user, domain: np.fmax(scorer(user, candidates[domain]).scores(), 0)
+
+    def listed(ids: np.ndarray) -> ItemList:
+        return ItemList(ids.astype(np.int32), item_nums=dataset.items.numbers(ids), vocabulary=dataset.items)
+
+    candidates = {domain: listed(np.arange(part.start, part.stop)) for domain, part in data.columns.items()}
+    histories = np.split(data.matrix.indices, data.matrix.indptr[1:-1])
+    queries = [RecQuery(user_id=user, history_items=listed(rated)) for user, rated in enumerate(histories)]
+
+    def score(user: int, domain: str) -> np.ndarray:
+        # LensKit leaves a given history unnormalised, which would let the most active member decide.
+        return np.fmax(scorer(queries[user], candidates[domain]).scores(), 0) / len(histories[user]) ** 0.5
+
+    return score

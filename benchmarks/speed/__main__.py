@@ -29,6 +29,10 @@ parser.add_argument("--seconds", type=float, default=1.5, help="of each measurem
 parser.add_argument("--reviews", default="epinions", help="the data set of queries, tail and pipeline")
 parser.add_argument("--features", default="", metavar="TEXT", help="only features whose name contains this")
 parser.add_argument(
-    "--sizes", type=int, nargs="+", default=[100_000, 1_000_000, 10_000_000], help="for scaling: 30000 or more"
+    "--sizes",
+    type=int,
+    nargs="+",
+    default=[100_000, 1_000_000, 10_000_000],
+    help="for scaling: 30000 or more",
 )
 run_sections(SECTIONS, parser.parse_args())
