@@ -21,7 +21,7 @@ class Fitted:
     item_reputations: np.ndarray
     leniency: np.ndarray
     carry: dict[str, float]
-    neighbour_shrink: float
+    neighbour_weight: float
     factors: np.ndarray
     tastes: Tastes
     topics: TopicModel

@@ -32,6 +32,7 @@ class Opinion:
     known: bool
     history: np.ndarray  # the items that they have rated or visited
     history_values: np.ndarray
+    visits: np.ndarray  # those that they have not rated
     personal_stars: SparseVector  # with their own ratings in place of the model's
     disliked: np.ndarray
     tilt: np.ndarray | None  # what the profile adds to the log of each score
@@ -87,6 +88,7 @@ def form_opinion(
         known=bool(len(history) or advisers.sources or wishes != Wishes()),
         history=history,
         history_values=values,
+        visits=history[values < 0],
         personal_stars=SparseVector.of(own),
         disliked=np.flatnonzero(expected + own <= DISLIKED + 1e-6),
         tilt=tilt,

@@ -10,6 +10,7 @@ from cdgrs.keys import key_of
 from cdgrs_domain.domain import Domain, Member
 from cdgrs_domain.filters import Constraints
 from cdgrs_domain.groups.influence import influence
+from cdgrs_domain.groups.outings import with_outings
 from cdgrs_domain.groups.own_history import with_own_history
 from cdgrs_domain.groups.panel import Choice, Panel
 from cdgrs_domain.groups.strategies import STRATEGIES, WEIGHED_BY_INFLUENCE
@@ -49,6 +50,8 @@ def rank(domain: Domain, question: Question) -> Answer:
     scores = [opinion.scores for opinion in speakers]
     if question.constraints.visited != "drop_if_any":
         scores = with_own_history(speakers, allowed, domain.scale, question.model == "paper")
+    if question.model == "blend":
+        scores = with_outings(domain.ratings.matrix, speakers, scores)
     if question.served:
         allowed &= ~sieve.marked(domain.catalogue.ids.rows(question.served))
     panel = Panel(speakers, scores, weights[weights > 0], _tiers(speakers, allowed), domain.tie_breaks())

@@ -19,7 +19,7 @@ _TEXTS = {
     "trusted_users": "Trusted users like it",
     "topics": "It is like other favourites",
     "profile": "It matches a profile",
-    "own_history": "Members have been there",
+    "own_history": "It fits where members have been",
 }
 
 
@@ -73,6 +73,9 @@ def _member_parts(opinion: Opinion, scores: np.ndarray, items: np.ndarray) -> tu
     parts = opinion.explain(items)
     if scores is opinion.scores:
         return opinion.causes, parts
-    own = np.isin(items, opinion.history)  # There, their history took the place of the model's parts.
+    # Their own history, or the group's, has replaced some of the model's score.
+    own = np.where(
+        np.isin(items, opinion.history), 1, 1 - opinion.scores[items] / (scores[items] + 1e-30)
+    ).clip(0, 1)
     size = np.maximum(np.maximum(parts, 0).sum(axis=0), 1)
-    return [*opinion.causes, OWN_HISTORY], np.vstack([parts * ~own, own * size])
+    return [*opinion.causes, OWN_HISTORY], np.vstack([parts * (1 - own), own * size])

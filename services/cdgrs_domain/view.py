@@ -10,7 +10,7 @@ from cdgrs_domain.memory.ratings import Ratings
 from cdgrs_domain.memory.scale import Scale
 from cdgrs_domain.models.base import Model
 from cdgrs_domain.models.baseline import Baseline
-from cdgrs_domain.models.blend.model import NEIGHBOUR_SHRINK, Blend
+from cdgrs_domain.models.blend.model import NEIGHBOUR_WEIGHT, Blend
 from cdgrs_domain.models.blend.signals import Embedded, Signals, built_in_weights
 from cdgrs_domain.models.ctr import Ctr
 from cdgrs_domain.models.paper import Paper
@@ -51,9 +51,9 @@ class View:
             self._ratings.matrix, self.baseline, self.embedded, placed.space if placed else None
         )
         if placed is None:
-            return Blend(self._ratings, self.baseline, signals, built_in_weights(), NEIGHBOUR_SHRINK)
+            return Blend(self._ratings, self.baseline, signals, built_in_weights(), NEIGHBOUR_WEIGHT)
         return Blend(
-            self._ratings, self.baseline, signals, placed.fitted.weights, placed.fitted.neighbour_shrink
+            self._ratings, self.baseline, signals, placed.fitted.weights, placed.fitted.neighbour_weight
         )
 
     @cached_property

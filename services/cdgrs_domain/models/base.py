@@ -51,9 +51,8 @@ class Pairs(NamedTuple):
     items: np.ndarray
 
     @classmethod
-    def everything(cls, n_items: int) -> "Pairs":
-        """Return all items, for one user."""
-        return cls(np.array([0, n_items]), np.arange(n_items))
+    def of_one(cls, items: np.ndarray) -> "Pairs":
+        return cls(np.array([0, len(items)]), items.astype(np.int64, copy=False))
 
     def spread(self, by_user: np.ndarray) -> np.ndarray:
         """Return a value for each pair, or one that broadcasts, from a value for each user."""

@@ -9,24 +9,35 @@ from cdgrs.advice import Neighborhoods
 from cdgrs_domain.memory.matrix import Matrix, of_rows
 from cdgrs_domain.models.base import Pairs, People
 
-ITEM_SHRINK = 3
-USER_SHRINK = 7
+ITEM_SHRINK = 2
+USER_SHRINK = 10
 REMOTE_SHRINK = 7
 CARRY = 0.8
-_CARRY_PENALTY = 0.3
+_CARRY_PENALTY = 0.2
+_TREND_PENALTY = 10
 
 
 class Baseline:
-    """Domain mean + item bias + user bias, where the user bias is shrunk toward theirs in other domains.
+    """Domain mean + item bias + user bias.
+
+    An item's bias is shrunk toward that of items with as many ratings, and a user's toward theirs in
+    other domains.
 
     `leniency` is for each item the sum of its raters' biases at the last refresh, so that an item is
     not taken for good because generous people rated it. `carry` is how much of each source's bias counts.
     """
 
     def __init__(self, matrix: Matrix, leniency: np.ndarray, carry: Mapping[str, float]) -> None:
-        counts, self.mean = matrix.items.counts, matrix.mean()
-        biases = (matrix.items.sums - counts * self.mean - leniency * (counts > 0)) / (counts + ITEM_SHRINK)
-        self._usual = np.append(self.mean + biases, self.mean).astype(np.float32)  # The last is for row -1.
+        self.mean, counts = matrix.mean(), np.append(matrix.items.counts, 0)  # The last is for the row -1.
+        excess = (np.append(matrix.items.sums - leniency, 0) - counts * self.mean) * (counts > 0)
+        trend = np.array([np.ones(len(counts)), np.log1p(np.maximum(counts, 1))])
+        fitted = trend / (counts + ITEM_SHRINK)
+        expected = (
+            np.linalg.solve(fitted * counts @ trend.T + _TREND_PENALTY * np.eye(2), fitted @ excess) @ trend
+        )
+        self._usual = (self.mean + (excess + ITEM_SHRINK * expected) / (counts + ITEM_SHRINK)).astype(
+            np.float32
+        )
         self.usual = self._usual[:-1]
         self._carry = carry
 
@@ -55,14 +66,13 @@ def remote_biases(sources: Mapping[str, Neighborhoods]) -> dict[str, np.ndarray]
 
 
 def fit_leniency(matrix: Matrix) -> np.ndarray:
-    """Alternate item and user biases, and return for each item the sum of its raters' biases."""
+    """Return for each item the sum of its raters' biases."""
     rated = matrix.compressed()
     rated.data = (rated.data >= 0).astype(np.float32)
-    leniency, everyone = np.zeros(matrix.n_items, np.float32), np.arange(matrix.n_users)
-    for _ in range(2):
-        residuals = Baseline(matrix, leniency, {}).residual_sums(matrix, everyone)
-        leniency = rated.T @ (residuals / (matrix.users.counts + USER_SHRINK)).astype(np.float32)
-    return leniency
+    residuals = Baseline(matrix, np.zeros(matrix.n_items), {}).residual_sums(
+        matrix, np.arange(matrix.n_users)
+    )
+    return rated.T @ (residuals / (matrix.users.counts + USER_SHRINK)).astype(np.float32)
 
 
 def fit_carry(matrix: Matrix, leniency: np.ndarray, sources: Mapping[str, Neighborhoods]) -> dict[str, float]:
@@ -72,12 +82,8 @@ def fit_carry(matrix: Matrix, leniency: np.ndarray, sources: Mapping[str, Neighb
     counts = matrix.users.counts
     residuals = Baseline(matrix, leniency, {}).residual_sums(matrix, np.arange(matrix.n_users))
     remote = np.array(list(remote_biases(sources).values()), np.float64)
-    gram = (remote * (counts / (counts + USER_SHRINK))) @ remote.T + _CARRY_PENALTY / USER_SHRINK * np.eye(
-        len(remote)
-    )
-    carry = np.linalg.solve(
-        gram, remote @ (residuals / (counts + USER_SHRINK)) + _CARRY_PENALTY / USER_SHRINK * CARRY
-    )
+    gram = (remote * (counts / (counts + USER_SHRINK))) @ remote.T + _CARRY_PENALTY * np.eye(len(remote))
+    carry = np.linalg.solve(gram, remote @ (residuals / (counts + USER_SHRINK)) + _CARRY_PENALTY * CARRY)
     return dict(zip(sources, carry.clip(0, 1.5).tolist(), strict=True))
 
 

@@ -42,7 +42,7 @@ class Paper(Model):
         return pairs.spread(self._means(people.rows)) + _ratio(totals.sum(axis=0), masses.sum(axis=0))
 
     def score(self, person: People) -> Scoring:
-        totals, masses = self._sums(person, Pairs.everything(len(self._zeros)))
+        totals, masses = self._sums(person, Pairs.of_one(np.arange(len(self._zeros))))
         mass, mean = masses.sum(axis=0), float(self._means(person.rows)[0])
         parts = _ratio(totals, mass)
         kept, lift = [SparseVector.of(part) for part in parts], parts.sum(axis=0)

@@ -1,6 +1,7 @@
 """Fitting the weights of `blend` to the hidden likes, by penalised softmax likelihood."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -10,16 +11,17 @@ from cdgrs.advice import Advisers, find_sorted
 from cdgrs_domain.memory.matrix import Matrix, interest
 from cdgrs_domain.models.base import Pairs, People
 from cdgrs_domain.models.baseline import Baseline
-from cdgrs_domain.models.blend.model import NEIGHBOUR_SHRINK, neighbour_residuals
+from cdgrs_domain.models.blend.model import NEIGHBOUR_WEIGHT, residuals
 from cdgrs_domain.models.blend.signals import SIGNAL, Signals, built_in_weights, experience
+from cdgrs_domain.neighbours import covisit
 from cdgrs_domain.refresh.holdout import HIDDEN_SHARE, HoldOut
 
 LEAST_USERS = 50
-_HEAD, _SAMPLED, _LIKES = 300, 100, 30
-_PENALTY = 10.0
-_NEVER_AGAINST = [SIGNAL[name] for name in ("vote", "trusted_vote")]
+_HEAD, _SAMPLED, _LIKES = 400, 100, 30
+_PENALTY = 30.0
+_NEVER_AGAINST = [SIGNAL[name] for name in ("quality", "vote", "trusted_vote")]
 _IDEAL_GAINS = np.cumsum(1 / np.log2(np.arange(10) + 2))
-_SHRINKS = (0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0)
+_STAR_PENALTY = 2.0
 
 
 class Trial(NamedTuple):
@@ -31,22 +33,32 @@ class Trial(NamedTuple):
 
 
 def calibrate(
-    train: Matrix, hidden: sparse.csr_array, held: HoldOut, advisers: Advisers, signals: Signals
+    train: Matrix,
+    hidden: sparse.csr_array,
+    held: HoldOut,
+    advisers: Advisers,
+    signals: Signals,
+    has_text: np.ndarray,
 ) -> np.ndarray:
     """Return three rows of weights. `advisers` has a row for each of `held.users`.
 
     Cold and warm users are fitted apart. Too few of either leave the built-in weights as they are.
     """
     weights, random = built_in_weights(), np.random.default_rng(0)
-    by_popularity = np.argsort(-signals.priors[0], kind="stable")
+    # Lists are made of popular items and of those that their text lifts, so only those are candidates.
+    by_popularity, findable = np.argsort(-signals.priors[0], kind="stable"), has_text.copy()
+    findable[by_popularity[:_HEAD]] |= train.by_item.length[by_popularity[:_HEAD]] > 0
+    by_popularity = by_popularity[findable[by_popularity]]
     cold, warm = [], []
     for n, user in enumerate(held.users):
         part = slice(hidden.indptr[user], hidden.indptr[user + 1])
-        likes = random.permutation(hidden.indices[part][interest(hidden.data[part]) == 1])[:_LIKES]
+        likes = hidden.indices[part][interest(hidden.data[part]) == 1]
+        likes = random.permutation(likes[findable[likes]])[:_LIKES]
         if not len(likes):
             continue
+        person = People(np.array([user]), advisers.only(n))
         evidence = signals.read(
-            train, People(np.array([user]), advisers.only(n)), lambda k: find_sorted(train.user_keys, k)
+            train, person, covisit(train, person.rows), partial(find_sorted, train.user_keys)
         )
         items, offsets = _candidates(by_popularity, likes, train.by_user.line(user)[0], random)
         # A warm user loses all of their likes of a hidden item, but only a share of their others.
@@ -76,7 +88,7 @@ def _candidates(
     items = np.concatenate([np.resize(likes, _LIKES), head, sample])
     offsets = np.zeros(len(items), np.float32)
     offsets[_LIKES + len(head) :] = np.log(max(len(tail), 1) / _SAMPLED)
-    taken = np.zeros(len(by_popularity), bool)
+    taken = np.zeros(max(by_popularity.max(), seen.max(initial=0)) + 1, bool)
     taken[likes] = taken[seen] = True
     offsets[len(likes) :][taken[items[len(likes) :]]] = -np.inf
     return items, offsets
@@ -115,14 +127,14 @@ def _maximise(trials: Sequence[Trial], prior: np.ndarray) -> np.ndarray:
     return best
 
 
-def choose_neighbour_shrink(
+def fit_neighbour_weight(
     train: Matrix, hidden: sparse.csr_array, people: People, baseline: Baseline
 ) -> float:
-    """Return how far to shrink neighbours' residuals, for the least squared error on the hidden ratings."""
+    """Regress the baseline's hidden errors on neighbours' residuals, drawn toward the default."""
     cells = hidden[people.rows]
     pairs, rated = Pairs(cells.indptr.astype(np.int64), cells.indices.astype(np.int64)), cells.data >= 0
-    totals, masses = neighbour_residuals(train, baseline, people.rows, pairs)
-    if np.count_nonzero(masses[rated]) < LEAST_USERS:
-        return NEIGHBOUR_SHRINK
-    errors = cells.data - baseline.predict(train, people, pairs)
-    return min(_SHRINKS, key=lambda shrink: float(((errors - totals / (masses + shrink))[rated] ** 2).sum()))
+    shifts = residuals(train, baseline, covisit(train, people.rows), pairs)[rated]
+    errors = (cells.data - baseline.predict(train, people, pairs))[rated]
+    return max(
+        float((shifts @ errors + _STAR_PENALTY * NEIGHBOUR_WEIGHT) / (shifts @ shifts + _STAR_PENALTY)), 0
+    )

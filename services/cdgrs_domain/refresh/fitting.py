@@ -15,7 +15,7 @@ from cdgrs_domain.models.baseline import Baseline, fit_carry, fit_leniency
 from cdgrs_domain.models.blend.embedding import fit_item_factors
 from cdgrs_domain.models.blend.signals import Embedded, Signals
 from cdgrs_domain.models.blend.taste import fit_tastes
-from cdgrs_domain.refresh.calibration import calibrate, choose_neighbour_shrink
+from cdgrs_domain.refresh.calibration import calibrate, fit_neighbour_weight
 from cdgrs_domain.refresh.holdout import HoldOut
 from cdgrs_domain.refresh.snapshot import Snapshot
 from cdgrs_domain.topics import Corpus, TopicModel, TopicSpace, choose_settings, fit_ctr, fit_lda
@@ -44,14 +44,14 @@ def fit(inputs: Inputs) -> Fitted:
     corpus = Corpus(texts)
     lda = fit_lda(corpus)
     trial_topics = choose_settings(_interest(train.compressed()), _interest(hidden), corpus, lda)
-    weights, neighbour_shrink = _calibrate(inputs, train, hidden, trial_topics)
+    weights, neighbour_weight = _calibrate(inputs, train, hidden, trial_topics)
     return Fitted(
         item_ids=item_ids,
         text_marks=np.array([text_mark(text) for text in texts], np.uint32),
         item_reputations=item_reputations(matrix, inputs.reputations),
         leniency=inputs.leniency,
         carry=fit_carry(matrix, inputs.leniency, sources),
-        neighbour_shrink=neighbour_shrink,
+        neighbour_weight=neighbour_weight,
         factors=inputs.factors,
         tastes=fit_tastes(matrix, inputs.factors, sources),
         topics=fit_ctr(_interest(matrix.compressed()), corpus, lda, start=trial_topics),
@@ -72,8 +72,8 @@ def _calibrate(
         train, baseline, Embedded(factors, items, tastes, tastes.items), TopicSpace(topics, items)
     )
     return (
-        calibrate(train, hidden, inputs.held, advisers, signals),
-        choose_neighbour_shrink(train, hidden, People(users, advisers), baseline),
+        calibrate(train, hidden, inputs.held, advisers, signals, inputs.snapshot.has_text),
+        fit_neighbour_weight(train, hidden, People(users, advisers), baseline),
     )
 
 

@@ -17,6 +17,10 @@ class Snapshot(NamedTuple):
     item_ids: list[str]
     texts: list[str]
 
+    @property
+    def has_text(self) -> np.ndarray:
+        return np.array([text != "" for text in self.texts], bool)
+
 
 class Copy(NamedTuple):
     """The least that must be copied while writes are held off; the rest can be done in a thread."""

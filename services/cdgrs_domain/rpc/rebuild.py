@@ -75,9 +75,7 @@ class _Session:
         elsewhere = sum(
             (rows.history_counts for rows in self._sources.values()), np.zeros(self.matrix.n_users)
         )
-        self._held = hold_out(
-            self.matrix, elsewhere, np.array([text != "" for text in self._snapshot.texts], bool)
-        )
+        self._held = hold_out(self.matrix, elsewhere, self._snapshot.has_text)
         return pb.RebuildResponse(held_out_keys=self.matrix.user_keys[self._held.users].tobytes())
 
     def inputs(self, step: pb.Fit) -> Inputs:

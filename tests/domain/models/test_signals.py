@@ -12,6 +12,7 @@ from cdgrs_domain.memory.catalogue import Details
 from cdgrs_domain.models.baseline import fit_leniency
 from cdgrs_domain.models.blend.embedding import fit_item_factors
 from cdgrs_domain.models.blend.signals import SIGNAL, Signals
+from cdgrs_domain.neighbours import covisit
 from cdgrs_domain.refresh.fitting import Inputs, fit
 from cdgrs_domain.refresh.holdout import hold_out
 from cdgrs_domain.refresh.snapshot import Copy
@@ -56,7 +57,7 @@ def test_the_parts_of_an_explanation_add_up_to_the_weighted_signals_and_the_scor
     )
     person, items = domain.people([user], advisers, True), np.arange(matrix.n_items)
     evidence = Signals(matrix, view.baseline, view.embedded, view.placed.space).read(
-        matrix, person, domain.ratings.users.rows
+        matrix, person, covisit(matrix, person.rows), domain.ratings.users.rows
     )
     weights, table = (
         np.random.default_rng(0).normal(size=len(SIGNAL)).astype(np.float32),

@@ -4,7 +4,6 @@ import pytest
 
 from cdgrs.v1.ranking_pb2 import BASIS_OTHER_DOMAINS, REASON_KIND_OTHER_DOMAIN, REASON_KIND_TOPICS
 
-
 # Under Eq. 8, one mild rating by one neighbour can carry a place from the other camp into the top five.
 LEAST_OF_FIVE = {"blend": 5, "ctr": 5, "paper": 4}
 

@@ -2,23 +2,24 @@
 
 import numpy as np
 
-from cdgrs_domain import neighbours
 from cdgrs_domain.memory.matrix import Matrix
 from cdgrs_domain.memory.ratings import Ratings
 from cdgrs_domain.models.base import Basis, Model, Pairs, People, Scoring, Stars, softmax
 from cdgrs_domain.models.baseline import Baseline
 from cdgrs_domain.models.blend.signals import Signals, weights_for
+from cdgrs_domain.neighbours import Neighbours, covisit
 from cdgrs_domain.sparse_vector import SparseVector
 from cdgrs_domain.votes import Voters, deviations
 
-NEIGHBOUR_SHRINK = 2.0
-_SHARED_SHRINK = 10
+NEIGHBOUR_WEIGHT = 0.35
+_NEIGHBOUR_SHRINK = np.float32(0.2)
 
 
 class Blend(Model):
     """The chance that an item is a member's next like: the softmax of the weighted signals.
 
-    Stars are the baseline's, plus how far the member's Pearson neighbours rate the item above it.
+    Stars are the baseline's, plus `neighbour_weight` times how far the member's co-visitors rate the
+    item above what its bias explains.
     """
 
     def __init__(
@@ -27,33 +28,31 @@ class Blend(Model):
         baseline: Baseline,
         signals: Signals,
         weights: np.ndarray,
-        neighbour_shrink: float,
+        neighbour_weight: float,
     ) -> None:
         self._ratings = ratings
         self._baseline = baseline
         self._signals = signals
         self._weights = weights
-        self._shrink = neighbour_shrink
-        self._everything = Pairs.everything(len(baseline.usual))
+        self._neighbour_weight = np.float32(neighbour_weight)
 
     def score(self, person: People) -> Scoring:
         matrix, baseline = self._ratings.matrix, self._baseline
-        evidence = self._signals.read(matrix, person, self._ratings.users.rows)
+        near = covisit(matrix, person.rows)
+        evidence = self._signals.read(matrix, person, near, self._ratings.users.rows)
         weighed = evidence.weighed(weights_for(self._weights, evidence.history))
-        totals, masses = neighbour_residuals(matrix, baseline, person.rows, self._everything)
+        items = evidence.voted_items
+        shifts = self._neighbour_weight * residuals(matrix, baseline, near, Pairs.of_one(items))
         used = {
             Basis.OWN_RATINGS: evidence.history,
             Basis.OTHER_DOMAINS: any(cause.domain for cause in weighed.causes),
             Basis.ITEM_TEXT: evidence.text,
             Basis.POPULARITY: True,
         }
+        offset = float(baseline.user_biases(matrix, person)[0])
         return Scoring(
             scores=softmax(weighed.total()),
-            stars=Stars(
-                baseline.usual,
-                float(baseline.user_biases(matrix, person)[0]),
-                SparseVector.of(totals / (masses + self._shrink)),
-            ),
+            stars=Stars(baseline.usual, offset, SparseVector(items, shifts, matrix.n_items)),
             bases=tuple(basis for basis, is_used in used.items() if is_used),
             causes=weighed.causes,
             explain=weighed.parts,
@@ -62,16 +61,14 @@ class Blend(Model):
         )
 
     def predict(self, people: People, pairs: Pairs) -> np.ndarray:
-        matrix = self._ratings.matrix
-        totals, masses = neighbour_residuals(matrix, self._baseline, people.rows, pairs)
-        return self._baseline.predict(matrix, people, pairs) + totals / (masses + self._shrink)
+        matrix, baseline = self._ratings.matrix, self._baseline
+        shifts = self._neighbour_weight * residuals(matrix, baseline, covisit(matrix, people.rows), pairs)
+        return baseline.predict(matrix, people, pairs) + shifts
 
 
-def neighbour_residuals(
-    matrix: Matrix, baseline: Baseline, rows: np.ndarray, pairs: Pairs
-) -> tuple[np.ndarray, np.ndarray]:
-    """Return Eq. 8's two sums, with the item's bias taken out and with few shared items counting less."""
-    near = neighbours.pearson(matrix, rows)
-    weights = (near.similarities * near.shared / (near.shared + _SHARED_SHRINK)).astype(np.float32)
-    totals, masses = deviations(matrix, Voters(near.offsets, near.rows, weights), *pairs)
-    return totals - masses * (baseline.at(pairs.items) - np.float32(baseline.mean)), masses
+def residuals(matrix: Matrix, baseline: Baseline, near: Neighbours, pairs: Pairs) -> np.ndarray:
+    """Return Eq. 8's fraction over some neighbours, shrunk, with the item's bias taken out."""
+    totals, masses = deviations(matrix, Voters(near.offsets, near.rows, near.similarities), *pairs)
+    return (totals - masses * (baseline.at(pairs.items) - np.float32(baseline.mean))) / (
+        masses + _NEIGHBOUR_SHRINK
+    )

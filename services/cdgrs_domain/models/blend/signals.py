@@ -8,27 +8,27 @@ from typing import NamedTuple
 import numpy as np
 
 from cdgrs.advice import PeerLists, find_sorted
-from cdgrs_domain import neighbours
 from cdgrs_domain.memory.matrix import Matrix, interest
 from cdgrs_domain.models.base import POPULARITY, SIMILAR_USERS, TOPICS, TRUSTED_USERS, Cause, People
 from cdgrs_domain.models.baseline import Baseline
 from cdgrs_domain.models.blend.embedding import RANK, describe
 from cdgrs_domain.models.blend.taste import Tastes
+from cdgrs_domain.neighbours import Neighbours
 from cdgrs_domain.sparse_vector import Items, SparseVector
 from cdgrs_domain.topics import TopicSpace
 from cdgrs_domain.votes import vote
 
 BUILT_IN = {
     # The weight without local history, the weight with some, and that one's change with more history.
-    "liked": (0.61, 0.60, 0.25),  # log(1 + likes)
-    "casual": (0.44, 0.47, -0.27),  # the same, with each user counting 1/(n + 3)
+    "liked": (0.60, 0.63, 0.25),  # log(1 + likes)
+    "casual": (0.46, 0.47, -0.33),  # the same, with each user counting 1/(n + 3)
     "quality": (0.3, 0.3, 0.0),  # the item's bias
     "unrated": (0.0, 0.0, 0.0),  # whether nobody has rated it
-    "taste": (0.0, 8.0, 0.0),  # how far its raters are like the member
-    "niche": (0.0, -2.0, 0.0),  # how far they are unlike everyone
-    "remote_taste": (5.5, 4.0, -0.9),  # the same two, by taste in the other domains
-    "remote_niche": (-2.5, -2.0, 0.0),
-    "vote": (0.0, 0.5, 0.2),  # the co-visitors' vote
+    "taste": (0.0, 8.0, -0.6),  # how far its raters are like the member
+    "niche": (0.0, -1.0, 0.3),  # how far they are unlike everyone
+    "remote_taste": (5.2, 3.6, -0.8),  # the same two, by taste in the other domains
+    "remote_niche": (-2.3, -1.8, -0.2),
+    "vote": (0.0, 0.3, 0.14),  # the co-visitors' vote
     "trusted_vote": (0.3, 0.1, 0.0),
     "remote_vote": (1.0, 0.3, 0.0),  # that of other domains' neighbours, until the first refresh
     "topics": (0.0, 0.7, 0.0),  # u · v of the topic model
@@ -78,14 +78,15 @@ class Signals:
         self.profile_of = np.full(matrix.n_items + 1, -1)
         self.profile_of[self.profiled] = np.arange(len(self.profiled))
 
-    def read(self, matrix: Matrix, person: People, rows_of: Callable[[np.ndarray], np.ndarray]) -> "Evidence":
-        """Gather one person's signals. `rows_of` finds users' rows in the matrix by their keys."""
+    def read(
+        self, matrix: Matrix, person: People, near: Neighbours, rows_of: Callable[[np.ndarray], np.ndarray]
+    ) -> "Evidence":
+        """Gather one person's signals. `near` are their co-visitors; `rows_of` finds users' rows by key."""
         advisers = person.advisers
         evidence = Evidence(
             self, int(matrix.by_user.length[person.rows[0]]) if person.rows[0] >= 0 else 0, [], [], []
         )
         if evidence.history:
-            near = neighbours.covisit(matrix, person.rows)
             weights = near.similarities * credit_factors(advisers.credited, matrix.user_keys[near.rows])
             self._add_vote(evidence, "vote", SIMILAR_USERS, vote(matrix, near.rows, weights))
             self._add_text(evidence, *matrix.by_user.line(person.rows[0]))
@@ -146,6 +147,12 @@ class Evidence:
     votes: list[tuple[int, Cause, SparseVector]]
     text: list[tuple[int, int, np.ndarray]]  # a value for each item; the second signal is for unrated ones
     topic_words: Callable[[int], Sequence[str]] = lambda item: ()
+
+    @property
+    def voted_items(self) -> np.ndarray:
+        """The items that their co-visitors have rated or visited."""
+        voted = (lifts.items for signal, _, lifts in self.votes if signal == SIGNAL["vote"])
+        return next(voted, np.zeros(0, np.int32))
 
     def table(self, items: np.ndarray) -> np.ndarray:
         """Return signals × items."""
