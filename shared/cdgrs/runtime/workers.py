@@ -13,11 +13,13 @@ from cdgrs.errors import CdgrsError, not_ready
 
 Result = TypeVar("Result")
 
+_NICENESS = 10  # Under full load this still gets a tenth of a core, so a refresh ends.
+
 
 def _step_back() -> None:
     """Lower the priority of the calling thread. Only Linux has a priority for each thread."""
     if sys.platform == "linux":
-        os.nice(19)
+        os.nice(_NICENESS)
 
 
 _THREAD = ThreadPoolExecutor(1, "background", initializer=_step_back)
@@ -57,7 +59,7 @@ def _exit_with_parent() -> None:
 
 
 def _work() -> None:
-    os.nice(19)
+    os.nice(_NICENESS)
     replies = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
     function, arguments = pickle.load(sys.stdin.buffer)
