@@ -11,7 +11,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 import grpc
-from grpc._cython import cygrpc  # type: ignore[import-not-found]
+from grpc._cython import cygrpc  # type: ignore[attr-defined]
 
 _AHEAD = 1024
 _BACKLOG = 32

@@ -1,0 +1,1 @@
+"""A bounded fault run on loopback: `python -m benchmarks.faults`."""

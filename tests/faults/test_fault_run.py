@@ -1,0 +1,31 @@
+"""The short form of `python -m benchmarks.faults`."""
+
+import pytest
+
+from benchmarks.faults.overload import overload
+from benchmarks.faults.scenarios import kills, one_of_two, outage
+from benchmarks.faults.stage import loaded_cluster
+
+
+@pytest.fixture(scope="module")
+def stage():
+    with loaded_cluster(20_000) as stage:
+        yield stage
+
+
+def test_killing_each_process_loses_no_write_and_repeats_none(stage):
+    assert kills(*stage, count=9).broken == []
+
+
+def test_no_read_fails_when_one_of_two_replicas_is_killed_frozen_or_restarted(stage):
+    assert one_of_two(*stage, services=["restaurants", "gateway"]).broken == []
+
+
+@pytest.mark.parametrize("name", ["hotels", "aggregator"])
+def test_answers_name_a_service_that_is_down_until_it_returns(stage, name):
+    assert outage(*stage, name=name).broken == []
+
+
+def test_overload_is_refused_and_the_cluster_recovers(stage):
+    cluster, _, users = stage
+    assert overload(cluster, users, seconds=4).broken == []
