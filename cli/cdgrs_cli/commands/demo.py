@@ -47,7 +47,7 @@ def demo(
                 "Their profiles add that asha is vegetarian and that chen pays at most 900.\n"
                 "dara has rated only hotels.\n"
             )
-            print_answer(client.recommend("restaurants", group_id=GROUP_ID, page_size=5, **DINNER))
+            print_answer(client.recommend("restaurants", **(DINNER | {"group_id": GROUP_ID, "page_size": 5})))
             if not exit_after:
                 print(
                     f"\nready  CDGRS_ADDRESS={cluster.address}  http://{cluster.http_address}/\n\n"
