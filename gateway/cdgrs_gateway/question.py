@@ -5,7 +5,9 @@ from collections.abc import Mapping
 from cdgrs import limits
 from cdgrs.checks import quote
 from cdgrs.errors import invalid
+from cdgrs.v1.constraints_pb2 import VISITED_DROP_IF_ANY
 from cdgrs.v1.domain_service_pb2 import Query
+from cdgrs.v1.ranking_pb2 import MODEL_BLEND, STRATEGY_INFLUENCE
 from cdgrs.v1.recommendation_service_pb2 import RecommendRequest
 from cdgrs_gateway.directory import Directory
 from cdgrs_gateway.paging import make_token, read_token
@@ -71,6 +73,9 @@ def _identity(request: RecommendRequest, member_ids: list[str]) -> bytes:
     same = RecommendRequest()
     same.CopyFrom(request)
     same.page_size, same.page_token, same.brief = 0, "", False
+    # A default that is spelt out asks the same as one that is left out.
+    same.model, same.strategy = same.model or MODEL_BLEND, same.strategy or STRATEGY_INFLUENCE
+    same.constraints.visited = same.constraints.visited or VISITED_DROP_IF_ANY
     if not request.group_id:
         same.member_ids[:] = member_ids
     return same.SerializeToString(deterministic=True)

@@ -1,6 +1,6 @@
 """Users' verdicts on recommendations, and the neighbours that each one credits or debits."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -29,6 +29,12 @@ class Credit(NamedTuple):
     keys: np.ndarray
     good: np.ndarray
     bad: np.ndarray
+
+
+def rejected_items(verdicts: Iterable[Verdict], domain: str) -> list[str]:
+    """Return the items whose latest verdict is bad, given one user's verdicts, oldest first."""
+    latest = {verdict.item_id: verdict.good for verdict in verdicts if verdict.domain == domain}
+    return [item_id for item_id, good in latest.items() if not good]
 
 
 def count_credit(verdicts: Collection[Verdict]) -> Credit:

@@ -64,10 +64,11 @@ class AggregatorState:
         for table in (self.verdicts, self.user_ids, self.credit):
             table.pop(record.key, None)
         if record.fields:
-            verdicts = {name: unpack(Verdict, value) for name, value in record.payloads().items()}
+            times = [int.from_bytes(value[:8], "little") for value in record.values]
+            oldest_first = sorted(zip(times, record.payloads().items(), strict=True))
+            verdicts = {name: unpack(Verdict, value) for _, (name, value) in oldest_first}
             self.verdicts[record.key], self.user_ids[record.key] = verdicts, record.name
             self.credit[record.key] = count_credit(verdicts.values())
-            times = (int.from_bytes(value[:8], "little") for value in record.values)
             self.feedback_mark = max(self.feedback_mark, *times)
 
 

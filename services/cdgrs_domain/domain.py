@@ -8,7 +8,6 @@ import numpy as np
 from cachetools import LRUCache
 
 from cdgrs.advice import Advisers, PeerLists
-from cdgrs.keys import key_of
 from cdgrs_domain.filters import Sieve
 from cdgrs_domain.fitted import Fitted, Placed
 from cdgrs_domain.freshness import Freshness
@@ -28,6 +27,7 @@ class Member(NamedTuple):
     """`mark` is equal for equal advisers, so that they need to be read only for a new opinion."""
 
     user_id: str
+    key: int
     wishes: Wishes
     mark: int
     advisers: Callable[[], Advisers]
@@ -104,7 +104,7 @@ class Domain:
 
     def tie_breaks(self) -> list[np.ndarray]:
         """Return what settles equal scores: more likes, then the earlier id."""
-        return [self.ratings.matrix.items.likes, -self.catalogue.ids.ranks]
+        return [self.ratings.matrix.items.likes, self.catalogue.ids.precedence]
 
     def view(self, generation: int = 0) -> View:
         """Return the models of a generation if it is here, and otherwise those of the published one."""
@@ -114,7 +114,7 @@ class Domain:
             self._views[number] = view, Freshness.now(self.ratings, _VIEW_SHARE, _VIEW_SECONDS)
         return self._views[number][0]
 
-    def people(self, user_ids: list[str], advisers: Advisers, with_trust: bool) -> People:
+    def people(self, keys: np.ndarray, advisers: Advisers, with_trust: bool) -> People:
         if not with_trust:
             advisers = advisers._replace(trusted=PeerLists(), credited=PeerLists())
         if advisers.generation not in self.fits:  # Their embeddings are in a space that no fit here knows.
@@ -123,14 +123,14 @@ class Domain:
                 for name, rows in advisers.sources.items()
             }
             advisers = advisers._replace(sources=blind)
-        return People(self.ratings.users.rows_of_ids(user_ids), advisers)
+        return People(self.ratings.users.rows(keys), advisers)
 
     def opinion(self, member: Member, model: ModelName, with_trust: bool) -> Opinion:
-        slot, asked = (key_of(member.user_id), model), (member.mark, member.wishes, with_trust)
+        slot, asked = (member.key, model), (member.mark, member.wishes, with_trust)
         remembered = self._opinions.get(slot)
         if remembered and remembered.asked == asked and remembered.freshness.holds(self.ratings):
             return remembered.opinion
-        person = self.people([member.user_id], member.advisers(), with_trust)
+        person = self.people(np.array([member.key], np.uint64), member.advisers(), with_trust)
         scorer = self.view(person.advisers.generation).model(model)
         opinion = form_opinion(scorer, self.ratings.matrix, self.catalogue, person, member.wishes)
         if opinion.nbytes <= self._opinions.maxsize:

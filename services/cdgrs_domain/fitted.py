@@ -1,5 +1,6 @@
 """What a refresh fits for a domain. It holds nothing about any one user."""
 
+import time
 import zlib
 from dataclasses import dataclass
 
@@ -11,12 +12,15 @@ from cdgrs_domain.models.blend.signals import Embedded
 from cdgrs_domain.models.blend.taste import Tastes
 from cdgrs_domain.topics import TopicModel, TopicSpace
 
+_MOST_ARRIVALS = 0.2
+
 
 @dataclass(frozen=True)
 class Fitted:
     """Arrays by the item's place in `item_ids`. Its stored form is this class, packed."""
 
     item_ids: list[str]
+    arrivals: np.ndarray
     text_marks: np.ndarray
     item_reputations: np.ndarray
     leniency: np.ndarray
@@ -56,6 +60,15 @@ class Placed:
         places = np.full(n_items + 1, -1)
         places[self._rows] = np.arange(len(self._rows))
         return places[:-1]
+
+    def arrivals(self, n_items: int) -> np.ndarray:
+        """Return when each item arrived, in seconds since 1970: now, for one that is newer than the fit.
+
+        Items that come in bulk are a catalogue being loaded, not places that have just opened. They have 0.
+        """
+        places = self.fit_rows(n_items)
+        now = time.time() if np.count_nonzero(places < 0) <= max(_MOST_ARRIVALS * n_items, 10) else 0
+        return np.append(self.fitted.arrivals, now)[places]
 
     def embedded(self, n_items: int) -> Embedded:
         fitted = self.fitted

@@ -1,20 +1,23 @@
-"""One member's opinion of every item: a model's scores, with their profile and their own history."""
+"""One member's opinion of every item: a model's scores, with their profile, history and feedback."""
 
+import dataclasses
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+from numba import njit
 
 from cdgrs.advice import Advisers
 from cdgrs_domain import geography
 from cdgrs_domain.memory.catalogue import Catalogue
 from cdgrs_domain.memory.matrix import Matrix
 from cdgrs_domain.memory.scale import DISLIKED
-from cdgrs_domain.models.base import PROFILE, Basis, Cause, Model, People, Scoring
-from cdgrs_domain.sparse_vector import ALL, Items, SparseVector
+from cdgrs_domain.models.base import PROFILE, Basis, Model, People, Scoring
+from cdgrs_domain.sparse_vector import place_of
 
 _PROFILE_STRENGTH = 3.0  # For someone without history, a liked tag makes an item e³ times as likely.
 _HOME_KM = 3.0
+_OVERHEAD_BYTES = 8_000
 
 
 class Wishes(NamedTuple):
@@ -27,86 +30,105 @@ class Wishes(NamedTuple):
 @dataclass(frozen=True, slots=True)
 class Opinion:
     scoring: Scoring
-    scores: np.ndarray
-    bases: tuple[Basis, ...]
     known: bool
-    history: np.ndarray  # the items that they have rated or visited
+    history: np.ndarray  # the items that they have rated or visited, ascending
     history_values: np.ndarray
     visits: np.ndarray  # those that they have not rated
-    personal_stars: SparseVector  # with their own ratings in place of the model's
-    disliked: np.ndarray
-    tilt: np.ndarray | None  # what the profile adds to the log of each score
+    disliked: np.ndarray  # the items that they rejected, or that get a rating in the bottom quarter
     standing: float
     trust: dict[int, float]
 
     @property
-    def nbytes(self) -> int:
-        dense = self.scores.nbytes * (1 if self.tilt is None else 3)
-        sparse = 2 * self.personal_stars.nbytes + self.disliked.nbytes + 2 * self.history.nbytes
-        return (
-            8_000
-            + dense
-            + sparse
-            + self.scoring.nbytes
-            + (0 if self.scoring.vouched is None else len(self.scores))
-        )
+    def scores(self) -> np.ndarray:
+        return self.scoring.scores
 
     @property
-    def causes(self) -> list[Cause]:
-        return [*self.scoring.causes, *([] if self.tilt is None else [PROFILE])]
+    def nbytes(self) -> int:
+        scoring = self.scoring
+        own = self.disliked.nbytes + 3 * self.history.nbytes + scoring.stars.personal.nbytes
+        return _OVERHEAD_BYTES + own + scoring.scores.nbytes + scoring.nbytes
 
-    def stars(self, items: Items) -> np.ndarray:
-        """Return their ratings, own or predicted, in units of the scale."""
-        usual, offset, _ = self.scoring.stars
-        return usual[items] + np.float32(offset) + self.personal_stars.at(items)
+    def stars(self, items: np.ndarray) -> np.ndarray:
+        """Return their ratings of some items, own or predicted, in units of the scale."""
+        usual, offset, (shifted, shifts) = self.scoring.stars
+        return _stars_at(usual, offset, shifted, shifts, self.history, self.history_values, items)
 
-    def explain(self, items: np.ndarray) -> np.ndarray:
-        """Return causes × items."""
-        parts = self.scoring.explain(items)
-        return parts if self.tilt is None else np.vstack([parts, self.tilt[items]])
+    def all_stars(self) -> np.ndarray:
+        return _all_stars(self.scoring, self.history, self.history_values)
 
 
 def form_opinion(
     model: Model, matrix: Matrix, catalogue: Catalogue, person: People, wishes: Wishes
 ) -> Opinion:
-    scoring, advisers = model.score(person), person.advisers
-    history, values = (array.copy() for array in matrix.by_user.line(person.rows[0]))
-    scores, bases, tilt = scoring.scores, scoring.bases, None
-    if model.personal and not model.in_stars and wishes != Wishes():
-        tilt = _tilt(catalogue, wishes, len(history), advisers)
-    if tilt is not None:
-        scores, bases = scores * np.exp(tilt), (*bases, Basis.PROFILE)
-        scores /= scores.sum()
-
-    usual, offset, personal = scoring.stars
-    expected, own, rated = usual + np.float32(offset), personal.at(ALL), history[values >= 0]
-    own[rated] = values[values >= 0] - expected[rated]
+    scoring, advisers, has_wishes = model.score(person), person.advisers, any(wishes)
+    history, values = matrix.by_user.line(person.rows[0])
+    order = history.argsort()
+    history, values = history[order], values[order]
+    if has_wishes and model.personal and not model.in_stars:
+        scoring = _tilted(scoring, _pull(catalogue, wishes, len(history), advisers))
+    disliked = (_all_stars(scoring, history, values) <= DISLIKED + 1e-6).nonzero()[0]
+    if advisers.rejected:
+        rejected = catalogue.ids.rows(advisers.rejected)
+        disliked = np.concatenate([disliked, rejected[rejected >= 0]])
     return Opinion(
         scoring=scoring,
-        scores=scores,
-        bases=bases,
-        known=bool(len(history) or advisers.sources or wishes != Wishes()),
+        known=bool(len(history) or advisers.sources or has_wishes or advisers.rejected),
         history=history,
         history_values=values,
         visits=history[values < 0],
-        personal_stars=SparseVector.of(own),
-        disliked=np.flatnonzero(expected + own <= DISLIKED + 1e-6),
-        tilt=tilt,
+        disliked=disliked,
         standing=float(advisers.standings[0]),
         trust=dict(zip(advisers.trusted.keys.tolist(), advisers.trusted.weights.tolist(), strict=True)),
     )
 
 
-def _tilt(catalogue: Catalogue, wishes: Wishes, history: int, advisers: Advisers) -> np.ndarray | None:
-    """Return the profile's pull on each item, if any. It fades as ratings come to say more."""
+def _all_stars(scoring: Scoring, history: np.ndarray, values: np.ndarray) -> np.ndarray:
+    usual, offset, personal = scoring.stars
+    stars, rated = usual + np.float32(offset), values >= 0
+    personal.add_to(stars)
+    stars[history[rated]] = values[rated]
+    return stars
+
+
+@njit(cache=True)
+def _stars_at(
+    usual: np.ndarray,
+    offset: float,
+    shifted: np.ndarray,
+    shifts: np.ndarray,
+    history: np.ndarray,
+    values: np.ndarray,
+    items: np.ndarray,
+) -> np.ndarray:
+    stars = np.empty(len(items), np.float32)
+    for n, item in enumerate(items):
+        own, shift = place_of(history, item), place_of(shifted, item)
+        if own >= 0 and values[own] >= 0:
+            stars[n] = values[own]
+        else:
+            stars[n] = usual[item] + np.float32(offset) + (shifts[shift] if shift >= 0 else np.float32(0))
+    return stars
+
+
+def _pull(catalogue: Catalogue, wishes: Wishes, history: int, advisers: Advisers) -> np.ndarray:
+    """Return what a profile adds to the log of each score. It fades as ratings come to say more."""
     matches = np.sqrt(catalogue.count_tags(wishes.liked_tags)[0], dtype=np.float32)
     if wishes.home:
-        matches += (
-            np.nan_to_num(np.exp(-geography.distances_km(catalogue.points, wishes.home) / _HOME_KM)) / 2
-        )
+        distances = geography.distances_km(catalogue.points, wishes.home)
+        matches += np.fmax(np.exp(distances.astype(np.float32) / -_HOME_KM), 0) / 2
     elsewhere = sum(int(rows.history_counts[0]) for rows in advisers.sources.values())
-    return (
-        matches * np.float32(_PROFILE_STRENGTH / np.sqrt(1 + history + elsewhere / 4))
-        if matches.any()
-        else None
+    return matches * np.float32(_PROFILE_STRENGTH / np.sqrt(1 + history + elsewhere / 4))
+
+
+def _tilted(scoring: Scoring, pull: np.ndarray) -> Scoring:
+    if not pull.any():
+        return scoring
+    scores, explain, kept = scoring.scores * np.exp(pull), scoring.explain, pull.astype(np.float16)
+    return dataclasses.replace(
+        scoring,
+        scores=scores / scores.sum(),
+        bases=(*scoring.bases, Basis.PROFILE),
+        causes=(*scoring.causes, PROFILE),
+        explain=lambda items: np.concatenate([explain(items), kept[None, items]]),
+        nbytes=scoring.nbytes + kept.nbytes,
     )

@@ -8,6 +8,7 @@ import numpy as np
 from cdgrs.advice import Advisers, PeerLists
 from cdgrs.keys import key_of
 from cdgrs_domain.domain import Domain, Entry, Member
+from cdgrs_domain.filters import Constraints
 from cdgrs_domain.memory.catalogue import Details
 from cdgrs_domain.memory.ratings import History
 from cdgrs_domain.models.baseline import fit_leniency
@@ -15,6 +16,7 @@ from cdgrs_domain.models.blend.embedding import describe, fit_item_factors
 from cdgrs_domain.neighbours import count_shared
 from cdgrs_domain.opinions import Wishes
 from cdgrs_domain.prediction import predict
+from cdgrs_domain.ranking import Question, rank
 from cdgrs_domain.refresh.fitting import Inputs, fit
 from cdgrs_domain.refresh.holdout import hold_out
 from cdgrs_domain.refresh.snapshot import Copy
@@ -34,15 +36,18 @@ def load_query_kernels() -> Domain:
     ]
     domain.update(entries, {key_of(history.user_id): history for history in histories})
     one = np.zeros(1, np.int64)
-    domain.opinion(Member("0", Wishes(), 0, lambda: Advisers.none(1)), "blend", True).stars(one)
-    predict(domain, "paper", domain.people(["0"], Advisers.none(1), True), one, one)
+    members = [Member(user_id, key_of(user_id), Wishes(), 0, lambda: Advisers.none(1)) for user_id in "01"]
+    answer = rank(domain, Question(members, None, 1, "blend", "influence", Constraints(), (), False))
+    answer.opinions[0].stars(one)
+    answer.opinions[0].scoring.explain(one)
+    predict(domain, "paper", domain.people(domain.ratings.users.keys[:1], Advisers.none(1), True), one, one)
     describe(domain.ratings.matrix, one, np.zeros((1, 1), np.float32), np.full(len(items), -1))
     count_shared(domain.ratings.matrix, one, np.zeros(2, np.int32), one)
     return domain
 
 
 def _compile_fit_kernels(domain: Domain) -> None:
-    snapshot = Copy.of(domain.ratings.matrix, domain.catalogue).snapshot()
+    snapshot = Copy.of(domain).snapshot()
     matrix = snapshot.matrix
     held = hold_out(matrix, np.zeros(matrix.n_users), np.ones(matrix.n_items, bool))
     fit(

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cdgrs.keys import key_of
 from cdgrs_domain.domain import Domain, Member
 from cdgrs_domain.filters import Constraints
 from cdgrs_domain.groups.influence import influence
@@ -56,7 +55,9 @@ def rank(domain: Domain, question: Question) -> Answer:
         allowed &= ~sieve.marked(domain.catalogue.ids.rows(question.served))
     panel = Panel(speakers, scores, weights[weights > 0], _tiers(speakers, allowed), domain.tie_breaks())
     choice = STRATEGIES[question.strategy](panel, question.page_size)
-    return Answer(choice, opinions, weights, panel, removed, sum(map(len, panel.tiers)) > len(choice.items))
+    return Answer(
+        choice, opinions, weights, panel, removed, int(np.count_nonzero(allowed)) > len(choice.items)
+    )
 
 
 def _weights(question: Question, opinions: Sequence[Opinion]) -> np.ndarray:
@@ -73,7 +74,7 @@ def _weights(question: Question, opinions: Sequence[Opinion]) -> np.ndarray:
     ):
         speakers = np.flatnonzero(weights).tolist()
         weights[speakers] = influence(
-            [key_of(question.members[n].user_id) for n in speakers],
+            [question.members[n].key for n in speakers],
             [opinions[n].standing for n in speakers],
             [opinions[n].trust for n in speakers],
         )
@@ -84,7 +85,7 @@ def _tiers(opinions: Sequence[Opinion], allowed: np.ndarray) -> list[np.ndarray]
     """Put items that no member and no member's adviser has rated last, for a model that asks for it."""
     masks = [opinion.scoring.vouched for opinion in opinions if opinion.scoring.vouched is not None]
     if not masks:
-        return [np.flatnonzero(allowed)]
+        return [allowed]
     vouched = np.logical_or.reduce(masks)
     vouched[np.concatenate([opinion.history for opinion in opinions])] = True
-    return [np.flatnonzero(allowed & vouched), np.flatnonzero(allowed & ~vouched)]
+    return [allowed & vouched, allowed & ~vouched]

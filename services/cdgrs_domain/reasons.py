@@ -69,13 +69,15 @@ def find_reasons(panel: Panel, items: np.ndarray, in_stars: bool) -> list[list[R
     ]
 
 
-def _member_parts(opinion: Opinion, scores: np.ndarray, items: np.ndarray) -> tuple[list[Cause], np.ndarray]:
-    parts = opinion.explain(items)
+def _member_parts(
+    opinion: Opinion, scores: np.ndarray, items: np.ndarray
+) -> tuple[Sequence[Cause], np.ndarray]:
+    parts = opinion.scoring.explain(items)
     if scores is opinion.scores:
-        return opinion.causes, parts
+        return opinion.scoring.causes, parts
     # Their own history, or the group's, has replaced some of the model's score.
     own = np.where(
         np.isin(items, opinion.history), 1, 1 - opinion.scores[items] / (scores[items] + 1e-30)
     ).clip(0, 1)
     size = np.maximum(np.maximum(parts, 0).sum(axis=0), 1)
-    return [*opinion.causes, OWN_HISTORY], np.vstack([parts * (1 - own), own * size])
+    return [*opinion.scoring.causes, OWN_HISTORY], np.vstack([parts * (1 - own), own * size])

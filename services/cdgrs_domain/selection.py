@@ -52,18 +52,38 @@ def largest_positive(values: np.ndarray, k: int) -> np.ndarray:
     return chosen
 
 
-def best(candidates: np.ndarray, values: np.ndarray, tie_breaks: list[np.ndarray], k: int) -> np.ndarray:
-    """Return the `k` candidates with the largest values, in order. Then the larger tie-break wins.
+def best(allowed: np.ndarray, keys: list[np.ndarray], k: int) -> np.ndarray:
+    """Return the `k` allowed items with the largest first key, in order. Later keys settle ties."""
+    items = _contenders(allowed, keys[0].astype(np.float32, copy=False), k)
+    if len(items) > 4 * k + 50 and keys[1:]:  # Most of these tie for the last places.
+        values = keys[0][items]
+        tied = values == values.min()
+        allowed = np.zeros_like(allowed)
+        allowed[items[tied]] = True
+        items = np.concatenate([items[~tied], best(allowed, keys[1:], k)])
+    return items[np.lexsort([key[items] for key in reversed(keys)])[: -k - 1 : -1]]
 
-    `values` and each tie-break are indexed by candidate.
-    """
-    own = values[candidates]
-    if len(own) > 4 * k:
-        kept = own >= np.partition(own, len(own) - k)[len(own) - k]
-        candidates, own = candidates[kept], own[kept]
-    if len(own) > 8 * k and tie_breaks:  # Most of these tie for the last places.
-        tied = own == own.min()
-        last = best(candidates[tied], tie_breaks[0], tie_breaks[1:], k)
-        candidates = np.concatenate([candidates[~tied], last])
-    order = np.lexsort([-key[candidates] for key in (*reversed(tie_breaks), values)])
-    return candidates[order[:k]]
+
+@njit(cache=True)
+def _contenders(allowed: np.ndarray, values: np.ndarray, k: int) -> np.ndarray:
+    """Return the allowed items whose value is at least the k-th largest, found with a heap of k values."""
+    heap, found, n_found = np.full(k, -np.inf, np.float32), np.empty(len(values), np.int64), 0
+    least = heap[0]
+    for item, value in enumerate(values):
+        if value >= least and allowed[item]:
+            found[n_found] = item
+            n_found += 1
+            place, child = 0, 1
+            while child < k:
+                child += child + 1 < k and heap[child + 1] < heap[child]
+                if heap[child] >= value:
+                    break
+                heap[place] = heap[child]
+                place, child = child, 2 * child + 1
+            heap[place] = value
+            least = heap[0]
+    kept = 0
+    for item in found[:n_found]:
+        found[kept] = item
+        kept += values[item] >= least
+    return found[:kept]

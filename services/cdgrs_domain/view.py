@@ -1,5 +1,6 @@
 """The models over a domain as it is now, with one refresh's fit or without any."""
 
+import time
 from functools import cached_property
 from typing import Literal
 
@@ -11,12 +12,15 @@ from cdgrs_domain.memory.scale import Scale
 from cdgrs_domain.models.base import Model
 from cdgrs_domain.models.baseline import Baseline
 from cdgrs_domain.models.blend.model import NEIGHBOUR_WEIGHT, Blend
-from cdgrs_domain.models.blend.signals import Embedded, Signals, built_in_weights
+from cdgrs_domain.models.blend.signals import Embedded, Signals
+from cdgrs_domain.models.blend.weights import built_in_weights
 from cdgrs_domain.models.ctr import Ctr
 from cdgrs_domain.models.paper import Paper
 from cdgrs_domain.models.popular import Popular
 
 ModelName = Literal["blend", "paper", "ctr", "popular"]
+
+_NEW_SECONDS = 30 * 86_400
 
 
 class View:
@@ -41,15 +45,19 @@ class View:
         return Baseline(matrix, placed.leniency(matrix.n_items), placed.fitted.carry)
 
     @cached_property
+    def arrivals(self) -> np.ndarray:
+        n_items = self._ratings.matrix.n_items
+        return self.placed.arrivals(n_items) if self.placed else np.zeros(n_items)
+
+    @cached_property
     def embedded(self) -> Embedded | None:
         return self.placed.embedded(self._ratings.matrix.n_items) if self.placed else None
 
     @cached_property
     def blend(self) -> Blend:
         placed = self.placed
-        signals = Signals(
-            self._ratings.matrix, self.baseline, self.embedded, placed.space if placed else None
-        )
+        space, new = placed.space if placed else None, self.arrivals > time.time() - _NEW_SECONDS
+        signals = Signals(self._ratings.matrix, self.baseline, self.embedded, space, new)
         if placed is None:
             return Blend(self._ratings, self.baseline, signals, built_in_weights(), NEIGHBOUR_WEIGHT)
         return Blend(

@@ -97,6 +97,7 @@ class Advisers(NamedTuple):
     trusted: PeerLists
     credited: PeerLists
     standings: np.ndarray
+    rejected: Sequence[str] = ()
 
     @classmethod
     def none(cls, n_users: int) -> Self:

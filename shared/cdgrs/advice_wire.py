@@ -69,6 +69,7 @@ def read_advisers(message: pb.Advisers) -> Advisers:
         read_peers(message.trusted),
         read_peers(message.credited),
         read_floats(message.standings),
+        message.rejected_item_ids,
     )
 
 
@@ -85,6 +86,7 @@ def write_advisers(advisers: Advisers) -> pb.Advisers:
         trusted=write_peers(advisers.trusted),
         credited=write_peers(advisers.credited),
         standings=write_floats(advisers.standings),
+        rejected_item_ids=advisers.rejected,
     )
 
 

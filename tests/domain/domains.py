@@ -37,7 +37,7 @@ def random_ratings(rng, n_users, n_items, most=8):
 
 
 def member(user_id):
-    return Member(user_id, Wishes(), 0, lambda: Advisers.none(1))
+    return Member(user_id, key_of(user_id), Wishes(), 0, lambda: Advisers.none(1))
 
 
 def ask(domain, user_ids, model="blend", strategy="influence"):

@@ -15,4 +15,4 @@ def test_selection_agrees_with_a_full_sort_however_many_values_tie(seed):
     positive = [n for n in np.argsort(-values, kind="stable") if values[n] > 0]
     assert largest_positive(values, k).tolist() == sorted(positive[:k])
     ordered = sorted(candidates, key=lambda n: (values[n], likes[n], ids[n]), reverse=True)
-    assert best(candidates, values, [likes, ids], k).tolist() == ordered[:k]
+    assert best(np.isin(np.arange(size), candidates), [values, likes, ids], k).tolist() == ordered[:k]

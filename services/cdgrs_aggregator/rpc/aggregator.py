@@ -16,7 +16,7 @@ from cdgrs.v1.recommendation_service_pb2 import VERDICT_BAD, VERDICT_GOOD, Feedb
 from cdgrs.v1.status_pb2 import RefreshStatus
 from cdgrs_aggregator.advisers import advise, rows_of
 from cdgrs_aggregator.domains import Domains, Gathered
-from cdgrs_aggregator.feedback import Verdict
+from cdgrs_aggregator.feedback import Verdict, rejected_items
 from cdgrs_aggregator.refresh.refresher import Refresher
 from cdgrs_aggregator.store import AggregatorStore, verdict_name
 
@@ -33,10 +33,14 @@ class AggregatorServicer:
         embedded = request.model != MODEL_PAPER and self._follower.state.generation.number
         detail = DETAIL_TASTE if embedded else DETAIL_PEARSON
         advisers, gathered = await self._advisers(request.domain, request.user_ids, detail)
+        verdicts, encoded = self._follower.state.verdicts, []
+        for row, user_id in enumerate(request.user_ids):
+            own = advisers.only(row)
+            if verdicts and (given := verdicts.get(key_of(user_id))):
+                own = own._replace(rejected=rejected_items(given.values(), request.domain))
+            encoded.append(write_advisers(own).SerializeToString())
         return pb.GetAdvisersResponse(
-            advisers=[
-                write_advisers(advisers.only(n)).SerializeToString() for n in range(len(request.user_ids))
-            ],
+            advisers=encoded,
             generation=advisers.generation,
             unreachable=gathered.unreachable,
             stale=gathered.stale or self._follower.stale,

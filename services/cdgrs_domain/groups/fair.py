@@ -55,7 +55,7 @@ def _pool(panel: Panel, tops: list[np.ndarray], depth: int) -> np.ndarray:
     mean = panel.mean(panel.scores)
     wanted = np.zeros(len(mean), bool)
     wanted[np.concatenate([*tops, panel.top(mean, depth).items])] = True
-    narrowed = dataclasses.replace(panel, tiers=[tier[wanted[tier]] for tier in panel.tiers])
+    narrowed = dataclasses.replace(panel, tiers=[tier & wanted for tier in panel.tiers])
     return narrowed.top(mean, len(mean)).items
 
 

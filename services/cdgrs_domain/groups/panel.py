@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+from numba import njit
 
 from cdgrs_domain.opinions import Opinion
 from cdgrs_domain.selection import best
-from cdgrs_domain.sparse_vector import ALL
 
 
 class Choice(NamedTuple):
@@ -20,9 +20,9 @@ class Choice(NamedTuple):
 
 @dataclass(frozen=True)
 class Panel:
-    """Arrays over all items, of which only `candidates` may be chosen. The weights add up to 1.
+    """Arrays over all items. The weights add up to 1.
 
-    `tiers` are lists of candidates: all of one tier go before any of the next. Equal values are settled by
+    `tiers` mark the candidates: all of one tier go before any of the next. Equal values are settled by
     the mean score, then by `tie_breaks`, which end with the order of ids.
     """
 
@@ -34,32 +34,35 @@ class Panel:
 
     @property
     def candidates(self) -> np.ndarray:
-        return np.concatenate(self.tiers)
+        return np.logical_or.reduce(self.tiers).nonzero()[0]
 
     def mean(self, by_member: Sequence[np.ndarray] | np.ndarray) -> np.ndarray:
         total = by_member[0] * np.float32(self.weights[0])
         for values, weight in zip(by_member[1:], self.weights[1:].tolist(), strict=True):
-            total += values * np.float32(weight)
+            _add_scaled(total, values, weight)
         return total
 
     def stars(self) -> np.ndarray:
         """Return members × items, in units of the scale, rounded so that equal ratings are equal."""
-        return np.array([opinion.stars(ALL) for opinion in self.opinions]).clip(0, 1).round(5)
+        return np.array([opinion.all_stars() for opinion in self.opinions]).clip(0, 1).round(5)
 
     def top(
         self, values: np.ndarray, k: int, mean_score: np.ndarray | None = None, floor: bool = False
     ) -> Choice:
         """Return the `k` best by some value. With `floor`, items that a member may dislike go last."""
         tiers, chosen = self.tiers, np.zeros(0, np.intp)
-        if floor and any(len(opinion.disliked) for opinion in self.opinions):
-            disliked = np.zeros(len(values), bool)
-            disliked[np.concatenate([opinion.disliked for opinion in self.opinions])] = True
-            marks = [disliked[tier] for tier in tiers]
-            tiers = [
-                tier[mark == last] for last in (False, True) for tier, mark in zip(tiers, marks, strict=True)
-            ]
+        if floor and len(disliked := np.concatenate([opinion.disliked for opinion in self.opinions])):
+            liked = np.ones(len(values), bool)
+            liked[disliked] = False
+            tiers = [tier & liked for tier in tiers] + [tier > liked for tier in tiers]
         tie_breaks = self.tie_breaks if mean_score is None else [mean_score, *self.tie_breaks]
         for tier in tiers:
             if len(chosen) < k:
-                chosen = np.concatenate([chosen, best(tier, values, tie_breaks, k - len(chosen))])
+                chosen = np.concatenate([chosen, best(tier, [values, *tie_breaks], k - len(chosen))])
         return Choice(chosen, values[chosen])
+
+
+@njit(cache=True)
+def _add_scaled(total: np.ndarray, values: np.ndarray, weight: float) -> None:
+    for item in range(len(total)):
+        total[item] += np.float32(weight) * values[item]

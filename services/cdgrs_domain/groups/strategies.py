@@ -44,7 +44,7 @@ def borda(panel: Panel, k: int) -> Choice:
     for scores, weight in zip(panel.scores, panel.weights, strict=True):
         _, places, counts = np.unique(scores[candidates], return_inverse=True, return_counts=True)
         points[candidates] += weight * (np.cumsum(counts) - (counts + 1) / 2)[places]
-    return panel.top(points.round(6), k, panel.mean(panel.scores))
+    return panel.top(points.astype(np.float32), k, panel.mean(panel.scores))
 
 
 def most_influential(panel: Panel, k: int) -> Choice:

@@ -17,6 +17,7 @@ class ItemIds:
         self.ids: list[str] = []
         self.sorted_ids: list[str] = []
         self.ranks = np.zeros(0, np.int32)
+        self.precedence = -self.ranks  # larger for an earlier id
         self.keys = keys_of([])
         self._rows: dict[str, int] = {}
 
@@ -44,7 +45,11 @@ class ItemIds:
     def settle(self) -> None:
         new = self.ids[len(self.ranks) :]
         if new:
+            self._place(new)
             self.keys = np.concatenate([self.keys, keys_of(new)])
+            self.precedence = -self.ranks
+
+    def _place(self, new: list[str]) -> None:
         if len(new) > _FEW:
             self.sorted_ids = sorted(self.sorted_ids + new)
             self.ranks = np.argsort([self._rows[item_id] for item_id in self.sorted_ids]).astype(np.int32)

@@ -55,7 +55,7 @@ class Paper(Model):
             bases=tuple(basis for basis, is_used in used.items() if is_used) or (Basis.POPULARITY,),
             causes=(SIMILAR_USERS, Cause("other_domain", ", ".join(person.advisers.sources)), TRUSTED_USERS),
             explain=lambda items: np.array([part.at(items) for part in kept]),
-            nbytes=sum(part.nbytes for part in kept),
+            nbytes=sum(part.nbytes for part in kept) + len(mass),
             vouched=mass > 0,
         )
 

@@ -12,7 +12,8 @@ from cdgrs_domain.memory.matrix import Matrix, interest
 from cdgrs_domain.models.base import Pairs, People
 from cdgrs_domain.models.baseline import Baseline
 from cdgrs_domain.models.blend.model import NEIGHBOUR_WEIGHT, residuals
-from cdgrs_domain.models.blend.signals import SIGNAL, Signals, built_in_weights, experience
+from cdgrs_domain.models.blend.signals import Signals
+from cdgrs_domain.models.blend.weights import SIGNAL, built_in_weights, experience
 from cdgrs_domain.neighbours import covisit
 from cdgrs_domain.refresh.holdout import HIDDEN_SHARE, HoldOut
 
@@ -46,7 +47,7 @@ def calibrate(
     """
     weights, random = built_in_weights(), np.random.default_rng(0)
     # Lists are made of popular items and of those that their text lifts, so only those are candidates.
-    by_popularity, findable = np.argsort(-signals.priors[0], kind="stable"), has_text.copy()
+    by_popularity, findable = np.argsort(-train.items.likes, kind="stable"), has_text.copy()
     findable[by_popularity[:_HEAD]] |= train.by_item.length[by_popularity[:_HEAD]] > 0
     by_popularity = by_popularity[findable[by_popularity]]
     cold, warm = [], []

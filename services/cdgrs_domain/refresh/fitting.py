@@ -39,7 +39,7 @@ def fit_packed(inputs: Inputs) -> bytes:
 
 def fit(inputs: Inputs) -> Fitted:
     """Fit everything without the hidden ratings, to choose settings and weights by them; then again with."""
-    (matrix, item_ids, texts), sources = inputs.snapshot, inputs.sources
+    (matrix, item_ids, texts, _), sources = inputs.snapshot, inputs.sources
     train, hidden = inputs.held.split(matrix)
     corpus = Corpus(texts)
     lda = fit_lda(corpus)
@@ -47,6 +47,7 @@ def fit(inputs: Inputs) -> Fitted:
     weights, neighbour_weight = _calibrate(inputs, train, hidden, trial_topics)
     return Fitted(
         item_ids=item_ids,
+        arrivals=inputs.snapshot.arrivals,
         text_marks=np.array([text_mark(text) for text in texts], np.uint32),
         item_reputations=item_reputations(matrix, inputs.reputations),
         leniency=inputs.leniency,
@@ -69,7 +70,11 @@ def _calibrate(
     baseline = Baseline(train, leniency, fit_carry(train, leniency, inputs.sources))
     tastes = fit_tastes(train, factors, inputs.sources)
     signals = Signals(
-        train, baseline, Embedded(factors, items, tastes, tastes.items), TopicSpace(topics, items)
+        train,
+        baseline,
+        Embedded(factors, items, tastes, tastes.items),
+        TopicSpace(topics, items),
+        inputs.held.hidden_items,
     )
     return (
         calibrate(train, hidden, inputs.held, advisers, signals, inputs.snapshot.has_text),

@@ -45,7 +45,7 @@ def hold_out(matrix: Matrix, elsewhere: np.ndarray, has_text: np.ndarray) -> Hol
     random, cells = np.random.default_rng(0), matrix.compressed().tocoo()
     known = random.permutation(np.flatnonzero(elsewhere >= _KNOWN_ELSEWHERE))
     cold = known[: min(COLD_USERS, len(known) // 4)]
-    items = has_text & (matrix.by_item.length > 0) & (random.random(matrix.n_items) < HIDDEN_ITEM_SHARE)
+    items = has_text & (random.random(matrix.n_items) < HIDDEN_ITEM_SHARE)
     drawn, of_item = random.random(cells.nnz, np.float32) < HIDDEN_SHARE, items[cells.col]
     keeps = np.bincount(cells.row[~(drawn | of_item)], minlength=matrix.n_users) > 0
     loses_like = np.bincount(cells.row[drawn & (interest(cells.data) == 1)], minlength=matrix.n_users) > 0

@@ -5,7 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from cdgrs_domain.memory.catalogue import Catalogue, Details
+from cdgrs_domain.domain import Domain
+from cdgrs_domain.memory.catalogue import Details
 from cdgrs_domain.memory.lines import Lines
 from cdgrs_domain.memory.matrix import Matrix, build
 
@@ -16,6 +17,7 @@ class Snapshot(NamedTuple):
     matrix: Matrix
     item_ids: list[str]
     texts: list[str]
+    arrivals: np.ndarray
 
     @property
     def has_text(self) -> np.ndarray:
@@ -31,9 +33,11 @@ class Copy(NamedTuple):
     ranks: np.ndarray
     item_ids: list[str]
     details: dict[int, Details]
+    arrivals: np.ndarray
 
     @classmethod
-    def of(cls, matrix: Matrix, catalogue: Catalogue) -> "Copy":
+    def of(cls, domain: Domain) -> "Copy":
+        matrix, catalogue = domain.ratings.matrix, domain.catalogue
         lines, present = Lines(*map(np.copy, matrix.by_user)), catalogue.listed | (matrix.by_item.length > 0)
         return cls(
             lines,
@@ -42,6 +46,7 @@ class Copy(NamedTuple):
             catalogue.ids.ranks,
             catalogue.ids.ids[:],
             catalogue.details.copy(),
+            domain.view().arrivals,
         )
 
     def snapshot(self) -> Snapshot:
@@ -55,4 +60,5 @@ class Copy(NamedTuple):
             build(cells, self.user_keys[users], places[items]),
             [self.item_ids[row] for row in items.tolist()],
             [self.details[row].text if row in self.details else "" for row in items.tolist()],
+            self.arrivals[items],
         )

@@ -31,7 +31,9 @@ def write_answer(
     ):
         if not opinion.known:
             response.unknown_member_ids.append(member.user_id)
-        response.members.add(user_id=member.user_id, weight=weight, bases=[_BASES[b] for b in opinion.bases])
+        response.members.add(
+            user_id=member.user_id, weight=weight, bases=[_BASES[b] for b in opinion.scoring.bases]
+        )
     response.removed.update(answer.removed)
     if not brief and len(items):
         _add_stars(response, domain, question, answer)

@@ -6,6 +6,7 @@ from collections.abc import AsyncIterator
 import numpy as np
 
 from cdgrs import advice_wire as wire
+from cdgrs.advice import keys_of
 from cdgrs.runtime.workers import in_thread
 from cdgrs.v1 import domain_service_pb2 as pb
 from cdgrs.v1.neighborhood_pb2 import DETAIL_PEARSON, DETAIL_TASTE
@@ -43,7 +44,7 @@ class DomainServicer:
     async def Estimate(self, request: pb.EstimateRequest) -> pb.EstimateResponse:
         domain = await self._store.current()
         advisers = decode_advisers(request.advisers, len(request.user_ids))
-        people = domain.people(request.user_ids[:], advisers, not request.ignore_influence)
+        people = domain.people(keys_of(request.user_ids), advisers, not request.ignore_influence)
         items = domain.catalogue.ids.rows(request.item_ids)
         predictions = predict(domain, MODELS[request.model], people, np.array(request.user_indexes), items)
         return pb.EstimateResponse(predictions=predictions.tolist(), stale=self._store.follower.stale)
@@ -70,13 +71,13 @@ class DomainServicer:
         rows = [find_item(domain, item_id, f"item_ids[{n}]") for n, item_id in enumerate(request.item_ids)]
         response = pb.GetItemStatsResponse(items=[write_stats(domain, row) for row in rows])
         if request.summary:
-            snapshot = await in_thread(Copy.of(domain.ratings.matrix, domain.catalogue).snapshot)
+            snapshot = await in_thread(Copy.of(domain).snapshot)
             response.summary.CopyFrom(wire.write_summary(await in_thread(summarise, snapshot.matrix)))
         return response
 
     async def FindBackers(self, request: pb.FindBackersRequest) -> pb.FindBackersResponse:
         domain = await self._store.current()
-        people = domain.people(request.user_ids[:], wire.read_advisers(request.advisers), True)
+        people = domain.people(keys_of(request.user_ids), wire.read_advisers(request.advisers), True)
         backers = find_backers(domain.ratings.matrix, people, domain.catalogue.ids.row(request.item_id))
         return pb.FindBackersResponse(backers=wire.write_peers(backers))
 

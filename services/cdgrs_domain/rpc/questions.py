@@ -6,6 +6,7 @@ from typing import Any
 from cdgrs.advice import Advisers
 from cdgrs.advice_wire import read_advisers
 from cdgrs.hours import parse_moment
+from cdgrs.keys import key_of
 from cdgrs.v1 import constraints_pb2, neighborhood_pb2, ranking_pb2
 from cdgrs.v1 import domain_service_pb2 as pb
 from cdgrs_domain.domain import Member
@@ -48,6 +49,7 @@ def _member(member: pb.Member) -> Member:
     encoded = member.advisers
     return Member(
         member.user_id,
+        key_of(member.user_id),
         Wishes(tuple(member.liked_tags), home),
         hash(encoded),
         partial(decode_advisers, encoded, 1),

@@ -30,7 +30,7 @@ async def rebuild(
     if store.follower.stale:
         raise unavailable("Redis is unavailable")
     status = write_status(store)
-    session = await in_thread(_Session, Copy.of(domain.ratings.matrix, domain.catalogue))
+    session = await in_thread(_Session, Copy.of(domain))
     summary = wire.write_summary(await in_thread(summarise, session.matrix))
     yield pb.RebuildResponse(summary=summary, user_keys=session.matrix.user_keys.tobytes(), status=status)
     async for step in steps:

@@ -1,6 +1,7 @@
 """A fitted model as a replica serves it: in the replica's item rows, and growing with its catalogue."""
 
 import numpy as np
+from cachetools import LRUCache
 from scipy import sparse
 
 from cdgrs_domain.topics.model import TopicModel, largest
@@ -28,6 +29,8 @@ class TopicSpace:
         self._rated[rows] = model.rated[present]
         self._fit_rows = dict(zip(rows.tolist(), present.tolist(), strict=True))
         self._placed_theta: dict[int, np.ndarray] = {}
+        self._typical: LRUCache[tuple[int, int | None, int], list[str]] = LRUCache(10_000)
+        self._item_topics: LRUCache[int, list[int]] = LRUCache(10_000)
 
         tfidf = sparse.csr_array(
             (model.tfidf_weights, model.tfidf_columns, model.tfidf_indptr),
@@ -46,6 +49,8 @@ class TopicSpace:
         self._vectors[item_row] = theta + offset
         self._lengths[item_row] = np.linalg.norm(self._vectors[item_row])
         self._placed_theta[item_row] = theta
+        self._typical.clear()
+        self._item_topics.pop(item_row, None)
         self._words.set(item_row, columns, tfidf)
 
     def rated(self, n_items: int) -> np.ndarray:
@@ -79,14 +84,20 @@ class TopicSpace:
 
     def shared_topic(self, user_vector: np.ndarray, item_row: int) -> int | None:
         """Return which of the item's main topics adds most to u · v, if the user likes any of them."""
-        liked = [topic for topic, _ in self.topics_of_item(item_row) if user_vector[topic] > 0]
+        if item_row not in self._item_topics:
+            self._item_topics[item_row] = [topic for topic, _ in self.topics_of_item(item_row)]
+        liked = [topic for topic in self._item_topics[item_row] if user_vector[topic] > 0]
         gains = {topic: user_vector[topic] * self._vectors[item_row, topic] for topic in liked}
         return max((topic for topic in liked if gains[topic] > 0), key=gains.__getitem__, default=None)
 
     def shared_topic_words(self, user_vector: np.ndarray, item_row: int, n: int = 3) -> list[str]:
-        """Return the words of the item's own text that are most typical of `shared_topic`."""
-        topic = self.shared_topic(user_vector, item_row)
-        return [] if topic is None else self.model.top_words(topic, n, among=self._words.row(item_row)[0])
+        """Return the item's own words that are most typical of `shared_topic`, or else its most telling."""
+        topic, (columns, weights) = self.shared_topic(user_vector, item_row), self._words.row(item_row)
+        if (item_row, topic, n) not in self._typical:
+            typical = [] if topic is None else self.model.top_words(topic, n, among=columns)
+            telling = [self.model.vocabulary.words[columns[place]] for place, _ in largest(weights, n)]
+            self._typical[item_row, topic, n] = typical or telling
+        return self._typical[item_row, topic, n]
 
     def similar(self, item_row: int, k: int = 10) -> list[tuple[int, float]]:
         """Return up to `k` other rows by the cosine of v, averaged with that of the words if it has any."""

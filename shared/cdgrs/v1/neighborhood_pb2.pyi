@@ -162,6 +162,7 @@ class Advisers(_message.Message):
     TRUSTED_FIELD_NUMBER: _builtins.int
     CREDITED_FIELD_NUMBER: _builtins.int
     STANDINGS_FIELD_NUMBER: _builtins.int
+    REJECTED_ITEM_IDS_FIELD_NUMBER: _builtins.int
     generation: _builtins.int
     """The refresh that the embeddings and trust come from."""
     total_weights: _builtins.bytes
@@ -184,6 +185,10 @@ class Advisers(_message.Message):
     def credited(self) -> Global___PeerLists:
         """The factor by which feedback has moved each one's trust in others."""
 
+    @_builtins.property
+    def rejected_item_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """With one row: the target's items of which that user's latest feedback was bad."""
+
     def __init__(
         self,
         *,
@@ -194,10 +199,11 @@ class Advisers(_message.Message):
         trusted: Global___PeerLists | None = ...,
         credited: Global___PeerLists | None = ...,
         standings: _builtins.bytes = ...,
+        rejected_item_ids: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["credited", b"credited", "merged", b"merged", "trusted", b"trusted"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["credited", b"credited", "generation", b"generation", "merged", b"merged", "sources", b"sources", "standings", b"standings", "total_weights", b"total_weights", "trusted", b"trusted"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["credited", b"credited", "generation", b"generation", "merged", b"merged", "rejected_item_ids", b"rejected_item_ids", "sources", b"sources", "standings", b"standings", "total_weights", b"total_weights", "trusted", b"trusted"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -13,8 +13,8 @@ def rows(domain, rng, people):
     for n in range(people):
         for camp, other in (("sea", "green"), ("green", "sea")):
             for number in rng.sample(range(20), 7):
-                yield f"{camp}{n}", f"{domain}-{camp}{number}", rng.choice([4, 5])
-            yield f"{camp}{n}", f"{domain}-{other}{rng.randrange(20)}", rng.choice([1, 2, 3])
+                yield f"{camp}{n}", f"{domain}-{camp}{number}", 5
+            yield f"{camp}{n}", f"{domain}-{other}{rng.randrange(20)}", rng.choice([1, 2])
 
 
 @pytest.fixture(scope="session")

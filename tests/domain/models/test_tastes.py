@@ -4,9 +4,6 @@ import pytest
 
 from cdgrs.v1.ranking_pb2 import BASIS_OTHER_DOMAINS, REASON_KIND_OTHER_DOMAIN, REASON_KIND_TOPICS
 
-# Under Eq. 8, one mild rating by one neighbour can carry a place from the other camp into the top five.
-LEAST_OF_FIVE = {"blend": 5, "ctr": 5, "paper": 4}
-
 
 def from_camp(answer, camp):
     return sum(camp in entry.item_id for entry in answer.recommendations)
@@ -15,17 +12,14 @@ def from_camp(answer, camp):
 @pytest.mark.parametrize("camp", ["sea", "green"])
 @pytest.mark.parametrize("model", ["blend", "paper", "ctr"])
 def test_a_member_gets_their_own_camps_places(camps, model, camp):
-    assert (
-        from_camp(camps.recommend("eat", [f"{camp}3"], model=model, page_size=5), camp)
-        >= LEAST_OF_FIVE[model]
-    )
+    assert from_camp(camps.recommend("eat", [f"{camp}3"], model=model, page_size=5), camp) == 5
 
 
 @pytest.mark.parametrize("camp", ["sea", "green"])
 @pytest.mark.parametrize("model", ["blend", "paper"])
 def test_someone_with_only_hotel_ratings_gets_personal_restaurants(camps, model, camp):
     answer = camps.recommend("eat", [f"{camp}33"], model=model, page_size=5)
-    assert from_camp(answer, camp) >= LEAST_OF_FIVE[model]
+    assert from_camp(answer, camp) == 5
     assert BASIS_OTHER_DOMAINS in answer.members[0].bases
     reasons = {(reason.kind, reason.domain) for entry in answer.recommendations for reason in entry.reasons}
     assert (REASON_KIND_OTHER_DOMAIN, "stay") in reasons

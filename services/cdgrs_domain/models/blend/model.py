@@ -6,7 +6,8 @@ from cdgrs_domain.memory.matrix import Matrix
 from cdgrs_domain.memory.ratings import Ratings
 from cdgrs_domain.models.base import Basis, Model, Pairs, People, Scoring, Stars, softmax
 from cdgrs_domain.models.baseline import Baseline
-from cdgrs_domain.models.blend.signals import Signals, weights_for
+from cdgrs_domain.models.blend.signals import Signals
+from cdgrs_domain.models.blend.weights import weights_for
 from cdgrs_domain.neighbours import Neighbours, covisit
 from cdgrs_domain.sparse_vector import SparseVector
 from cdgrs_domain.votes import Voters, deviations
@@ -40,23 +41,23 @@ class Blend(Model):
         matrix, baseline = self._ratings.matrix, self._baseline
         near = covisit(matrix, person.rows)
         evidence = self._signals.read(matrix, person, near, self._ratings.users.rows)
-        weighed = evidence.weighed(weights_for(self._weights, evidence.history))
+        causes, weighed = evidence.weighed(weights_for(self._weights, evidence.history))
         items = evidence.voted_items
         shifts = self._neighbour_weight * residuals(matrix, baseline, near, Pairs.of_one(items))
         used = {
             Basis.OWN_RATINGS: evidence.history,
-            Basis.OTHER_DOMAINS: any(cause.domain for cause in weighed.causes),
+            Basis.OTHER_DOMAINS: any(cause.domain for cause in causes),
             Basis.ITEM_TEXT: evidence.text,
             Basis.POPULARITY: True,
         }
-        offset = float(baseline.user_biases(matrix, person)[0])
+        kept, offset = weighed.compact(), float(baseline.user_biases(matrix, person)[0])
         return Scoring(
             scores=softmax(weighed.total()),
-            stars=Stars(baseline.usual, offset, SparseVector(items, shifts, matrix.n_items)),
+            stars=Stars(baseline.usual, offset, SparseVector(items, shifts)),
             bases=tuple(basis for basis, is_used in used.items() if is_used),
-            causes=weighed.causes,
-            explain=weighed.parts,
-            nbytes=weighed.nbytes,
+            causes=causes,
+            explain=kept.parts,
+            nbytes=kept.nbytes - items.nbytes,
             topic_words=evidence.topic_words,
         )
 

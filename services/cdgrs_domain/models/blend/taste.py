@@ -6,6 +6,7 @@ reduced, by ridge regression, to the few directions that tell most about likes h
 tells nothing thereby gets no weight.
 """
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -24,7 +25,10 @@ _SOFT_LENGTH = 0.3  # A remote taste that is short beside this stays short when 
 
 @dataclass(frozen=True)
 class Tastes:
-    """Profiles are of the most liked items only: RANK local columns, then REMOTE_RANK remote ones."""
+    """Only the most liked `items` have a profile, a column each.
+
+    It has RANK local rows and their squared length, then REMOTE_RANK remote ones and theirs.
+    """
 
     items: np.ndarray
     profiles: np.ndarray
@@ -33,19 +37,15 @@ class Tastes:
     projected_centre: np.ndarray
     remote_centre: np.ndarray
 
-    def remote_parts(self, sources: Mapping[str, Neighborhoods]) -> dict[str, np.ndarray]:
-        """Return one person's centred remote taste, as the part that each source which knows them gives."""
-        parts = {
-            name: rows.embeddings[0] @ self.projections[name]
-            for name, rows in sources.items()
-            if name in self.projections and rows.embeddings.shape[1] == WIDTH
-        }
-        if not parts:
-            return {}
-        whole = sum(parts.values()) - self.projected_centre
-        length = np.sqrt(whole @ whole + _SOFT_LENGTH)
-        shared = (self.projected_centre / length + self.remote_centre) / len(parts)
-        return {name: part / length - shared for name, part in parts.items()}
+    def remote_parts(self, sources: Mapping[str, Neighborhoods]) -> tuple[list[str], np.ndarray]:
+        """Return the sources that know one person, and each one's part of their centred remote taste."""
+        names = [name for name, rows in sources.items() if name in self.projections and rows.embeddings.size]
+        parts = np.array([sources[name].embeddings[0] @ self.projections[name] for name in names])
+        if not names:
+            return names, parts
+        whole = parts.sum(axis=0) - self.projected_centre
+        length = math.sqrt(whole @ whole + _SOFT_LENGTH)
+        return names, parts / length - (self.projected_centre / length + self.remote_centre) / len(names)
 
 
 def fit_tastes(matrix: Matrix, factors: np.ndarray, sources: Mapping[str, Neighborhoods]) -> Tastes:
@@ -67,7 +67,7 @@ def fit_tastes(matrix: Matrix, factors: np.ndarray, sources: Mapping[str, Neighb
     projections = {name: projection[n * WIDTH : (n + 1) * WIDTH] for n, name in enumerate(sources)}
     return Tastes(
         items,
-        np.hstack([local_profiles, remote_profiles]),
+        np.ascontiguousarray(np.vstack([local_profiles, remote_profiles])),
         local_centre,
         {name: block for name, block in projections.items() if block.any()},
         centre @ projection,
@@ -82,7 +82,8 @@ def _centre(likes: sparse.csr_array, users: np.ndarray) -> np.ndarray:
 
 def _profiles(likes: sparse.csr_array, users: np.ndarray, items: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     centre = _centre(likes, users)
-    return centre, ((likes.T @ (users - centre)) / (likes.sum(axis=0) + 1)[:, None])[items]
+    profiles = ((likes.T @ (users - centre)) / (likes.sum(axis=0) + 1)[:, None])[items].T
+    return centre, np.vstack([profiles, (profiles**2).sum(axis=0)])
 
 
 def _reduce(likes: sparse.csr_array, users: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
