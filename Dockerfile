@@ -10,7 +10,7 @@ RUN uv sync --frozen --no-dev --extra tracing --no-editable
 
 FROM python:3.11-slim-bookworm
 COPY --from=build /opt/cdgrs /opt/cdgrs
-ENV PATH=/opt/cdgrs/bin:$PATH OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1
+ENV PATH=/opt/cdgrs/bin:$PATH OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 MALLOC_ARENA_MAX=2
 # Kernels are compiled now, for any processor of this architecture, so that a replica starts quickly.
 ENV NUMBA_CPU_NAME=generic NUMBA_CACHE_DIR=/tmp/numba
 # 999 is also the user of the official Redis image, which reads its password from /secrets.

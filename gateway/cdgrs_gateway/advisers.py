@@ -1,5 +1,6 @@
 """Members' advisers, from the aggregator or from the cache. To the gateway they are opaque bytes."""
 
+import math
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
@@ -16,6 +17,7 @@ from cdgrs_gateway.backends import Backends
 _CACHE_BYTES = 96 * 2**20
 _ENTRY_OVERHEAD_BYTES = 500
 _KEEP_SECONDS = 45  # Other people's ratings reach a member's neighbourhood within a minute.
+_SETTLE_SECONDS = 2  # After so long, the aggregator has learnt of a write by itself.
 
 
 class Advice(NamedTuple):
@@ -34,6 +36,7 @@ class AdviserCache:
         self._cache: TTLCache[tuple[int, str, bool], bytes] = TTLCache(
             _CACHE_BYTES, _KEEP_SECONDS, getsizeof=lambda advisers: len(advisers) + _ENTRY_OVERHEAD_BYTES
         )
+        self._unsettled: TTLCache[int | None, None] = TTLCache(math.inf, _SETTLE_SECONDS)  # None is everyone.
         self._generations: dict[str, int] = {}
         # For each fetch under way, the users who have not written since it began.
         self._fetches: dict[object, set[int]] = {}
@@ -54,18 +57,20 @@ class AdviserCache:
         if not missing:
             return Advice(found)
         metrics.ADVISER_MISSES.inc(len(missing))
-        fetched = await self._fetch(domain, missing, paper, seconds)
+        fetched = await self._fetch(domain, missing, paper, usable, seconds)
         fetched.advisers.update(found)
         return fetched
 
     def drop(self, user_keys: Iterable[int] | None) -> None:
         """Drop some users' advisers, or with None everyone's, also from fetches that are under way."""
         if user_keys is None:
+            self._unsettled[None] = None
             self._cache.clear()
             for unchanged in self._fetches.values():
                 unchanged.clear()
             return
         for key in user_keys:
+            self._unsettled[key] = None
             for unchanged in self._fetches.values():
                 unchanged.discard(key)
             for domain in self._backends.domains:
@@ -78,9 +83,12 @@ class AdviserCache:
             self.drop(None)
         self._generations[domain] = generation
 
-    async def _fetch(self, domain: str, keys: dict[str, int], paper: bool, seconds: float) -> Advice:
+    async def _fetch(
+        self, domain: str, keys: dict[str, int], paper: bool, usable: bool, seconds: float
+    ) -> Advice:
+        settled = usable and not any(key in self._unsettled for key in (None, *keys.values()))
         request = GetAdvisersRequest(
-            domain=domain, user_ids=keys, model=MODEL_PAPER if paper else MODEL_BLEND
+            settled=settled, domain=domain, user_ids=keys, model=MODEL_PAPER if paper else MODEL_BLEND
         )
         fetch = object()
         unchanged = self._fetches[fetch] = set(keys.values())

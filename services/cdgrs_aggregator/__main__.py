@@ -8,6 +8,7 @@ from cdgrs.runtime.server import in_background, listening, run
 from cdgrs.storage.servicer import StoreServicer
 from cdgrs.storage.store import Store
 from cdgrs.v1 import aggregator_service_pb2, influence_service_pb2, store_service_pb2
+from cdgrs_aggregator.changes import Changes
 from cdgrs_aggregator.domains import Domains
 from cdgrs_aggregator.refresh.refresher import Refresher
 from cdgrs_aggregator.rpc.aggregator import AggregatorServicer
@@ -21,10 +22,10 @@ async def serve(settings: AggregatorSettings) -> None:
     await redis.open()
     store, domains = AggregatorStore(redis), Domains(settings)
     await store.follower.start()
-    refresher = Refresher(settings, store, domains)
+    refresher, changes = Refresher(settings, store, domains), Changes(store, domains)
     servicers = {
         aggregator_service_pb2.DESCRIPTOR.services_by_name["AggregatorService"]: AggregatorServicer(
-            store, domains, refresher
+            store, domains, refresher, changes
         ),
         influence_service_pb2.DESCRIPTOR.services_by_name["InfluenceService"]: InfluenceServicer(
             store, domains
@@ -33,7 +34,7 @@ async def serve(settings: AggregatorSettings) -> None:
             redis, USER_KINDS, store.forget
         ),
     }
-    jobs = [store.follower.follow, *([refresher.keep_fresh] if settings.auto_refresh else [])]
+    jobs = [store.follower.follow, changes.follow, *([refresher.keep_fresh] if settings.auto_refresh else [])]
     door = Door(internal_authorizer(settings), settings.max_in_flight)
     async with in_background(*jobs), listening(settings, servicers, door):
         await asyncio.Future()

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from cdgrs.advice import NO_FLOATS, NO_KEYS, Advisers, Neighborhoods, PeerLists, find_sorted
+from cdgrs.advice import NO_FLOATS, NO_KEYS, Advisers, Neighborhoods, PeerLists, Sources, find_sorted
 from cdgrs_aggregator.feedback import apply_credit
 from cdgrs_aggregator.merging import remote_part
 from cdgrs_aggregator.store import AggregatorState
@@ -19,7 +19,8 @@ def advise(
 ) -> Advisers:
     """Return the users' advisers. The sources' neighbours are merged if they were fetched."""
     generation = state.generation
-    advisers = Advisers.none(len(keys))._replace(generation=generation.number, sources=dict(sources))
+    portraits = Sources.of({name: rows.portraits for name, rows in sources.items()}, len(keys))
+    advisers = Advisers.none(len(keys))._replace(generation=generation.number, sources=portraits)
     if any(len(rows.pearson.offsets) for rows in sources.values()):
         merged, total_weights = remote_part(generation.correlations, target, sources, len(keys))
         advisers = advisers._replace(merged=merged, total_weights=total_weights)

@@ -62,8 +62,8 @@ class Domains:
         stale = any(reply.stale for reply in replies.values())
         return Gathered(rows, [name for name in names if name not in replies], stale)
 
-    async def statuses(self) -> dict[str, DomainStatus]:
-        request = pb.DescribeDomainRequest()
+    async def statuses(self, as_loaded: bool = False) -> dict[str, DomainStatus]:
+        request = pb.DescribeDomainRequest(as_loaded=as_loaded)
         replies = await self.ask(self.names, lambda name: self[name].DescribeDomain(request))
         return {name: reply.status for name, reply in replies.items()}
 

@@ -5,9 +5,21 @@ from functools import cached_property, partial
 
 import numpy as np
 
-from cdgrs.advice import NO_FLOATS, NO_KEYS
+from cdgrs.advice import NO_FLOATS, NO_KEYS, find_sorted
 from cdgrs_aggregator.correlation import Correlations, correlate
 from cdgrs_aggregator.trust import percentiles
+
+
+@dataclass(frozen=True)
+class Gallery:
+    """A domain's portraits of its users, at a point in its journal. The last row is a stranger's."""
+
+    position: bytes
+    user_keys: np.ndarray
+    portraits: np.ndarray
+
+    def of(self, keys: np.ndarray) -> np.ndarray:
+        return self.portraits[find_sorted(self.user_keys, keys)]
 
 
 @dataclass(frozen=True)
@@ -20,6 +32,7 @@ class Generation:
 
     number: int = 0
     correlations: Correlations = field(default_factory=partial(correlate, {}))
+    galleries: dict[str, Gallery] = field(default_factory=dict)
     user_keys: np.ndarray = field(default_factory=NO_KEYS.copy)
     reputations: np.ndarray = field(default_factory=NO_FLOATS.copy)
     domain_reputations: dict[str, np.ndarray] = field(default_factory=dict)

@@ -10,27 +10,23 @@ from cdgrs_domain.models.baseline import Baseline
 from cdgrs_domain.models.blend.embedding import describe
 
 
-def describe_users(
+def portray(
     matrix: Matrix,
     baseline: Baseline,
     rows: np.ndarray,
-    with_neighbours: bool = False,
     embedding: tuple[np.ndarray, np.ndarray] | None = None,
-) -> Neighborhoods:
-    """Return a row for each user. `embedding` is the item factors, and each item's row among them."""
-    described = Neighborhoods(
-        of_rows(matrix.users.counts, rows),
-        of_rows(matrix.by_user.length, rows),
-        baseline.residual_sums(matrix, rows),
-        describe(matrix, rows, *embedding) if embedding else np.zeros((len(rows), 0), np.float32),
-    )
-    return add_neighbours(described, matrix, rows) if with_neighbours else described
+) -> np.ndarray:
+    """Return a portrait of each user. `embedding` is the item factors, and each item's row among them."""
+    counts = [of_rows(matrix.users.counts, rows), of_rows(matrix.by_user.length, rows)]
+    embeddings = [describe(matrix, rows, *embedding)] if embedding else []
+    return np.column_stack([*counts, baseline.residual_sums(matrix, rows), *embeddings]).astype(np.float32)
 
 
-def add_neighbours(described: Neighborhoods, matrix: Matrix, rows: np.ndarray) -> Neighborhoods:
+def with_neighbours(portraits: np.ndarray, matrix: Matrix, rows: np.ndarray) -> Neighborhoods:
     near = neighbours.pearson(matrix, rows)
-    peers = PeerLists(near.offsets, matrix.user_keys[near.rows], near.similarities)
-    return described._replace(pearson=peers, shared_counts=near.shared)
+    return Neighborhoods(
+        portraits, PeerLists(near.offsets, matrix.user_keys[near.rows], near.similarities), near.shared
+    )
 
 
 def only_users(matrix: Matrix, rows: np.ndarray, item_ranks: np.ndarray) -> tuple[Matrix, np.ndarray]:

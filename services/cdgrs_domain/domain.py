@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from cachetools import LRUCache
 
-from cdgrs.advice import Advisers, PeerLists
+from cdgrs.advice import EMBEDDING, Advisers, PeerLists, Sources
 from cdgrs_domain.filters import Sieve
 from cdgrs_domain.fitted import Fitted, Placed
 from cdgrs_domain.freshness import Freshness
@@ -118,11 +118,8 @@ class Domain:
         if not with_trust:
             advisers = advisers._replace(trusted=PeerLists(), credited=PeerLists())
         if advisers.generation not in self.fits:  # Their embeddings are in a space that no fit here knows.
-            blind = {
-                name: rows._replace(embeddings=rows.embeddings[:, :0])
-                for name, rows in advisers.sources.items()
-            }
-            advisers = advisers._replace(sources=blind)
+            names, portraits = advisers.sources
+            advisers = advisers._replace(sources=Sources(names, portraits[:, :, :EMBEDDING]))
         return People(self.ratings.users.rows(keys), advisers)
 
     def opinion(self, member: Member, model: ModelName, with_trust: bool) -> Opinion:

@@ -13,6 +13,7 @@ from cdgrs_domain.memory.catalogue import Catalogue
 from cdgrs_domain.memory.matrix import Matrix
 from cdgrs_domain.memory.scale import DISLIKED
 from cdgrs_domain.models.base import PROFILE, Basis, Model, People, Scoring
+from cdgrs_domain.models.scores import Softmax
 from cdgrs_domain.sparse_vector import place_of
 
 _PROFILE_STRENGTH = 3.0  # For someone without history, a liked tag makes an item e³ times as likely.
@@ -37,10 +38,6 @@ class Opinion:
     disliked: np.ndarray  # the items that they rejected, or that get a rating in the bottom quarter
     standing: float
     trust: dict[int, float]
-
-    @property
-    def scores(self) -> np.ndarray:
-        return self.scoring.scores
 
     @property
     def nbytes(self) -> int:
@@ -72,7 +69,7 @@ def form_opinion(
         disliked = np.concatenate([disliked, rejected[rejected >= 0]])
     return Opinion(
         scoring=scoring,
-        known=bool(len(history) or advisers.sources or has_wishes or advisers.rejected),
+        known=bool(len(history) or advisers.sources.names or has_wishes or advisers.rejected),
         history=history,
         history_values=values,
         visits=history[values < 0],
@@ -116,17 +113,17 @@ def _pull(catalogue: Catalogue, wishes: Wishes, history: int, advisers: Advisers
     if wishes.home:
         distances = geography.distances_km(catalogue.points, wishes.home)
         matches += np.fmax(np.exp(distances.astype(np.float32) / -_HOME_KM), 0) / 2
-    elsewhere = sum(int(rows.history_counts[0]) for rows in advisers.sources.values())
+    elsewhere = advisers.sources.history()[0]
     return matches * np.float32(_PROFILE_STRENGTH / np.sqrt(1 + history + elsewhere / 4))
 
 
 def _tilted(scoring: Scoring, pull: np.ndarray) -> Scoring:
     if not pull.any():
         return scoring
-    scores, explain, kept = scoring.scores * np.exp(pull), scoring.explain, pull.astype(np.float16)
+    explain, kept = scoring.explain, pull.astype(np.float16)
     return dataclasses.replace(
         scoring,
-        scores=scores / scores.sum(),
+        scores=Softmax(np.log(scoring.scores.values()) + pull),
         bases=(*scoring.bases, Basis.PROFILE),
         causes=(*scoring.causes, PROFILE),
         explain=lambda items: np.concatenate([explain(items), kept[None, items]]),

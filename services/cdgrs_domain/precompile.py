@@ -5,7 +5,7 @@
 
 import numpy as np
 
-from cdgrs.advice import Advisers, PeerLists
+from cdgrs.advice import Advisers, PeerLists, Sources
 from cdgrs.keys import key_of
 from cdgrs_domain.domain import Domain, Entry, Member
 from cdgrs_domain.filters import Constraints
@@ -55,7 +55,7 @@ def _compile_fit_kernels(domain: Domain) -> None:
             snapshot,
             fit_item_factors(matrix),
             fit_leniency(matrix),
-            {},
+            Sources.of({}, matrix.n_users),
             held,
             PeerLists(),
             np.ones(matrix.n_users),

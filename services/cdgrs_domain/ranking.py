@@ -46,14 +46,16 @@ def rank(domain: Domain, question: Question) -> Answer:
     allowed, removed = sieve.apply(question.constraints, [opinion.history for opinion in opinions])
     weights = _weights(question, opinions)
     speakers = [opinion for opinion, weight in zip(opinions, weights.tolist(), strict=True) if weight]
-    scores = [opinion.scores for opinion in speakers]
+    scores = guesses = [opinion.scoring.scores.values() for opinion in speakers]
     if question.constraints.visited != "drop_if_any":
-        scores = with_own_history(speakers, allowed, domain.scale, question.model == "paper")
+        scores = with_own_history(speakers, guesses, allowed, domain.scale, question.model == "paper")
     if question.model == "blend":
         scores = with_outings(domain.ratings.matrix, speakers, scores)
     if question.served:
         allowed &= ~sieve.marked(domain.catalogue.ids.rows(question.served))
-    panel = Panel(speakers, scores, weights[weights > 0], _tiers(speakers, allowed), domain.tie_breaks())
+    panel = Panel(
+        speakers, guesses, scores, weights[weights > 0], _tiers(speakers, allowed), domain.tie_breaks()
+    )
     choice = STRATEGIES[question.strategy](panel, question.page_size)
     return Answer(
         choice, opinions, weights, panel, removed, int(np.count_nonzero(allowed)) > len(choice.items)

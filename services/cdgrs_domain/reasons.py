@@ -44,8 +44,8 @@ def find_reasons(panel: Panel, items: np.ndarray, in_stars: bool) -> list[list[R
         says *= np.array([scores[items] for scores in panel.scores]) + 1e-30
     causes = {POPULARITY: 0}
     rows, parts = [], []
-    for opinion, scores, say in zip(panel.opinions, panel.scores, says, strict=True):
-        own_causes, own_parts = _member_parts(opinion, scores, items)
+    for opinion, guesses, scores, say in zip(panel.opinions, panel.guesses, panel.scores, says, strict=True):
+        own_causes, own_parts = _member_parts(opinion, guesses, scores, items)
         rows += [causes.setdefault(cause, len(causes)) for cause in own_causes]
         parts.append(own_parts * say)
     totals = np.maximum((np.arange(len(causes))[:, None] == rows) @ np.concatenate(parts), 0)
@@ -70,14 +70,14 @@ def find_reasons(panel: Panel, items: np.ndarray, in_stars: bool) -> list[list[R
 
 
 def _member_parts(
-    opinion: Opinion, scores: np.ndarray, items: np.ndarray
+    opinion: Opinion, guesses: np.ndarray, scores: np.ndarray, items: np.ndarray
 ) -> tuple[Sequence[Cause], np.ndarray]:
     parts = opinion.scoring.explain(items)
-    if scores is opinion.scores:
+    if scores is guesses:
         return opinion.scoring.causes, parts
     # Their own history, or the group's, has replaced some of the model's score.
-    own = np.where(
-        np.isin(items, opinion.history), 1, 1 - opinion.scores[items] / (scores[items] + 1e-30)
-    ).clip(0, 1)
+    own = np.where(np.isin(items, opinion.history), 1, 1 - guesses[items] / (scores[items] + 1e-30)).clip(
+        0, 1
+    )
     size = np.maximum(np.maximum(parts, 0).sum(axis=0), 1)
     return [*opinion.scoring.causes, OWN_HISTORY], np.vstack([parts * (1 - own), own * size])

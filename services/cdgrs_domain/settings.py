@@ -9,7 +9,7 @@ from cdgrs_domain.memory.scale import Scale
 class DomainSettings(ServiceSettings):
     domain: DomainName
     scale: str | None = None
-    cache_mb: int = Field(96, ge=0)
+    cache_mb: int = Field(80, ge=0)
 
     @field_validator("scale")
     @classmethod

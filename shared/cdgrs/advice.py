@@ -1,6 +1,7 @@
 """What domains and the aggregator tell each other about users, as arrays with a row for each user."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import compress
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -67,31 +68,50 @@ class PeerLists(NamedTuple):
         return np.repeat(np.arange(max(len(self.offsets) - 1, 0)), np.diff(self.offsets))
 
 
-class Neighborhoods(NamedTuple):
-    """What one domain tells about users. protos/cdgrs/v1/neighborhood.proto describes the fields."""
+# The columns of a portrait. protos/cdgrs/v1/neighborhood.proto describes them.
+RATED, HISTORY, RESIDUAL, EMBEDDING = 0, 1, 2, 3
 
-    rating_counts: np.ndarray
-    history_counts: np.ndarray
-    residual_sums: np.ndarray
-    embeddings: np.ndarray
+
+class Neighborhoods(NamedTuple):
+    """What one domain tells about users."""
+
+    portraits: np.ndarray
     pearson: PeerLists = PeerLists()
     shared_counts: np.ndarray = np.zeros(0, np.int32)
 
-    def without_neighbours(self, rows: slice | np.ndarray = slice(None)) -> "Neighborhoods":
-        """Return some rows as the target domain gets them: by then the neighbours have been merged."""
-        return Neighborhoods(
-            self.rating_counts[rows],
-            self.history_counts[rows],
-            self.residual_sums[rows],
-            self.embeddings[rows],
-        )
+    @property
+    def rating_counts(self) -> np.ndarray:
+        return self.portraits[:, RATED]
+
+
+class Sources(NamedTuple):
+    """Users' portraits in the other domains: sources × users × columns."""
+
+    names: Sequence[str]
+    portraits: np.ndarray
+
+    @classmethod
+    def of(cls, portraits: Mapping[str, np.ndarray], n_users: int) -> Self:
+        """Join the sources' tables. Unless all of them have embeddings, none is kept."""
+        width = min((table.shape[1] for table in portraits.values()), default=EMBEDDING)
+        joined = np.array([table[:, :width] for table in portraits.values()], np.float32)
+        return cls(tuple(portraits), joined.reshape(len(portraits), n_users, width))
+
+    def only(self, row: int) -> "Sources":
+        """Return one user's portraits, from the sources that know them."""
+        known = self.portraits[:, row, HISTORY] > 0
+        return Sources(tuple(compress(self.names, known.tolist())), self.portraits[known, row : row + 1])
+
+    def history(self) -> np.ndarray:
+        """Return how many items each user has rated or visited in all of them."""
+        return self.portraits[:, :, HISTORY].sum(axis=0)
 
 
 class Advisers(NamedTuple):
     """What the rest of the cluster knows about users, for one target domain."""
 
     generation: int
-    sources: dict[str, Neighborhoods]
+    sources: Sources
     merged: PeerLists
     total_weights: np.ndarray
     trusted: PeerLists
@@ -103,14 +123,14 @@ class Advisers(NamedTuple):
     def none(cls, n_users: int) -> Self:
         """Return the advisers of users of whom nothing is known outside the target domain."""
         zeros = np.zeros(n_users, np.float32)
-        return cls(0, {}, PeerLists(), zeros, PeerLists(), PeerLists(), zeros)
+        return cls(0, Sources.of({}, n_users), PeerLists(), zeros, PeerLists(), PeerLists(), zeros)
 
     def only(self, row: int) -> "Advisers":
         """Return one user's row, with the sources that know them."""
         part = slice(row, row + 1)
         return Advisers(
             self.generation,
-            {name: s.without_neighbours(part) for name, s in self.sources.items() if s.history_counts[row]},
+            self.sources.only(row),
             self.merged.only(row),
             self.total_weights[part],
             self.trusted.only(row),

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from cdgrs.advice import Advisers, ItemSummary, Neighborhoods, PeerLists
+from cdgrs.advice import Advisers, ItemSummary, Neighborhoods, PeerLists, Sources
 from cdgrs.v1 import domain_service_pb2 as domain_pb
 from cdgrs.v1 import neighborhood_pb2 as pb
 
@@ -37,50 +37,50 @@ def write_peers(peers: PeerLists) -> pb.PeerLists | None:
     )
 
 
+def read_portraits(message: pb.Portraits) -> np.ndarray:
+    return read_floats(message.rows).reshape(-1, message.width)
+
+
+def write_portraits(portraits: np.ndarray) -> pb.Portraits:
+    return pb.Portraits(width=portraits.shape[-1], rows=write_floats(portraits))
+
+
 def read_neighborhoods(message: pb.Neighborhoods) -> Neighborhoods:
-    counts, embeddings = read_counts(message.rating_counts), read_floats(message.embeddings)
-    return Neighborhoods(
-        counts,
-        read_counts(message.history_counts),
-        read_floats(message.residual_sums),
-        embeddings.reshape(len(counts), len(embeddings) // max(len(counts), 1)),
-        read_peers(message.pearson),
-        read_counts(message.shared_counts),
-    )
+    portraits = read_portraits(message.portraits)
+    return Neighborhoods(portraits, read_peers(message.pearson), read_counts(message.shared_counts))
 
 
 def write_neighborhoods(rows: Neighborhoods) -> pb.Neighborhoods:
     return pb.Neighborhoods(
-        rating_counts=rows.rating_counts.tobytes(),
-        history_counts=rows.history_counts.tobytes(),
-        residual_sums=write_floats(rows.residual_sums),
-        embeddings=write_floats(rows.embeddings),
+        portraits=write_portraits(rows.portraits),
         pearson=write_peers(rows.pearson),
         shared_counts=rows.shared_counts.tobytes(),
     )
 
 
 def read_advisers(message: pb.Advisers) -> Advisers:
+    names, standings, table = (
+        tuple(message.source_names),
+        read_floats(message.standings),
+        message.source_portraits,
+    )
     return Advisers(
         message.generation,
-        {source.domain: read_neighborhoods(source.neighborhoods) for source in message.sources},
+        Sources(names, read_floats(table.rows).reshape(len(names), len(standings), table.width)),
         read_peers(message.merged),
         read_floats(message.total_weights),
         read_peers(message.trusted),
         read_peers(message.credited),
-        read_floats(message.standings),
+        standings,
         message.rejected_item_ids,
     )
 
 
 def write_advisers(advisers: Advisers) -> pb.Advisers:
-    sources = [
-        pb.Source(domain=name, neighborhoods=write_neighborhoods(rows.without_neighbours()))
-        for name, rows in advisers.sources.items()
-    ]
     return pb.Advisers(
         generation=advisers.generation,
-        sources=sources,
+        source_names=advisers.sources.names,
+        source_portraits=write_portraits(advisers.sources.portraits),
         merged=write_peers(advisers.merged),
         total_weights=write_floats(advisers.total_weights),
         trusted=write_peers(advisers.trusted),

@@ -55,6 +55,7 @@ class LocalCluster:
             **{name: value for name, value in os.environ.items() if not name.upper().startswith("CDGRS_")},
             "OMP_NUM_THREADS": "1",
             "OPENBLAS_NUM_THREADS": "1",
+            "MALLOC_ARENA_MAX": "2",
             "CDGRS_TLS_SERVER_NAME": "localhost",
             **(env or {}),
             "CDGRS_INTERNAL_KEY": self.internal_key,

@@ -6,7 +6,6 @@ from typing import NamedTuple
 import numpy as np
 
 from cdgrs.advice import Neighborhoods, PeerLists, find_sorted
-from cdgrs.v1.neighborhood_pb2 import DETAIL_PEARSON
 from cdgrs_aggregator import trust
 from cdgrs_aggregator.correlation import Correlations
 from cdgrs_aggregator.feedback import Credit
@@ -62,7 +61,7 @@ async def gather_network(sessions: Sessions, correlations: Correlations, user_ke
     targets = correlations.rated_domains()
     for start in range(0, len(user_keys), CHUNK_USERS):
         keys = user_keys[start : start + CHUNK_USERS]
-        rows = await sessions.describe(keys, DETAIL_PEARSON)
+        rows = await sessions.describe(keys)
         for name, local in rows.items():
             counts = local.rating_counts[local.pearson.owners()]
             distances = trust.distances(local.pearson.weights, local.shared_counts, counts)
@@ -79,7 +78,7 @@ async def trust_from_sources(
 
     Reputation has seen the target's held-out ratings, so every trustee counts as of middle standing.
     """
-    rows = await sources.describe(keys, DETAIL_PEARSON)
+    rows = await sources.describe(keys)
     similar = overall_similarity(correlations, [target], rows, len(keys)).strongest(PAIRS_PER_USER)
     distances = await _distances(sources, keys, similar, rows)
     return similar._replace(weights=trust.harmonic_trust(distances, _MIDDLE_STANDING)).strongest(

@@ -7,17 +7,16 @@ from typing import NamedTuple
 import numpy as np
 import uvloop
 
-from cdgrs.advice import Advisers, find_sorted
-from cdgrs.advice_wire import read_keys, read_summary
+from cdgrs.advice import Advisers, Sources, find_sorted
+from cdgrs.advice_wire import read_keys, read_portraits, read_summary
 from cdgrs.runtime.logs import request_id
 from cdgrs.storage.packing import pack
 from cdgrs.v1.domain_service_pb2 import RebuildResponse
-from cdgrs.v1.neighborhood_pb2 import DETAIL_TASTE
 from cdgrs_aggregator import trust
-from cdgrs_aggregator.correlation import Correlations, correlate
+from cdgrs_aggregator.correlation import correlate
 from cdgrs_aggregator.domains import Domains
 from cdgrs_aggregator.feedback import Credit
-from cdgrs_aggregator.generation import Generation
+from cdgrs_aggregator.generation import Gallery, Generation
 from cdgrs_aggregator.refresh.network import gather_network, trust_from_sources
 from cdgrs_aggregator.refresh.sessions import Sessions
 from cdgrs_aggregator.settings import AggregatorSettings
@@ -42,20 +41,25 @@ async def _compute(settings: AggregatorSettings, number: int, credit: Mapping[in
     snapshots = await sessions.begin()
     summaries = {name: read_summary(snapshot.summary) for name, snapshot in snapshots.items()}
     raters = {name: summary.user_keys for name, summary in summaries.items()}
-    generation = await _trust(sessions, number, correlate(summaries), raters, credit)
+    galleries = {name: _gallery(snapshot) for name, snapshot in snapshots.items()}
+    generation = await _trust(sessions, Generation(number, correlate(summaries), galleries), raters, credit)
     await _fit(sessions, generation, snapshots)
     return Outcome(pack(generation), {name: snapshot.status.changes for name, snapshot in snapshots.items()})
 
 
+def _gallery(snapshot: RebuildResponse) -> Gallery:
+    portraits = np.pad(read_portraits(snapshot.portraits), ((0, 1), (0, 0)))
+    return Gallery(snapshot.position, read_keys(snapshot.user_keys), portraits)
+
+
 async def _trust(
     sessions: Sessions,
-    number: int,
-    correlations: Correlations,
+    begun: Generation,
     raters: Mapping[str, np.ndarray],
     credit: Mapping[int, Credit],
 ) -> Generation:
     user_keys = np.unique(np.concatenate(list(raters.values())))
-    network = await gather_network(sessions, correlations, user_keys)
+    network = await gather_network(sessions, begun.correlations, user_keys)
     reputations = trust.reputations(len(user_keys), network.overall, network.verdicts(credit))
     edges = network.strongest_edges(trust.percentiles(reputations))
     within = {}
@@ -64,7 +68,9 @@ async def _trust(
         for pairs in chunks:
             pairs.trustees[:] = rows[pairs.trustees]
         within[name] = np.append(trust.reputations(len(raters[name]), chunks), np.nan)[rows]
-    return Generation(number, correlations, user_keys, reputations, within, *edges)
+    return Generation(
+        begun.number, begun.correlations, begun.galleries, user_keys, reputations, within, *edges
+    )
 
 
 async def _fit(sessions: Sessions, generation: Generation, snapshots: Mapping[str, RebuildResponse]) -> None:
@@ -72,7 +78,8 @@ async def _fit(sessions: Sessions, generation: Generation, snapshots: Mapping[st
     fits = {}
     for name, snapshot in sorted(snapshots.items(), key=lambda each: -each[1].status.ratings):
         keys, sources = read_keys(snapshot.user_keys), sessions.without(name)
-        everyone = Advisers.none(len(keys))._replace(sources=await sources.describe(keys, DETAIL_TASTE))
+        portraits = {other: each.of(keys) for other, each in generation.galleries.items() if other != name}
+        everyone = Advisers.none(len(keys))._replace(sources=Sources.of(portraits, len(keys)))
         held_out = await sessions.hold_out(name, everyone)
         trusted = await trust_from_sources(sources, generation.correlations, name, held_out)
         reputations = np.append(generation.reputations, 0)[find_sorted(generation.user_keys, keys)]

@@ -55,7 +55,10 @@ class Refresher:
         schedule, generation = Schedule(self._settings.refresh_after_seconds), 0
         while True:
             await asyncio.sleep(_POLL_SECONDS)
-            statuses, state = await self._domains.statuses(), await self._store.follower.current()
+            statuses, state = (
+                await self._domains.statuses(as_loaded=True),
+                await self._store.follower.current(),
+            )
             if len(statuses) < len(self._domains.names) or self._store.follower.stale:
                 continue
             if generation != (generation := state.refresh.generation):

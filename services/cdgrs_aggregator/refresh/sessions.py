@@ -18,7 +18,7 @@ from cdgrs.advice_wire import (
 )
 from cdgrs.errors import CdgrsError
 from cdgrs.v1 import domain_service_pb2 as pb
-from cdgrs.v1.neighborhood_pb2 import Detail
+from cdgrs.v1.neighborhood_pb2 import DETAIL_PEARSON
 from cdgrs_aggregator.domains import Domains
 
 
@@ -37,8 +37,8 @@ class Sessions:
     async def begin(self) -> dict[str, pb.RebuildResponse]:
         return await self._ask_all(pb.RebuildRequest())
 
-    async def describe(self, keys: np.ndarray, detail: Detail.ValueType) -> dict[str, Neighborhoods]:
-        step = pb.GetNeighborhoodRequest(user_keys=keys.tobytes(), detail=detail)
+    async def describe(self, keys: np.ndarray) -> dict[str, Neighborhoods]:
+        step = pb.GetNeighborhoodRequest(user_keys=keys.tobytes(), detail=DETAIL_PEARSON)
         replies = await self._ask_all(pb.RebuildRequest(describe=step))
         return {name: read_neighborhoods(reply.neighborhoods) for name, reply in replies.items()}
 

@@ -15,6 +15,7 @@ from cdgrs.v1.ranking_pb2 import MODEL_PAPER
 from cdgrs.v1.recommendation_service_pb2 import VERDICT_BAD, VERDICT_GOOD, Feedback
 from cdgrs.v1.status_pb2 import RefreshStatus
 from cdgrs_aggregator.advisers import advise, rows_of
+from cdgrs_aggregator.changes import Changes
 from cdgrs_aggregator.domains import Domains, Gathered
 from cdgrs_aggregator.feedback import Verdict, rejected_items
 from cdgrs_aggregator.refresh.refresher import Refresher
@@ -22,17 +23,21 @@ from cdgrs_aggregator.store import AggregatorStore, verdict_name
 
 
 class AggregatorServicer:
-    def __init__(self, store: AggregatorStore, domains: Domains, refresher: Refresher) -> None:
+    def __init__(
+        self, store: AggregatorStore, domains: Domains, refresher: Refresher, changes: Changes
+    ) -> None:
         self._store = store
         self._follower = store.follower
         self._domains = domains
         self._refresher = refresher
+        self._changes = changes
 
     async def GetAdvisers(self, request: pb.GetAdvisersRequest) -> pb.GetAdvisersResponse:
         # Until a refresh has made embeddings, every model leans on the other domains' neighbours.
         embedded = request.model != MODEL_PAPER and self._follower.state.generation.number
         detail = DETAIL_TASTE if embedded else DETAIL_PEARSON
-        advisers, gathered = await self._advisers(request.domain, request.user_ids, detail)
+        settled = request.settled and detail == DETAIL_TASTE
+        advisers, gathered = await self._advisers(request.domain, request.user_ids, detail, settled)
         verdicts, encoded = self._follower.state.verdicts, []
         for row, user_id in enumerate(request.user_ids):
             own = advisers.only(row)
@@ -94,17 +99,17 @@ class AggregatorServicer:
         return pb.DescribeRefreshResponse(refresh=await self._refresh_status(), stale=self._follower.stale)
 
     async def _advisers(
-        self, target: str, user_ids: Sequence[str], detail: Detail.ValueType
+        self, target: str, user_ids: Sequence[str], detail: Detail.ValueType, settled: bool = False
     ) -> tuple[Advisers, Gathered]:
-        keys, state = keys_of(user_ids), await self._follower.current()
-        generation = state.generation.number
-        sources = [name for name in self._domains.names if name != target]
+        keys, sources = keys_of(user_ids), [name for name in self._domains.names if name != target]
+        if settled and (rows := self._changes.unchanged_portraits(sources, keys)) is not None:
+            return advise(self._follower.state, target, keys, rows, True), Gathered(rows, [], False)
+        state = await self._follower.current()
+        generation = state.generation.number  # The embeddings', even if another is published meanwhile.
         request = GetNeighborhoodRequest(user_keys=keys.tobytes(), detail=detail, generation=generation)
         gathered = await self._domains.neighborhoods(sources, request)
         advisers = advise(state, target, keys, gathered.rows, with_trust=detail != DETAIL_UNSPECIFIED)
-        return advisers._replace(
-            generation=generation
-        ), gathered  # That of the embeddings, if one was just published.
+        return advisers._replace(generation=generation), gathered
 
     async def _refresh_status(self) -> RefreshStatus:
         last = (await self._follower.current()).refresh

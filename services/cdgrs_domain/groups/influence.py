@@ -12,9 +12,10 @@ def influence(
 
     Reputation mostly tracks activity, so nobody gets less than half or more than one and a half.
     """
-    others = max(len(keys) - 1, 1)
-    trusted = [sum(trust.get(key, 0) for trust in trusts) / others for key in keys]
-    sway = np.array(
-        [1 - (1 - standing) * (1 - trust) for standing, trust in zip(standings, trusted, strict=True)]
-    )
-    return 1 + (sway - sway.sum() / len(sway)) / 2
+    trusted, others = dict.fromkeys(keys, 0.0), max(len(keys) - 1, 1)
+    for trust in trusts:
+        for key in trusted.keys() & trust.keys():
+            trusted[key] += trust[key] / others
+    sway = [1 - (1 - standing) * (1 - trusted[key]) for key, standing in zip(keys, standings, strict=True)]
+    mean = sum(sway) / len(sway)
+    return np.array([1 + (own - mean) / 2 for own in sway])

@@ -9,7 +9,11 @@ from cdgrs_domain.opinions import Opinion
 
 
 def with_own_history(
-    opinions: Sequence[Opinion], allowed: np.ndarray, scale: Scale, in_stars: bool
+    opinions: Sequence[Opinion],
+    guesses: Sequence[np.ndarray],
+    allowed: np.ndarray,
+    scale: Scale,
+    in_stars: bool,
 ) -> list[np.ndarray]:
     """Return each member's scores, with what they know first hand in place of the model's guess.
 
@@ -21,10 +25,10 @@ def with_own_history(
     rated_all = all(
         np.count_nonzero(allowed[o.history] & (o.history_values >= 0)) == n_candidates for o in opinions
     )
-    best_guess = max(float(opinion.scores.max(initial=0)) for opinion in opinions)
+    best_guess = max(float(guess.max(initial=0)) for guess in guesses)
     result = []
-    for opinion in opinions:
-        scores, items, values = opinion.scores.copy(), opinion.history, opinion.history_values
+    for opinion, guess in zip(opinions, guesses, strict=True):
+        scores, items, values = guess.copy(), opinion.history, opinion.history_values
         rated = values >= 0
         if in_stars or rated_all:
             scores[items[rated]] = scale.to_ratings(values[rated])

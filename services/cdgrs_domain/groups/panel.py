@@ -27,7 +27,8 @@ class Panel:
     """
 
     opinions: Sequence[Opinion]
-    scores: Sequence[np.ndarray]
+    guesses: Sequence[np.ndarray]  # the model's scores
+    scores: Sequence[np.ndarray]  # the same, with what members know first hand
     weights: np.ndarray
     tiers: list[np.ndarray]
     tie_breaks: list[np.ndarray]

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cdgrs.advice import Advisers
+from cdgrs_domain.models.scores import Scores
 from cdgrs_domain.sparse_vector import SparseVector
 
 
@@ -75,7 +76,7 @@ class Scoring:
     whose scores are probabilities these add up to the log of the score, less a constant.
     """
 
-    scores: np.ndarray
+    scores: Scores
     stars: Stars
     bases: tuple[Basis, ...]
     causes: Sequence[Cause]
@@ -100,11 +101,3 @@ class Model(ABC):
     @abstractmethod
     def predict(self, people: People, pairs: Pairs) -> np.ndarray:
         """Predict ratings, in units of the scale and not yet clipped to it."""
-
-
-def softmax(logits: np.ndarray) -> np.ndarray:
-    """Turn logits into probabilities, in place."""
-    logits -= logits.max(initial=-np.inf)
-    np.exp(logits, out=logits)
-    logits *= 1 / max(logits.sum(), 1)
-    return logits

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 from numba import njit
 
-from cdgrs.advice import Neighborhoods
+from cdgrs.advice import RATED, RESIDUAL, Sources
 from cdgrs_domain.memory.matrix import Matrix, of_rows
 from cdgrs_domain.models.base import Pairs, People
 
@@ -50,8 +50,8 @@ class Baseline:
         return _residual_sums(matrix, rows, self._usual)
 
     def user_biases(self, matrix: Matrix, people: People) -> np.ndarray:
-        remote = remote_biases(people.advisers.sources)
-        expected = sum(self._carry.get(name, CARRY) * bias for name, bias in remote.items())
+        sources = people.advisers.sources
+        expected = np.dot([self._carry.get(name, CARRY) for name in sources.names], remote_biases(sources))
         counts = of_rows(matrix.users.counts, people.rows)
         return (self.residual_sums(matrix, people.rows) + USER_SHRINK * expected) / (counts + USER_SHRINK)
 
@@ -59,10 +59,9 @@ class Baseline:
         return self.at(pairs.items) + pairs.spread(self.user_biases(matrix, people))
 
 
-def remote_biases(sources: Mapping[str, Neighborhoods]) -> dict[str, np.ndarray]:
-    """Return each source's part of users' shrunk bias over all of them."""
-    total = sum(rows.rating_counts for rows in sources.values()) + REMOTE_SHRINK
-    return {name: rows.residual_sums / total for name, rows in sources.items()}
+def remote_biases(sources: Sources) -> np.ndarray:
+    """Return sources × users: each source's part of a user's shrunk bias over all of them."""
+    return sources.portraits[:, :, RESIDUAL] / (sources.portraits[:, :, RATED].sum(axis=0) + REMOTE_SHRINK)
 
 
 def fit_leniency(matrix: Matrix) -> np.ndarray:
@@ -75,16 +74,14 @@ def fit_leniency(matrix: Matrix) -> np.ndarray:
     return rated.T @ (residuals / (matrix.users.counts + USER_SHRINK)).astype(np.float32)
 
 
-def fit_carry(matrix: Matrix, leniency: np.ndarray, sources: Mapping[str, Neighborhoods]) -> dict[str, float]:
+def fit_carry(matrix: Matrix, leniency: np.ndarray, sources: Sources) -> dict[str, float]:
     """Regress users' bias here on their bias in each source, drawn toward CARRY. A random source gets 0."""
-    if not sources:
-        return {}
     counts = matrix.users.counts
     residuals = Baseline(matrix, leniency, {}).residual_sums(matrix, np.arange(matrix.n_users))
-    remote = np.array(list(remote_biases(sources).values()), np.float64)
+    remote = remote_biases(sources).astype(np.float64)
     gram = (remote * (counts / (counts + USER_SHRINK))) @ remote.T + _CARRY_PENALTY * np.eye(len(remote))
     carry = np.linalg.solve(gram, remote @ (residuals / (counts + USER_SHRINK)) + _CARRY_PENALTY * CARRY)
-    return dict(zip(sources, carry.clip(0, 1.5).tolist(), strict=True))
+    return dict(zip(sources.names, carry.clip(0, 1.5).tolist(), strict=True))
 
 
 @njit(cache=True, nogil=True)

@@ -5,11 +5,13 @@ from functools import partial
 
 import numpy as np
 
+from cdgrs.advice import Advisers
 from cdgrs_domain.memory.matrix import interest
 from cdgrs_domain.memory.ratings import Ratings
-from cdgrs_domain.models.base import SIMILAR_USERS, TOPICS, Basis, Model, Pairs, People, Scoring, softmax
+from cdgrs_domain.models.base import SIMILAR_USERS, TOPICS, Basis, Model, Pairs, People, Scoring
 from cdgrs_domain.models.baseline import Baseline
 from cdgrs_domain.models.popular import Popular
+from cdgrs_domain.models.scores import Softmax
 from cdgrs_domain.topics import TopicSpace
 
 _SHARPNESS = 8.0  # A member's best item is e^8 times as likely as one that scores 0.
@@ -40,7 +42,7 @@ class Ctr(Model):
         logits *= _SHARPNESS / max(np.abs(logits).max(), 1e-12)
         has_text = space.model.n_topics > 0
         return Scoring(
-            scores=softmax(logits.copy()),
+            scores=Softmax(logits),
             stars=stars,
             bases=(Basis.OWN_RATINGS, Basis.ITEM_TEXT) if has_text else (Basis.OWN_RATINGS,),
             causes=(TOPICS if has_text else SIMILAR_USERS,),
@@ -54,4 +56,4 @@ class Ctr(Model):
 
 
 def _alone(people: People) -> People:
-    return people._replace(advisers=people.advisers._replace(sources={}))
+    return people._replace(advisers=Advisers.none(len(people.rows)))

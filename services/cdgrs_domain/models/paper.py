@@ -18,6 +18,7 @@ from cdgrs_domain.models.base import (
     Scoring,
     Stars,
 )
+from cdgrs_domain.models.scores import Exact
 from cdgrs_domain.sparse_vector import SparseVector
 from cdgrs_domain.votes import Voters, deviations
 
@@ -49,11 +50,16 @@ class Paper(Model):
         local, remote, trusted = (circle.any() for circle in masses)
         used = {Basis.OWN_RATINGS: local, Basis.OTHER_DOMAINS: remote or (trusted and not local)}
         return Scoring(
-            scores=(mean + lift) * np.float32(self._scale.high - self._scale.low)
-            + np.float32(self._scale.low),
+            scores=Exact(
+                (mean + lift) * np.float32(self._scale.high - self._scale.low) + np.float32(self._scale.low)
+            ),
             stars=Stars(self._zeros, mean, SparseVector.of(lift)),
             bases=tuple(basis for basis, is_used in used.items() if is_used) or (Basis.POPULARITY,),
-            causes=(SIMILAR_USERS, Cause("other_domain", ", ".join(person.advisers.sources)), TRUSTED_USERS),
+            causes=(
+                SIMILAR_USERS,
+                Cause("other_domain", ", ".join(person.advisers.sources.names)),
+                TRUSTED_USERS,
+            ),
             explain=lambda items: np.array([part.at(items) for part in kept]),
             nbytes=sum(part.nbytes for part in kept) + len(mass),
             vouched=mass > 0,

@@ -3,8 +3,9 @@
 import numpy as np
 
 from cdgrs_domain.memory.matrix import Matrix
-from cdgrs_domain.models.base import POPULARITY, Basis, Model, Pairs, People, Scoring, Stars, softmax
+from cdgrs_domain.models.base import POPULARITY, Basis, Model, Pairs, People, Scoring, Stars
 from cdgrs_domain.models.baseline import Baseline
+from cdgrs_domain.models.scores import Softmax
 from cdgrs_domain.sparse_vector import SparseVector
 
 
@@ -17,7 +18,7 @@ class Popular(Model):
         self._baseline = baseline
         logits = np.log1p(matrix.items.likes, dtype=np.float32)
         self._scoring = Scoring(
-            scores=softmax(logits.copy()),
+            scores=Softmax(logits),
             stars=Stars(baseline.usual, 0.0, SparseVector.of(np.zeros_like(logits))),
             bases=(Basis.POPULARITY,),
             causes=(POPULARITY,),

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from cdgrs.advice import Advisers, Neighborhoods, PeerLists
+from cdgrs.advice import Advisers, PeerLists, Sources
 from cdgrs.storage.packing import pack
 from cdgrs_domain.fitted import Fitted, text_mark
 from cdgrs_domain.item_stats import item_reputations
@@ -27,7 +27,7 @@ class Inputs(NamedTuple):
     snapshot: Snapshot
     factors: np.ndarray
     leniency: np.ndarray
-    sources: dict[str, Neighborhoods]
+    sources: Sources
     held: HoldOut
     trusted: PeerLists
     reputations: np.ndarray
@@ -64,7 +64,7 @@ def _calibrate(
     inputs: Inputs, train: Matrix, hidden: sparse.csr_array, topics: TopicModel
 ) -> tuple[np.ndarray, float]:
     users, items = inputs.held.users, np.arange(train.n_items)
-    sources = {name: rows.without_neighbours(users) for name, rows in inputs.sources.items()}
+    sources = inputs.sources._replace(portraits=inputs.sources.portraits[:, users])
     advisers = Advisers.none(len(users))._replace(sources=sources, trusted=inputs.trusted)
     leniency, factors = fit_leniency(train), fit_item_factors(train)
     baseline = Baseline(train, leniency, fit_carry(train, leniency, inputs.sources))

@@ -6,12 +6,12 @@ from collections.abc import AsyncIterator
 import numpy as np
 
 from cdgrs import advice_wire as wire
-from cdgrs.advice import keys_of
+from cdgrs.advice import Neighborhoods, keys_of
 from cdgrs.runtime.workers import in_thread
 from cdgrs.v1 import domain_service_pb2 as pb
 from cdgrs.v1.neighborhood_pb2 import DETAIL_PEARSON, DETAIL_TASTE
 from cdgrs_domain.backers import find_backers
-from cdgrs_domain.descriptions import add_neighbours, describe_users, only_users
+from cdgrs_domain.descriptions import only_users, portray, with_neighbours
 from cdgrs_domain.item_stats import summarise
 from cdgrs_domain.prediction import predict
 from cdgrs_domain.ranking import rank
@@ -56,13 +56,12 @@ class DomainServicer:
         embedded = (
             view.embedded if request.detail == DETAIL_TASTE and request.generation in domain.fits else None
         )
-        described = describe_users(matrix, view.baseline, rows, embedding=embedded[:2] if embedded else None)
+        described = Neighborhoods(portray(matrix, view.baseline, rows, embedded[:2] if embedded else None))
         if request.among_themselves:
-            described = await in_thread(
-                add_neighbours, described, *only_users(matrix, rows, domain.catalogue.ids.ranks)
-            )
+            few = only_users(matrix, rows, domain.catalogue.ids.ranks)
+            described = await in_thread(with_neighbours, described.portraits, *few)
         elif request.detail == DETAIL_PEARSON:
-            described = add_neighbours(described, matrix, rows)
+            described = with_neighbours(described.portraits, matrix, rows)
         neighborhoods = wire.write_neighborhoods(described)
         return pb.GetNeighborhoodResponse(neighborhoods=neighborhoods, stale=self._store.follower.stale)
 
@@ -86,8 +85,13 @@ class DomainServicer:
         rows = users.rows(wire.read_keys(request.user_keys)).tolist()
         return pb.ResolveUsersResponse(user_ids=[users.ids[row] if row >= 0 else "" for row in rows])
 
+    async def ListChangedUsers(self, request: pb.ListChangedUsersRequest) -> pb.ListChangedUsersResponse:
+        position, keys = await self._store.changed_users(request.position)
+        return pb.ListChangedUsersResponse(position=position, user_keys=np.array(keys, np.uint64).tobytes())
+
     async def DescribeDomain(self, request: pb.DescribeDomainRequest) -> pb.DescribeDomainResponse:
-        await self._store.current()
+        if not request.as_loaded:
+            await self._store.current()
         return pb.DescribeDomainResponse(status=write_status(self._store))
 
     def Rebuild(self, steps: AsyncIterator[pb.RebuildRequest]) -> AsyncIterator[pb.RebuildResponse]:

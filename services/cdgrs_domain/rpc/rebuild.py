@@ -9,8 +9,8 @@ from cdgrs.advice import find_sorted
 from cdgrs.errors import unavailable
 from cdgrs.runtime.workers import in_process, in_thread
 from cdgrs.v1 import domain_service_pb2 as pb
-from cdgrs.v1.neighborhood_pb2 import DETAIL_PEARSON, DETAIL_TASTE, Advisers
-from cdgrs_domain.descriptions import describe_users
+from cdgrs.v1.neighborhood_pb2 import Advisers
+from cdgrs_domain.descriptions import portray, with_neighbours
 from cdgrs_domain.item_stats import summarise
 from cdgrs_domain.models.baseline import Baseline, fit_leniency
 from cdgrs_domain.models.blend.embedding import fit_item_factors
@@ -29,10 +29,9 @@ async def rebuild(
     domain = await store.current()
     if store.follower.stale:
         raise unavailable("Redis is unavailable")
-    status = write_status(store)
+    first = pb.RebuildResponse(status=write_status(store), position=store.position())
     session = await in_thread(_Session, Copy.of(domain))
-    summary = wire.write_summary(await in_thread(summarise, session.matrix))
-    yield pb.RebuildResponse(summary=summary, user_keys=session.matrix.user_keys.tobytes(), status=status)
+    yield await in_thread(session.introduce, first)
     async for step in steps:
         if step.HasField("describe"):
             yield await in_thread(session.describe, step.describe)
@@ -55,14 +54,19 @@ class _Session:
         self._factors, self._leniency = fit_item_factors(self.matrix), fit_leniency(self.matrix)
         self._baseline = Baseline(self.matrix, self._leniency, {})
 
+    def introduce(self, reply: pb.RebuildResponse) -> pb.RebuildResponse:
+        matrix = self.matrix
+        portraits = portray(
+            matrix, self._baseline, np.arange(matrix.n_users), (self._factors, np.arange(matrix.n_items))
+        )
+        reply.user_keys = matrix.user_keys.tobytes()
+        reply.portraits.CopyFrom(wire.write_portraits(portraits))
+        reply.summary.CopyFrom(wire.write_summary(summarise(matrix)))
+        return reply
+
     def describe(self, request: pb.GetNeighborhoodRequest) -> pb.RebuildResponse:
-        embedding = (
-            (self._factors, np.arange(self.matrix.n_items)) if request.detail == DETAIL_TASTE else None
-        )
         rows = self._rows(request.user_keys)
-        described = describe_users(
-            self.matrix, self._baseline, rows, request.detail == DETAIL_PEARSON, embedding
-        )
+        described = with_neighbours(portray(self.matrix, self._baseline, rows), self.matrix, rows)
         return pb.RebuildResponse(neighborhoods=wire.write_neighborhoods(described))
 
     def count_shared(self, request: pb.CountShared) -> pb.RebuildResponse:
@@ -72,10 +76,7 @@ class _Session:
 
     def hold_out(self, everyone: Advisers) -> pb.RebuildResponse:
         self._sources = wire.read_advisers(everyone).sources
-        elsewhere = sum(
-            (rows.history_counts for rows in self._sources.values()), np.zeros(self.matrix.n_users)
-        )
-        self._held = hold_out(self.matrix, elsewhere, self._snapshot.has_text)
+        self._held = hold_out(self.matrix, self._sources.history(), self._snapshot.has_text)
         return pb.RebuildResponse(held_out_keys=self.matrix.user_keys[self._held.users].tobytes())
 
     def inputs(self, step: pb.Fit) -> Inputs:

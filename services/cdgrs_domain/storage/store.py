@@ -4,11 +4,12 @@ from collections.abc import AsyncIterator, Iterable, Mapping, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
+import msgpack
 import numpy as np
 
 from cdgrs.errors import not_ready, unavailable
 from cdgrs.storage.follower import Follower
-from cdgrs.storage.journal import NOW, Change, Counts, Journal, Record
+from cdgrs.storage.journal import NOW, Change, Counts, Head, Journal, Record, read_slot
 from cdgrs.storage.packing import pack
 from cdgrs.storage.store import Store
 from cdgrs_domain.domain import Domain
@@ -71,6 +72,17 @@ class DomainStore:
 
     async def forget(self, user_id: str) -> None:
         await self._journal.write([Change(layout.USER, user_id, drop=True)])
+
+    def position(self) -> bytes:
+        """Return the point in the journal that the replica has reached."""
+        return msgpack.packb(self.follower.head)
+
+    async def changed_users(self, position: bytes) -> tuple[bytes, list[int]]:
+        """Return the present point and the keys of those changed since another, if that is still known."""
+        head, slots = await self._journal.changed_since(Head(*msgpack.unpackb(position)))
+        if slots is None:
+            return b"", []
+        return msgpack.packb(head), [key for kind, key in map(read_slot, slots) if kind == layout.USER]
 
     async def rows_of(self, user_id: str) -> Rows:
         return _rows([await self._journal.get(layout.USER, user_id)])

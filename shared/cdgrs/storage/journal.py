@@ -84,6 +84,7 @@ class Journal:
         self.kinds = kinds
         self._write = store.redis.register_script(files(__package__).joinpath("write.lua").read_text())
         self._read = store.redis.register_script(_READ)
+        self._ask_for_head = ("HMGET", store.prefix + "head", "mark", "sequence", "changes")
         self._watch: Any = None
         self._head_command: list[bytes] = []
 
@@ -127,18 +128,22 @@ class Journal:
             dict.fromkeys(slot for _, entry in entries for slot in entry[b"records"].decode().split())
         )
 
+    async def changed_since(self, since: Head) -> tuple[Head, list[str] | None]:
+        """Return the present head, and what `changed` says of the way there."""
+        async with self.store.reaching():
+            head = _head(*await self.store.redis.execute_command(*self._ask_for_head))
+        return head, [] if head == since else await self.changed(since, head)
+
     async def head(self) -> Head:
         """Read the head. Every query does, so it keeps a connection; call it from one task at a time."""
         async with self.store.reaching(_HEAD_SECONDS):
             if self._watch is None:
                 self._watch = await self.store.redis.connection_pool.get_connection()
-                command = ("HMGET", self.store.prefix + "head", "mark", "sequence", "changes")
-                self._head_command = self._watch.pack_command(*command)
+                self._head_command = self._watch.pack_command(*self._ask_for_head)
             try:
-                mark, sequence, changes = await self._ask_head()
+                return _head(*await self._ask_head())
             except RedisConnectionError:  # The kept connection may be from before a restart.
-                mark, sequence, changes = await self._ask_head()
-        return Head(mark, int(sequence), int(changes)) if mark else Head()
+                return _head(*await self._ask_head())
 
     async def _ask_head(self) -> Any:
         if not self._watch.is_connected:
@@ -154,6 +159,16 @@ class Journal:
         ]
 
 
+def read_slot(slot: str) -> tuple[str, int]:
+    """Return the kind and the key of a record."""
+    kind, _, key = slot.partition(":")
+    return kind, int(key, 16)
+
+
+def _head(mark: bytes | None, sequence: bytes, changes: bytes) -> Head:
+    return Head(mark, int(sequence), int(changes)) if mark else Head()
+
+
 def _steps(change: Change) -> Iterable[tuple[Any, ...]]:
     kind, name, fields, values, remove, drop, counted = change
     slot = f"{key_of(name):016x}"
@@ -163,10 +178,9 @@ def _steps(change: Change) -> Iterable[tuple[Any, ...]]:
 
 
 def _record(slot: str, flat: list[bytes]) -> Record:
-    kind, _, key = slot.partition(":")
     fields, values, name = flat[0::2], flat[1::2], b""
     if fields:
         place = fields.index(b"")
         del fields[place]
         name = values.pop(place)
-    return Record(kind, int(key, 16), name.decode(), fields, values)
+    return Record(*read_slot(slot), name.decode(), fields, values)

@@ -30,10 +30,15 @@ class GetAdvisersRequest(_message.Message):
     DOMAIN_FIELD_NUMBER: _builtins.int
     USER_IDS_FIELD_NUMBER: _builtins.int
     MODEL_FIELD_NUMBER: _builtins.int
+    SETTLED_FIELD_NUMBER: _builtins.int
     domain: _builtins.str
     """The target domain."""
     model: _ranking_pb2.Model.ValueType
     """The model that will use them."""
+    settled: _builtins.bool
+    """None of the users has written in the last two seconds, and every service is up. The aggregator then
+    knows without asking whether the last refresh's portraits of them still hold.
+    """
     @_builtins.property
     def user_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """The users."""
@@ -44,10 +49,11 @@ class GetAdvisersRequest(_message.Message):
         domain: _builtins.str = ...,
         user_ids: _abc.Iterable[_builtins.str] | None = ...,
         model: _ranking_pb2.Model.ValueType = ...,
+        settled: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["domain", b"domain", "model", b"model", "user_ids", b"user_ids"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["domain", b"domain", "model", b"model", "settled", b"settled", "user_ids", b"user_ids"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

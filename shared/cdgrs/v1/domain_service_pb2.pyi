@@ -540,17 +540,70 @@ class ResolveUsersResponse(_message.Message):
 Global___ResolveUsersResponse: _TypeAlias = ResolveUsersResponse  # noqa: Y015
 
 @_typing.final
+class ListChangedUsersRequest(_message.Message):
+    """The point to look from."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    POSITION_FIELD_NUMBER: _builtins.int
+    position: _builtins.bytes
+    """As an earlier reply or a snapshot gave it."""
+    def __init__(
+        self,
+        *,
+        position: _builtins.bytes = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["position", b"position"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListChangedUsersRequest: _TypeAlias = ListChangedUsersRequest  # noqa: Y015
+
+@_typing.final
+class ListChangedUsersResponse(_message.Message):
+    """Who has changed."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    POSITION_FIELD_NUMBER: _builtins.int
+    USER_KEYS_FIELD_NUMBER: _builtins.int
+    position: _builtins.bytes
+    """The present point. Empty if the journal no longer tells what has changed."""
+    user_keys: _builtins.bytes
+    """uint64: the users' keys."""
+    def __init__(
+        self,
+        *,
+        position: _builtins.bytes = ...,
+        user_keys: _builtins.bytes = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["position", b"position", "user_keys", b"user_keys"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListChangedUsersResponse: _TypeAlias = ListChangedUsersResponse  # noqa: Y015
+
+@_typing.final
 class DescribeDomainRequest(_message.Message):
     """Asks for the state."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
+    AS_LOADED_FIELD_NUMBER: _builtins.int
+    as_loaded: _builtins.bool
+    """Answer from what the replica has loaded so far, without catching up first."""
     def __init__(
         self,
+        *,
+        as_loaded: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["as_loaded", b"as_loaded"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -652,7 +705,7 @@ class RebuildRequest(_message.Message):
     FIT_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def describe(self) -> Global___GetNeighborhoodRequest:
-        """Describe users as they are in the snapshot, with new embeddings."""
+        """Find users' neighbours in the snapshot."""
 
     @_builtins.property
     def count_shared(self) -> Global___CountShared:
@@ -696,12 +749,16 @@ class RebuildResponse(_message.Message):
     STATUS_FIELD_NUMBER: _builtins.int
     NEIGHBORHOODS_FIELD_NUMBER: _builtins.int
     SHARED_COUNTS_FIELD_NUMBER: _builtins.int
+    POSITION_FIELD_NUMBER: _builtins.int
+    PORTRAITS_FIELD_NUMBER: _builtins.int
     user_keys: _builtins.bytes
     """First step, uint64: the keys of all users with a rating or a visit, ascending."""
     held_out_keys: _builtins.bytes
     """After `hold_out`, uint64: the keys of the users whom calibration holds out."""
     shared_counts: _builtins.bytes
     """After `count_shared`, int32: a count for each peer."""
+    position: _builtins.bytes
+    """First step: the snapshot's point in the domain's journal."""
     @_builtins.property
     def summary(self) -> Global___ItemSummary:
         """First step: the summary for Eq. 3 and 4."""
@@ -714,6 +771,10 @@ class RebuildResponse(_message.Message):
     def neighborhoods(self) -> _neighborhood_pb2.Neighborhoods:
         """After `describe`."""
 
+    @_builtins.property
+    def portraits(self) -> _neighborhood_pb2.Portraits:
+        """First step: a row for each of `user_keys`, with the new embeddings."""
+
     def __init__(
         self,
         *,
@@ -723,10 +784,12 @@ class RebuildResponse(_message.Message):
         status: _status_pb2.DomainStatus | None = ...,
         neighborhoods: _neighborhood_pb2.Neighborhoods | None = ...,
         shared_counts: _builtins.bytes = ...,
+        position: _builtins.bytes = ...,
+        portraits: _neighborhood_pb2.Portraits | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["neighborhoods", b"neighborhoods", "status", b"status", "summary", b"summary"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["neighborhoods", b"neighborhoods", "portraits", b"portraits", "status", b"status", "summary", b"summary"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["held_out_keys", b"held_out_keys", "neighborhoods", b"neighborhoods", "shared_counts", b"shared_counts", "status", b"status", "summary", b"summary", "user_keys", b"user_keys"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["held_out_keys", b"held_out_keys", "neighborhoods", b"neighborhoods", "portraits", b"portraits", "position", b"position", "shared_counts", b"shared_counts", "status", b"status", "summary", b"summary", "user_keys", b"user_keys"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

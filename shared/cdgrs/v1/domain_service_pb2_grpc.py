@@ -66,6 +66,11 @@ class DomainServiceStub:
                 request_serializer=cdgrs_dot_v1_dot_domain__service__pb2.ResolveUsersRequest.SerializeToString,
                 response_deserializer=cdgrs_dot_v1_dot_domain__service__pb2.ResolveUsersResponse.FromString,
                 _registered_method=True)
+        self.ListChangedUsers = channel.unary_unary(
+                '/cdgrs.v1.DomainService/ListChangedUsers',
+                request_serializer=cdgrs_dot_v1_dot_domain__service__pb2.ListChangedUsersRequest.SerializeToString,
+                response_deserializer=cdgrs_dot_v1_dot_domain__service__pb2.ListChangedUsersResponse.FromString,
+                _registered_method=True)
         self.DescribeDomain = channel.unary_unary(
                 '/cdgrs.v1.DomainService/DescribeDomain',
                 request_serializer=cdgrs_dot_v1_dot_domain__service__pb2.DescribeDomainRequest.SerializeToString,
@@ -130,6 +135,13 @@ class DomainServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def ListChangedUsers(self, request, context):
+        """Returns the users whose ratings or visits have changed since a point in the domain's journal.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def DescribeDomain(self, request, context):
         """Returns the domain's state.
         """
@@ -183,6 +195,11 @@ def add_DomainServiceServicer_to_server(servicer, server):
                     servicer.ResolveUsers,
                     request_deserializer=cdgrs_dot_v1_dot_domain__service__pb2.ResolveUsersRequest.FromString,
                     response_serializer=cdgrs_dot_v1_dot_domain__service__pb2.ResolveUsersResponse.SerializeToString,
+            ),
+            'ListChangedUsers': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListChangedUsers,
+                    request_deserializer=cdgrs_dot_v1_dot_domain__service__pb2.ListChangedUsersRequest.FromString,
+                    response_serializer=cdgrs_dot_v1_dot_domain__service__pb2.ListChangedUsersResponse.SerializeToString,
             ),
             'DescribeDomain': grpc.unary_unary_rpc_method_handler(
                     servicer.DescribeDomain,
@@ -364,6 +381,33 @@ class DomainService:
             '/cdgrs.v1.DomainService/ResolveUsers',
             cdgrs_dot_v1_dot_domain__service__pb2.ResolveUsersRequest.SerializeToString,
             cdgrs_dot_v1_dot_domain__service__pb2.ResolveUsersResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListChangedUsers(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/cdgrs.v1.DomainService/ListChangedUsers',
+            cdgrs_dot_v1_dot_domain__service__pb2.ListChangedUsersRequest.SerializeToString,
+            cdgrs_dot_v1_dot_domain__service__pb2.ListChangedUsersResponse.FromString,
             options,
             channel_credentials,
             insecure,

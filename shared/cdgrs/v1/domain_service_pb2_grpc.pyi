@@ -47,6 +47,8 @@ class DomainServiceStub:
     """Returns the neighbours whose liking of an item did most to recommend it."""
     ResolveUsers: _grpc.UnaryUnaryMultiCallable[_domain_service_pb2.ResolveUsersRequest, _domain_service_pb2.ResolveUsersResponse]
     """Returns the ids behind users' keys."""
+    ListChangedUsers: _grpc.UnaryUnaryMultiCallable[_domain_service_pb2.ListChangedUsersRequest, _domain_service_pb2.ListChangedUsersResponse]
+    """Returns the users whose ratings or visits have changed since a point in the domain's journal."""
     DescribeDomain: _grpc.UnaryUnaryMultiCallable[_domain_service_pb2.DescribeDomainRequest, _domain_service_pb2.DescribeDomainResponse]
     """Returns the domain's state."""
     Rebuild: _grpc.StreamStreamMultiCallable[_domain_service_pb2.RebuildRequest, _domain_service_pb2.RebuildResponse]
@@ -73,6 +75,8 @@ class DomainServiceAsyncStub(DomainServiceStub):
     """Returns the neighbours whose liking of an item did most to recommend it."""
     ResolveUsers: _aio.UnaryUnaryMultiCallable[_domain_service_pb2.ResolveUsersRequest, _domain_service_pb2.ResolveUsersResponse]  # type: ignore[assignment]
     """Returns the ids behind users' keys."""
+    ListChangedUsers: _aio.UnaryUnaryMultiCallable[_domain_service_pb2.ListChangedUsersRequest, _domain_service_pb2.ListChangedUsersResponse]  # type: ignore[assignment]
+    """Returns the users whose ratings or visits have changed since a point in the domain's journal."""
     DescribeDomain: _aio.UnaryUnaryMultiCallable[_domain_service_pb2.DescribeDomainRequest, _domain_service_pb2.DescribeDomainResponse]  # type: ignore[assignment]
     """Returns the domain's state."""
     Rebuild: _aio.StreamStreamMultiCallable[_domain_service_pb2.RebuildRequest, _domain_service_pb2.RebuildResponse]  # type: ignore[assignment]
@@ -132,6 +136,14 @@ class DomainServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_domain_service_pb2.ResolveUsersResponse, _abc.Awaitable[_domain_service_pb2.ResolveUsersResponse]]:
         """Returns the ids behind users' keys."""
+
+    @_abc_1.abstractmethod
+    def ListChangedUsers(
+        self,
+        request: _domain_service_pb2.ListChangedUsersRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_domain_service_pb2.ListChangedUsersResponse, _abc.Awaitable[_domain_service_pb2.ListChangedUsersResponse]]:
+        """Returns the users whose ratings or visits have changed since a point in the domain's journal."""
 
     @_abc_1.abstractmethod
     def DescribeDomain(

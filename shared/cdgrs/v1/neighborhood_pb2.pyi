@@ -78,27 +78,49 @@ class PeerLists(_message.Message):
 Global___PeerLists: _TypeAlias = PeerLists  # noqa: Y015
 
 @_typing.final
-class Neighborhoods(_message.Message):
-    """What one domain tells about several users, a row each. It holds no rating."""
+class Portraits(_message.Message):
+    """A table of float32 with a row for each user: the number of items that they have rated (the denominator
+    of Eq. 5), the number rated or visited, the sum of their ratings less the items' usual ones in units of
+    the scale, and then their embedding, if that was asked for.
+    """
 
     DESCRIPTOR: _descriptor.Descriptor
 
-    RATING_COUNTS_FIELD_NUMBER: _builtins.int
-    HISTORY_COUNTS_FIELD_NUMBER: _builtins.int
-    RESIDUAL_SUMS_FIELD_NUMBER: _builtins.int
+    WIDTH_FIELD_NUMBER: _builtins.int
+    ROWS_FIELD_NUMBER: _builtins.int
+    width: _builtins.int
+    """The number of columns."""
+    rows: _builtins.bytes
+    """The rows."""
+    def __init__(
+        self,
+        *,
+        width: _builtins.int = ...,
+        rows: _builtins.bytes = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["rows", b"rows", "width", b"width"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Portraits: _TypeAlias = Portraits  # noqa: Y015
+
+@_typing.final
+class Neighborhoods(_message.Message):
+    """What one domain tells about several users. It holds no rating."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PORTRAITS_FIELD_NUMBER: _builtins.int
     PEARSON_FIELD_NUMBER: _builtins.int
     SHARED_COUNTS_FIELD_NUMBER: _builtins.int
-    EMBEDDINGS_FIELD_NUMBER: _builtins.int
-    rating_counts: _builtins.bytes
-    """int32: the number of items that each has rated, the denominator of Eq. 5."""
-    history_counts: _builtins.bytes
-    """int32: the number of items that each has rated or visited."""
-    residual_sums: _builtins.bytes
-    """float32: the sum of each user's ratings less the items' usual ones, in units of the scale."""
     shared_counts: _builtins.bytes
     """int32: the items shared with each of those, the numerator of Eq. 5."""
-    embeddings: _builtins.bytes
-    """float32: each user's taste vector, in the space of the generation that was asked for."""
+    @_builtins.property
+    def portraits(self) -> Global___Portraits:
+        """A row for each user."""
+
     @_builtins.property
     def pearson(self) -> Global___PeerLists:
         """The best neighbours by Eq. 1."""
@@ -106,48 +128,17 @@ class Neighborhoods(_message.Message):
     def __init__(
         self,
         *,
-        rating_counts: _builtins.bytes = ...,
-        history_counts: _builtins.bytes = ...,
-        residual_sums: _builtins.bytes = ...,
+        portraits: Global___Portraits | None = ...,
         pearson: Global___PeerLists | None = ...,
         shared_counts: _builtins.bytes = ...,
-        embeddings: _builtins.bytes = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["pearson", b"pearson"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["pearson", b"pearson", "portraits", b"portraits"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["embeddings", b"embeddings", "history_counts", b"history_counts", "pearson", b"pearson", "rating_counts", b"rating_counts", "residual_sums", b"residual_sums", "shared_counts", b"shared_counts"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["pearson", b"pearson", "portraits", b"portraits", "shared_counts", b"shared_counts"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Neighborhoods: _TypeAlias = Neighborhoods  # noqa: Y015
-
-@_typing.final
-class Source(_message.Message):
-    """What a source domain tells the target."""
-
-    DESCRIPTOR: _descriptor.Descriptor
-
-    DOMAIN_FIELD_NUMBER: _builtins.int
-    NEIGHBORHOODS_FIELD_NUMBER: _builtins.int
-    domain: _builtins.str
-    """The source's name."""
-    @_builtins.property
-    def neighborhoods(self) -> Global___Neighborhoods:
-        """Its rows."""
-
-    def __init__(
-        self,
-        *,
-        domain: _builtins.str = ...,
-        neighborhoods: Global___Neighborhoods | None = ...,
-    ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["neighborhoods", b"neighborhoods"]  # noqa: Y015
-    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["domain", b"domain", "neighborhoods", b"neighborhoods"]  # noqa: Y015
-    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
-
-Global___Source: _TypeAlias = Source  # noqa: Y015
 
 @_typing.final
 class Advisers(_message.Message):
@@ -156,7 +147,8 @@ class Advisers(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     GENERATION_FIELD_NUMBER: _builtins.int
-    SOURCES_FIELD_NUMBER: _builtins.int
+    SOURCE_NAMES_FIELD_NUMBER: _builtins.int
+    SOURCE_PORTRAITS_FIELD_NUMBER: _builtins.int
     MERGED_FIELD_NUMBER: _builtins.int
     TOTAL_WEIGHTS_FIELD_NUMBER: _builtins.int
     TRUSTED_FIELD_NUMBER: _builtins.int
@@ -170,8 +162,12 @@ class Advisers(_message.Message):
     standings: _builtins.bytes
     """float32: each one's reputation, as a percentile from 0 to 1."""
     @_builtins.property
-    def sources(self) -> _containers.RepeatedCompositeFieldContainer[Global___Source]:
+    def source_names(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """The other domains that answered."""
+
+    @_builtins.property
+    def source_portraits(self) -> Global___Portraits:
+        """All of the first source's rows, then the next's."""
 
     @_builtins.property
     def merged(self) -> Global___PeerLists:
@@ -193,7 +189,8 @@ class Advisers(_message.Message):
         self,
         *,
         generation: _builtins.int = ...,
-        sources: _abc.Iterable[Global___Source] | None = ...,
+        source_names: _abc.Iterable[_builtins.str] | None = ...,
+        source_portraits: Global___Portraits | None = ...,
         merged: Global___PeerLists | None = ...,
         total_weights: _builtins.bytes = ...,
         trusted: Global___PeerLists | None = ...,
@@ -201,9 +198,9 @@ class Advisers(_message.Message):
         standings: _builtins.bytes = ...,
         rejected_item_ids: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["credited", b"credited", "merged", b"merged", "trusted", b"trusted"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["credited", b"credited", "merged", b"merged", "source_portraits", b"source_portraits", "trusted", b"trusted"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["credited", b"credited", "generation", b"generation", "merged", b"merged", "rejected_item_ids", b"rejected_item_ids", "sources", b"sources", "standings", b"standings", "total_weights", b"total_weights", "trusted", b"trusted"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["credited", b"credited", "generation", b"generation", "merged", b"merged", "rejected_item_ids", b"rejected_item_ids", "source_names", b"source_names", "source_portraits", b"source_portraits", "standings", b"standings", "total_weights", b"total_weights", "trusted", b"trusted"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

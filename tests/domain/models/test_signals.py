@@ -5,8 +5,8 @@ import random
 import numpy as np
 import pytest
 
-from cdgrs.advice import Advisers, PeerLists, keys_of
-from cdgrs_domain.descriptions import describe_users
+from cdgrs.advice import Advisers, PeerLists, Sources, keys_of
+from cdgrs_domain.descriptions import portray
 from cdgrs_domain.domain import Entry
 from cdgrs_domain.memory.catalogue import Details
 from cdgrs_domain.models.baseline import fit_leniency
@@ -32,15 +32,12 @@ def fitted():
     embedding = fit_item_factors(other), np.arange(other.n_items)
 
     def sources(keys):
-        return {
-            "stay": describe_users(
-                other, source.view().baseline, source.ratings.users.rows(keys), False, embedding
-            )
-        }
+        portraits = portray(other, source.view().baseline, source.ratings.users.rows(keys), embedding)
+        return Sources.of({"stay": portraits}, len(keys))
 
     snapshot = Copy.of(domain).snapshot()
     matrix, everyone = snapshot.matrix, sources(snapshot.matrix.user_keys)
-    held = hold_out(matrix, everyone["stay"].history_counts, np.ones(matrix.n_items, bool))
+    held = hold_out(matrix, everyone.history(), np.ones(matrix.n_items, bool))
     inputs = Inputs(
         snapshot, fit_item_factors(matrix), fit_leniency(matrix), everyone, held, PeerLists(), np.ones(400)
     )
@@ -69,7 +66,7 @@ def test_the_parts_of_an_explanation_add_up_to_the_weighted_signals_and_the_scor
     assert evidence.weighed(weights)[1].total() == pytest.approx(weights @ table, abs=1e-4)
     assert evidence.weighed(weights)[1].parts(items).sum(axis=0) == pytest.approx(weights @ table, abs=1e-4)
     scoring = view.blend.score(person)
-    assert np.ptp(np.log(scoring.scores) - scoring.explain(items).sum(axis=0)) < 0.01
+    assert np.ptp(np.log(scoring.scores.values()) - scoring.explain(items).sum(axis=0)) < 0.01
 
 
 def test_calibration_learns_that_random_ratings_tell_nothing(fitted):

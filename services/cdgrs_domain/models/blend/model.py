@@ -4,10 +4,11 @@ import numpy as np
 
 from cdgrs_domain.memory.matrix import Matrix
 from cdgrs_domain.memory.ratings import Ratings
-from cdgrs_domain.models.base import Basis, Model, Pairs, People, Scoring, Stars, softmax
+from cdgrs_domain.models.base import Basis, Model, Pairs, People, Scoring, Stars
 from cdgrs_domain.models.baseline import Baseline
 from cdgrs_domain.models.blend.signals import Signals
 from cdgrs_domain.models.blend.weights import weights_for
+from cdgrs_domain.models.scores import Softmax
 from cdgrs_domain.neighbours import Neighbours, covisit
 from cdgrs_domain.sparse_vector import SparseVector
 from cdgrs_domain.votes import Voters, deviations
@@ -52,7 +53,7 @@ class Blend(Model):
         }
         kept, offset = weighed.compact(), float(baseline.user_biases(matrix, person)[0])
         return Scoring(
-            scores=softmax(weighed.total()),
+            scores=Softmax(weighed.total()),
             stars=Stars(baseline.usual, offset, SparseVector(items, shifts)),
             bases=tuple(basis for basis, is_used in used.items() if is_used),
             causes=causes,

@@ -82,7 +82,7 @@ class Signals:
                 vote(matrix, rows_of(peers.keys), peers.weights.copy()),
             )
         if len((peers := advisers.merged).keys):
-            cause = Cause("other_domain", ", ".join(advisers.sources))
+            cause = Cause("other_domain", ", ".join(advisers.sources.names))
             self._add_vote(
                 evidence, "remote_vote", cause, vote(matrix, rows_of(peers.keys), peers.weights.copy())
             )
@@ -92,7 +92,7 @@ class Signals:
         """A vote counts as log(1 + the item's share of the vote over its share of everyone's)."""
         items, values = SparseVector.of(votes)
         if len(items):
-            lifts = np.log1p(values / (values.sum() * self._expected.take(items)))
+            lifts = np.log(1 + values / (values.sum() * self._expected.take(items)))
             evidence.votes.append((SIGNAL[name], cause, SparseVector(items, lifts)))
 
     def _add_text(self, evidence: Evidence, items: np.ndarray, values: np.ndarray) -> None:
@@ -101,7 +101,7 @@ class Signals:
             vector = space.user_vector(items, likes)
             evidence.topic_words = partial(space.shared_topic_words, vector)
             topics = np.maximum(space.scores(vector, size), 0)
-            topics = np.log1p(topics / max(topics.sum() / size, np.float32(1e-12)))
+            topics = np.log(1 + topics / max(topics.sum() / size, np.float32(1e-12)))
             words = np.sqrt(np.maximum(space.word_scores(items, likes, size), 0), dtype=np.float32)
             evidence.text += [
                 (SIGNAL["topics"], SIGNAL["unrated_topics"], topics),

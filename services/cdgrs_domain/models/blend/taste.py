@@ -7,13 +7,12 @@ tells nothing thereby gets no weight.
 """
 
 import math
-from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
 from scipy import sparse
 
-from cdgrs.advice import Neighborhoods
+from cdgrs.advice import EMBEDDING, Sources
 from cdgrs_domain.memory.matrix import Matrix, interest
 from cdgrs_domain.models.blend.embedding import RANK, WIDTH, describe
 
@@ -37,10 +36,16 @@ class Tastes:
     projected_centre: np.ndarray
     remote_centre: np.ndarray
 
-    def remote_parts(self, sources: Mapping[str, Neighborhoods]) -> tuple[list[str], np.ndarray]:
+    def remote_parts(self, sources: Sources) -> tuple[list[str], np.ndarray]:
         """Return the sources that know one person, and each one's part of their centred remote taste."""
-        names = [name for name, rows in sources.items() if name in self.projections and rows.embeddings.size]
-        parts = np.array([sources[name].embeddings[0] @ self.projections[name] for name in names])
+        embeddings = sources.portraits[:, 0, EMBEDDING:]
+        used = [
+            (name, n) for n, name in enumerate(sources.names) if name in self.projections and embeddings.size
+        ]
+        names, parts = (
+            [name for name, _ in used],
+            np.array([embeddings[n].dot(self.projections[name]) for name, n in used]),
+        )
         if not names:
             return names, parts
         whole = parts.sum(axis=0) - self.projected_centre
@@ -48,7 +53,7 @@ class Tastes:
         return names, parts / length - (self.projected_centre / length + self.remote_centre) / len(names)
 
 
-def fit_tastes(matrix: Matrix, factors: np.ndarray, sources: Mapping[str, Neighborhoods]) -> Tastes:
+def fit_tastes(matrix: Matrix, factors: np.ndarray, sources: Sources) -> Tastes:
     """Fit to a matrix, given what each source tells about every one of its users."""
     likes, lengths = matrix.compressed(), matrix.by_user.length
     likes.data = interest(likes.data)
@@ -58,13 +63,13 @@ def fit_tastes(matrix: Matrix, factors: np.ndarray, sources: Mapping[str, Neighb
     local = describe(matrix, np.arange(matrix.n_users), factors, np.arange(matrix.n_items))[:, :RANK]
     local_centre, local_profiles = _profiles(likes, local, items)
 
-    remote = np.hstack([local[:, :0], *(rows.embeddings for rows in sources.values())])
+    remote = np.hstack([local[:, :0], *sources.portraits[:, :, EMBEDDING:]])
     both = np.flatnonzero(remote.any(axis=1) & (lengths > 0))
     centre, projection = _reduce(likes[both], remote[both])
     projected = (remote[both] - centre) @ projection
     projected /= np.sqrt((projected**2).sum(axis=1, keepdims=True) + _SOFT_LENGTH)
     remote_centre, remote_profiles = _profiles(likes[both], projected, items)
-    projections = {name: projection[n * WIDTH : (n + 1) * WIDTH] for n, name in enumerate(sources)}
+    projections = {name: projection[n * WIDTH : (n + 1) * WIDTH] for n, name in enumerate(sources.names)}
     return Tastes(
         items,
         np.ascontiguousarray(np.vstack([local_profiles, remote_profiles])),
