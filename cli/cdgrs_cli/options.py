@@ -40,7 +40,9 @@ def option(*names: str, metavar: str | None = None, help: str) -> Any:
 def with_option_groups(command: Callable[..., None]) -> Callable[..., None]:
     """Let a command take a dataclass, whose fields typer then offers as options."""
     parameters = inspect.signature(command).parameters
-    groups = {name: p.annotation for name, p in parameters.items() if dataclasses.is_dataclass(p.annotation)}
+    groups: dict[str, Any] = {
+        name: p.annotation for name, p in parameters.items() if dataclasses.is_dataclass(p.annotation)
+    }
     flat = [p for name, p in parameters.items() if name not in groups]
     flat += [p for group in groups.values() for p in inspect.signature(group).parameters.values()]
 

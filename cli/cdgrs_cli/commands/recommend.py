@@ -2,7 +2,7 @@
 
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -75,7 +75,7 @@ class Wishes:
 
 
 def _query_options(scoring: Scoring, wishes: Wishes) -> "QueryOptions":
-    options = asdict(scoring) | asdict(wishes) | {"near": point("--near", wishes.near)}
+    options: dict[str, Any] = asdict(scoring) | asdict(wishes) | {"near": point("--near", wishes.near)}
     options["member_weights"] = named_numbers("--weight", options.pop("weights"))
     return options  # type: ignore[return-value]
 

@@ -24,10 +24,10 @@ class Coded:
 
 
 class Coder(dict[str, int], Generic[T]):
-    """Maps a cell to the place of its value in `values`, or to a negative number if it is bad."""
+    """Maps a cell to the place of its value in `parsed`, or to a negative number if it is bad."""
 
     def __init__(self, table: Table, parse: Callable[[str], T]) -> None:
-        self.values: list[T] = []
+        self.parsed: list[T] = []
         self._table = table
         self._parse = parse
         self._codes: dict[T, int] = {}
@@ -50,9 +50,9 @@ class Coder(dict[str, int], Generic[T]):
             self._problems.append(problem.with_traceback(None))
             code = -len(self._problems)
         else:
-            code = self._codes.setdefault(value, len(self.values))
-            if code == len(self.values):
-                self.values.append(value)
+            code = self._codes.setdefault(value, len(self.parsed))
+            if code == len(self.parsed):
+                self.parsed.append(value)
         self[cell] = code
         return code
 
@@ -60,6 +60,6 @@ class Coder(dict[str, int], Generic[T]):
         """Return the cells' codes, and tell the table of the bad ones."""
         found, places = distinct(cells) if isinstance(cells, np.ndarray) else (cells, slice(None))
         codes = np.fromiter(map(self.__getitem__, as_strings(found)), np.int32, len(found))[places]
-        for row in np.flatnonzero(codes < 0):
+        for row in np.flatnonzero(codes < 0).tolist():
             self._table.refuse(lines[row], self._problems[~codes[row]])
         return codes

@@ -98,9 +98,11 @@ class Fields:
             if len(parts) != 2:
                 raise ValueError(f"position: {quote(both)} is not a latitude and a longitude")
         latitude, longitude = self.number("latitude", parts[0]), self.number("longitude", parts[1])
-        if (latitude is None) != (longitude is None):
+        if latitude is None and longitude is None:
+            return None
+        if latitude is None or longitude is None:
             raise ValueError("position: give both latitude and longitude, or neither")
-        return None if latitude is None else Position(latitude=latitude, longitude=longitude)
+        return Position(latitude=latitude, longitude=longitude)
 
 
 def _is_totals(row: Row) -> bool:

@@ -32,8 +32,8 @@ def read_item(fields: Fields, row: Row) -> tuple[str, Item]:
     )
     item = Item(
         item_id=row["item_id"],
-        name=row.get("name"),
-        description=row.get("description"),
+        name=row.get("name", ""),
+        description=row.get("description", ""),
         tags=parse_field("tags", split_tags, row.get("tags", "")),
         position=fields.position(row),
         price=fields.number("price", row.get("price"), large=True),

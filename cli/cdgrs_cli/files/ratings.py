@@ -81,19 +81,19 @@ def read_ratings(
         good = (domain | user | item | value | micros) >= 0
         if scales is not None:
             for row in _off_scale(
-                [scales[name] for name in domains.values], values.values, domain, value, good
+                [scales[name] for name in domains.parsed], values.parsed, domain, value, good
             ):
-                name, good[row] = domains.values[domain[row]], False
+                name, good[row] = domains.parsed[domain[row]], False
                 problem = "rating: {:g} is outside {:g} to {:g}".format(
-                    values.values[value[row]], *scales[name]
+                    values.parsed[value[row]], *scales[name]
                 )
                 table.refuse(lines[row], ValueError(f"{problem}, the scale of {name}"))
         for part, column in zip(parts, (domain, user, item, value, micros), strict=True):
             part.append(column[good])
     table.finish()
     domain, user, item, value, micros = (np.concatenate(parts.pop(0)) for _ in range(len(parts)))
-    ratings = np.array(values.values, np.float64)[value]
-    coded = Coded(domains.values, domain), Coded(users.values, user), Coded(items.values, item)
+    ratings = np.array(values.parsed, np.float64)[value]
+    coded = Coded(domains.parsed, domain), Coded(users.parsed, user), Coded(items.parsed, item)
     return RatingFile(*coded, ratings, micros, table.refused, table.ignored)
 
 

@@ -134,7 +134,7 @@ def _find_header(
         if options.sheet not in (None, sheet.name):
             continue
         lines, rows = sheet.opening() if sheet.opening else next(sheet.blocks(), ((), []))
-        scored = []
+        scored: list[tuple[tuple[int, ...], Sheet, int, list[str]]] = []
         for line, row in list(zip(lines, rows, strict=True))[:_HEADER_WITHIN_ROWS]:
             if given and any(row):
                 scored.append(((0, len(row) == len(given), -line), sheet, 0, given))

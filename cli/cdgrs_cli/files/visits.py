@@ -18,9 +18,9 @@ def read_visit(fields: Fields, row: Row) -> tuple[str, Visit]:
     members = parse_field("member_ids", split_list, row.get("member_ids", ""))
     visit = Visit(
         member_ids=members,
-        group_id=None if members else row.get("group_id"),
+        group_id="" if members else row.get("group_id", ""),
         item_id=row["item_id"],
-        visit_id=row.get("visit_id"),
+        visit_id=row.get("visit_id", ""),
     )
     if micros := fields.micros(row.get("timestamp", "")):
         visit.timestamp.FromMicroseconds(micros)

@@ -23,10 +23,12 @@ def with_outings(matrix: Matrix, opinions: Sequence[Opinion], scores: list[np.nd
     if not len(shared):
         return scores
     damping = (matrix.by_item.length + 1.0) ** -0.5
-    columns = [matrix.by_item.line(item)[0][: RATERS_PER_USER // 4 // len(shared) + 1] for item in shared]
+    columns = [
+        matrix.by_item.line(item)[0][: RATERS_PER_USER // 4 // len(shared) + 1] for item in shared.tolist()
+    ]
     visitors, places = np.unique(np.concatenate(columns), return_inverse=True)
     weights = np.bincount(places, np.repeat(damping[shared], [len(column) for column in columns]))
-    weights /= np.sqrt(matrix.by_user.length[visitors] + 3)
+    weights = weights / np.sqrt(matrix.by_user.length[visitors] + 3)
     votes = vote(matrix, visitors.astype(np.int64), weights.astype(np.float32)) * damping
     votes[shared] = 0
     if not votes.any():

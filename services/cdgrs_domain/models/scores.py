@@ -46,7 +46,7 @@ def _to_levels(logits: np.ndarray, largest: float, chances: np.ndarray) -> tuple
         levels[item] = np.int32(level if level < np.float32(_LEVELS - 1) else np.float32(_LEVELS - 1))
     for item in range(len(logits)):
         total += chances[levels[item]]
-    return levels, 1 / max(total, 1)
+    return levels, 1 / max(float(total), 1.0)
 
 
 @njit(cache=True)

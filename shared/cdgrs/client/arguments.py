@@ -57,7 +57,7 @@ def enum_names(enum: Any) -> list[str]:
     return [name.lower().split("_", 1)[1] for name, number in enum.items() if number]
 
 
-def enum_value(enum: Any, name: str | None) -> str | None:
+def enum_value(enum: Any, name: str | None) -> Any:
     """Return the protobuf name of a value, given in any letter case and with `-` or `_`."""
     if name is None:
         return None

@@ -1,6 +1,7 @@
 """The client's methods for ItemService and TopicService."""
 
 from collections.abc import Iterable
+from typing import Any
 
 from cdgrs.client.arguments import new_request_id
 from cdgrs.client.stubs import Methods, unary
@@ -61,6 +62,5 @@ class CatalogueMethods(Methods):
         self, domain: str, *, item_id: str | None = None, user_id: str | None = None
     ) -> topics.GetTopicMixResponse:
         """Return the main topics of an item or of a user's taste."""
-        return self.stubs.topic.GetTopicMix(
-            topics.GetTopicMixRequest(domain=domain, item_id=item_id, user_id=user_id)
-        )
+        subject: dict[str, Any] = {"item_id": item_id, "user_id": user_id}
+        return self.stubs.topic.GetTopicMix(topics.GetTopicMixRequest(domain=domain, **subject))

@@ -2,7 +2,7 @@
 
 import os
 import socket
-from collections.abc import AsyncIterator, Callable, Iterator
+from collections.abc import AsyncIterator, Callable
 from pathlib import Path
 from typing import Any
 
@@ -66,7 +66,7 @@ class Connection:
         except grpc.RpcError as error:
             raise _refusal(error) from None
 
-    def _stream(self, send: Any, request: Any, **options: Any) -> Iterator[Any] | AsyncIterator[Any]:
+    def _stream(self, send: Any, request: Any, **options: Any) -> Any:
         call = send(request, **options)
         try:
             yield from call

@@ -1,7 +1,7 @@
 """The client's methods for RecommendationService."""
 
 from collections.abc import Iterable
-from typing import Unpack
+from typing import Any, Unpack
 
 from cdgrs.client.arguments import Names, QueryOptions, enum_value, listed, query
 from cdgrs.client.stubs import Methods, unary
@@ -51,7 +51,8 @@ class RecommendationMethods(Methods):
         self, user_id: str | None = None, *, group_id: str | None = None, page_size: int = 0
     ) -> pb.ListAnswersResponse:
         """List the saved answers of a user or a saved group, newest first."""
-        request = pb.ListAnswersRequest(user_id=user_id, group_id=group_id, page_size=page_size)
+        owner: dict[str, Any] = {"user_id": user_id, "group_id": group_id}
+        request = pb.ListAnswersRequest(**owner, page_size=page_size)
         return self.stubs.recommendation.ListAnswers(request)
 
     @unary
