@@ -1,18 +1,19 @@
 """A backup is a header, each store's dump in turn, and a checksum of it all."""
 
+import io
 import tempfile
 from collections.abc import AsyncIterator, Iterator
+from contextlib import suppress
 from typing import IO
 
 import msgpack
 from xxhash import xxh3_128
 
 from cdgrs.checks import quote
-from cdgrs.errors import invalid, not_ready, unavailable
+from cdgrs.errors import CdgrsError, invalid, not_ready
 from cdgrs.names import GATEWAY
 from cdgrs.storage import upkeep
-from cdgrs.v1.aggregator_service_pb2 import DescribeRefreshRequest
-from cdgrs.v1.domain_service_pb2 import DescribeDomainRequest
+from cdgrs.v1.aggregator_service_pb2 import RunRefreshRequest
 from cdgrs.v1.store_service_pb2 import DumpStoreRequest, LoadStoreRequest
 from cdgrs_gateway.directory import GROUP, PROFILE
 from cdgrs_gateway.parts import Parts
@@ -35,7 +36,7 @@ async def back_up(parts: Parts) -> AsyncIterator[Piece]:
 
 
 async def restore(parts: Parts, pieces: AsyncIterator[Piece]) -> None:
-    """Fill an empty cluster. Nothing is written until the whole backup has arrived and proved sound."""
+    """Fill an empty cluster and refresh it. Nothing is written until the whole backup has proved sound."""
     with tempfile.SpooledTemporaryFile(_SPOOL_IN_MEMORY_BYTES) as spool:
         services = await _receive(pieces, spool)
         if absent := sorted(services - {*parts.backends.all, GATEWAY}):
@@ -50,6 +51,8 @@ async def restore(parts: Parts, pieces: AsyncIterator[Piece]) -> None:
                     await backend.call("LoadStore", requests)
             await parts.history.clear()
             await upkeep.load(parts.follower.journal.store, (PROFILE, GROUP), _own_chunks(spool))
+            with suppress(CdgrsError):  # The data is in. A refresh that fails shows in the status.
+                await parts.backends.aggregator.call("RunRefresh", RunRefreshRequest(), timeout=None)
 
 
 async def _contents(parts: Parts) -> AsyncIterator[Piece]:
@@ -81,18 +84,10 @@ async def _receive(pieces: AsyncIterator[Piece], spool: IO[bytes]) -> set[str]:
 
 
 async def _check_empty(parts: Parts) -> None:
-    """Also fail now, rather than halfway, if a service is away."""
-    await parts.backends.aggregator.call("DescribeRefresh", DescribeRefreshRequest())
-    directory = await parts.follower.current()
-    filled = [GATEWAY] if directory.profiles.rows or directory.groups.rows else []
-    for name, backend in parts.backends.domains.items():
-        status = (await backend.call("DescribeDomain", DescribeDomainRequest())).status
-        if status.stale:
-            raise unavailable(f"{name} cannot reach Redis")
-        if status.users or status.items:
-            filled.append(name)
-    if filled:
-        raise not_ready(f"there is data in {', '.join(filled)}; restore into an empty cluster")
+    """Load nothing into each store, so that one that is away or has data fails now rather than halfway."""
+    for backend in parts.backends.all.values():
+        await backend.call("LoadStore", iter(()))
+    await upkeep.load(parts.follower.journal.store, (PROFILE, GROUP), _own_chunks(io.BytesIO()))
 
 
 def _chunks_of(service: str, spool: IO[bytes]) -> Iterator[bytes]:

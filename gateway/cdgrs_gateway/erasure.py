@@ -22,7 +22,6 @@ from cdgrs_gateway.backends import Backends, ask_each
 from cdgrs_gateway.directory import COMPACTION, ERASURE, GROUP, PROFILE, Directory, members_change
 from cdgrs_gateway.history import History
 from cdgrs_gateway.invalidation import Invalidator
-from cdgrs_gateway.write_behind import DELAY_SECONDS
 
 _RETRY_SECONDS = 1.0
 _FORGET_SECONDS = 120
@@ -94,7 +93,7 @@ class Eraser:
         return set(await self._take_up(COMPACTION, compaction))
 
     async def _forget_here(self, user_id: str) -> None:
-        directory = await self._follower.current()
+        directory = await self._follower.certain()
         changes = [Change(PROFILE, user_id, drop=True)]
         for group_id in directory.group_ids_of(user_id):
             alone = len(directory.groups.rows[group_id].member_ids) == 1
@@ -102,7 +101,6 @@ class Eraser:
                 Change(GROUP, group_id, drop=True) if alone else members_change(group_id, (), [user_id])
             )
         await self._journal.write(changes)
-        await asyncio.sleep(2 * DELAY_SECONDS)  # Other replicas write the answers that they still hold.
         await self._history.forget(user_id)
 
     async def _compact(self, name: str, waiting: set[str]) -> set[str]:

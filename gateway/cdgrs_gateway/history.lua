@@ -1,33 +1,54 @@
--- Removes and saves answers, then removes the oldest ones that are past the age or the count.
--- ARGV: the store's prefix, packed ids to remove, packed {id, owners, answer} to save,
--- the first id that is young enough, the most answers to keep. Returns the number that it let go.
-local prefix, youngest, most = ARGV[1], ARGV[4], tonumber(ARGV[5])
-local all, EXPIRED_A_CALL = prefix .. 'answers', 2000
+-- Saves answers, takes a user out of others, then removes the oldest ones that are past the age or the count.
+-- ARGV: the store's prefix, packed {id, {{owner, user id or ''}, ...}, the rest, when asked} to save, the owner
+-- to forget or '', the first id that is young enough, the most answers to keep, the time. Returns the number that it let go.
+local prefix, forgotten, youngest, most = ARGV[1], ARGV[3], ARGV[4], tonumber(ARGV[5])
+local all, STEP, FORGOTTEN_SECONDS = prefix .. 'answers', 2000, 900
 
 local function remove(id)
   local key = prefix .. 'answer:' .. id
   local stored = redis.call('GET', key)
-  if stored then
-    for _, owner in ipairs((cmsgpack.unpack(stored))[1]) do
-      redis.call('ZREM', prefix .. 'answers:' .. owner, id)
-    end
-    redis.call('DEL', key)
-  end
   redis.call('ZREM', all, id)
+  if not stored then return {{}, ''} end
+  local answer = cmsgpack.unpack(stored)
+  for _, owner in ipairs(answer[1]) do redis.call('ZREM', prefix .. 'answers:' .. owner[1], id) end
+  redis.call('DEL', key)
+  return answer
 end
 
-for _, id in ipairs(cmsgpack.unpack(ARGV[2])) do remove(id) end
-
 -- Ids begin with their time and all scores are equal, so each set is in order of time.
-for _, entry in ipairs(cmsgpack.unpack(ARGV[3])) do
-  local id, owners, answer = unpack(entry)
-  redis.call('SET', prefix .. 'answer:' .. id, cmsgpack.pack({owners, answer}))
+-- A user who was erased after the question was asked is left out.
+local function save(id, owners, rest, asked)
+  local kept, has_member = {}, false
+  for _, owner in ipairs(owners) do
+    local erased = asked and redis.call('GET', prefix .. 'forgotten:' .. owner[1])
+    if not erased or tonumber(erased) < asked then
+      kept[#kept + 1], has_member = owner, has_member or owner[2] ~= ''
+    end
+  end
+  if not has_member then return end
+  redis.call('SET', prefix .. 'answer:' .. id, cmsgpack.pack({kept, rest}))
   redis.call('ZADD', all, 0, id)
-  for _, owner in ipairs(owners) do redis.call('ZADD', prefix .. 'answers:' .. owner, 0, id) end
+  for _, owner in ipairs(kept) do redis.call('ZADD', prefix .. 'answers:' .. owner[1], 0, id) end
+end
+
+for _, entry in ipairs(cmsgpack.unpack(ARGV[2])) do save(unpack(entry)) end
+
+if forgotten ~= '' then
+  redis.call('SET', prefix .. 'forgotten:' .. forgotten, ARGV[6], 'EX', FORGOTTEN_SECONDS)
+  local ids = redis.call('ZRANGE', prefix .. 'answers:' .. forgotten, 0, STEP - 1)
+  for _, id in ipairs(ids) do
+    local answer, others = remove(id), {}
+    redis.call('ZREM', prefix .. 'answers:' .. forgotten, id)
+    for _, owner in ipairs(answer[1]) do
+      if owner[1] ~= forgotten then others[#others + 1] = owner end
+    end
+    save(id, others, answer[2])
+  end
+  return #ids
 end
 
 local excess = math.max(redis.call('ZCARD', all) - most, redis.call('ZLEXCOUNT', all, '-', '(' .. youngest))
-excess = math.min(excess, EXPIRED_A_CALL)
+excess = math.min(excess, STEP)
 if excess > 0 then
   for _, id in ipairs(redis.call('ZRANGE', all, 0, excess - 1)) do remove(id) end
 end

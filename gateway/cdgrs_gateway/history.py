@@ -29,6 +29,7 @@ class SavedAnswer(NamedTuple):
     member_ids: Sequence[str]
     group_id: str
     item_ids: Sequence[str]
+    asked: float = 0.0  # A member who was erased after this time is not saved.
 
     @property
     def micros(self) -> int:
@@ -44,10 +45,12 @@ class History(WriteBehind[SavedAnswer]):
         self._keep_answers = keep_answers
         self._script = store.redis.register_script(files(__package__).joinpath("history.lua").read_text())
 
-    def save(self, domain: str, member_ids: Sequence[str], group_id: str, item_ids: Sequence[str]) -> str:
+    def save(
+        self, domain: str, member_ids: Sequence[str], group_id: str, item_ids: Sequence[str], asked: float
+    ) -> str:
         """Note an answer and return its id."""
         answer_id = _id_prefix(time.time()) + secrets.token_hex(7)
-        self._add(SavedAnswer(answer_id, domain, member_ids, group_id, item_ids))
+        self._add(SavedAnswer(answer_id, domain, member_ids, group_id, item_ids, asked))
         return answer_id
 
     async def find(self, answer_id: str) -> SavedAnswer | None:
@@ -73,10 +76,9 @@ class History(WriteBehind[SavedAnswer]):
 
     async def forget(self, user_id: str) -> None:
         """Take a user out of every answer. The other members keep theirs."""
-        while answers := await self._of(_user(user_id), "", _ANSWERS_A_STEP):
-            others = [a._replace(member_ids=[m for m in a.member_ids if m != user_id]) for a in answers]
-            kept = [answer for answer in others if answer.member_ids]
-            await self._change([answer.answer_id for answer in answers], kept, self._keep_answers)
+        await self.flush()
+        while await self._change([], self._keep_answers, _user(user_id)):
+            pass
 
     async def clear(self) -> None:
         await self.flush()
@@ -90,17 +92,22 @@ class History(WriteBehind[SavedAnswer]):
                 await self._expire(self._keep_answers)
 
     async def _expire(self, most: int) -> None:
-        while await self._change([], [], most) > 0:
+        while await self._change([], most) > 0:
             pass
 
     async def _write(self, entries: list[SavedAnswer]) -> None:
-        await self._change([], entries, self._keep_answers)
+        await self._change(entries, self._keep_answers)
 
-    async def _change(self, remove: list[str], save: list[SavedAnswer], most: int) -> int:
-        entries = [(answer.answer_id, _owners(answer), msgpack.packb(answer)) for answer in save]
-        packed = (msgpack.packb(part, use_bin_type=False) for part in (remove, entries))
+    async def _change(self, save: list[SavedAnswer], most: int, forget: str = "") -> int:
+        entries = [
+            (a.answer_id, _owners(a), msgpack.packb([a.domain, a.group_id, a.item_ids]), a.asked)
+            for a in save
+        ]
+        packed = msgpack.packb(entries, use_bin_type=False)
         async with self._store.reaching():
-            return await self._script(args=[self._store.prefix, *packed, self._oldest_id(), most])
+            return await self._script(
+                args=[self._store.prefix, packed, forget, self._oldest_id(), most, time.time()]
+            )
 
     async def _of(self, owner: str, oldest_id: str, most: int | None) -> list[SavedAnswer]:
         await self.flush()
@@ -118,7 +125,7 @@ class History(WriteBehind[SavedAnswer]):
             ]
             async with self._store.reaching():
                 found += await self._store.redis.mget(keys)
-        return [SavedAnswer(*msgpack.unpackb(msgpack.unpackb(each, raw=True)[1])) for each in found if each]
+        return [_decode(answer_id, each) for answer_id, each in zip(answer_ids, found, strict=True) if each]
 
     def _oldest_id(self) -> str:
         return _id_prefix(time.time() - self._keep_seconds)
@@ -132,8 +139,17 @@ def _micros_of(answer_id: str) -> int:
     return int(answer_id[:_TIME_DIGITS], 16)
 
 
-def _owners(answer: SavedAnswer) -> list[str]:
-    return [*map(_user, answer.member_ids), *([_group(answer.group_id)] if answer.group_id else [])]
+def _decode(answer_id: str, stored: bytes) -> SavedAnswer:
+    owners, rest = msgpack.unpackb(stored, raw=True)
+    domain, group_id, item_ids = msgpack.unpackb(rest)
+    return SavedAnswer(
+        answer_id, domain, [user_id.decode() for _, user_id in owners if user_id], group_id, item_ids
+    )
+
+
+def _owners(answer: SavedAnswer) -> list[tuple[str, str]]:
+    members = [(_user(user_id), user_id) for user_id in answer.member_ids]
+    return [*members, (_group(answer.group_id), "")] if answer.group_id else members
 
 
 def _user(user_id: str) -> str:

@@ -1,5 +1,6 @@
 """One recommendation query: from the caller's request to the domain's Query, and its place in the pages."""
 
+import time
 from collections.abc import Mapping
 
 from cdgrs import limits
@@ -20,6 +21,7 @@ class Question:
 
     def __init__(self, request: RecommendRequest, directory: Directory, at: str = "") -> None:
         self.request = request
+        self.asked = time.time()
         if request.group_id:
             self.member_ids = directory.members(at + "group_id", request.group_id)
         else:

@@ -14,7 +14,7 @@ from cdgrs_aggregator.refresh.refresher import Refresher
 from cdgrs_aggregator.rpc.aggregator import AggregatorServicer
 from cdgrs_aggregator.rpc.influence import InfluenceServicer
 from cdgrs_aggregator.settings import AggregatorSettings
-from cdgrs_aggregator.store import USER_KINDS, AggregatorStore
+from cdgrs_aggregator.store import DERIVED_KINDS, USER_KINDS, AggregatorStore
 
 
 async def serve(settings: AggregatorSettings) -> None:
@@ -31,7 +31,7 @@ async def serve(settings: AggregatorSettings) -> None:
             store, domains
         ),
         store_service_pb2.DESCRIPTOR.services_by_name["StoreService"]: StoreServicer(
-            redis, USER_KINDS, store.forget
+            redis, USER_KINDS, DERIVED_KINDS, store.forget
         ),
     }
     jobs = [store.follower.follow, changes.follow, *([refresher.keep_fresh] if settings.auto_refresh else [])]

@@ -82,4 +82,9 @@ class Domains:
 
     async def publish(self, generation: int) -> None:
         request = pb.PublishRequest(generation=generation)
-        await asyncio.gather(*(self[name].Publish(request) for name in self.names))
+        outcomes = await asyncio.gather(
+            *(self[n].Publish(request) for n in self.names), return_exceptions=True
+        )
+        for outcome in outcomes:
+            if isinstance(outcome, BaseException):
+                raise outcome

@@ -16,7 +16,8 @@ from cdgrs_aggregator.feedback import Credit, Verdict, count_credit
 from cdgrs_aggregator.generation import Generation
 
 _REFRESH, _FEEDBACK, _ERASED = "refresh", "feedback", "erased"
-USER_KINDS = (_FEEDBACK,)
+USER_KINDS, DERIVED_KINDS = (_FEEDBACK,), (_REFRESH, _ERASED)
+VERDICTS_PER_USER = 500
 
 
 @dataclass(frozen=True)
@@ -43,7 +44,8 @@ class AggregatorState:
         self.credit: dict[int, Credit] = {}
         self.feedback_mark = 0  # The time of the newest verdict.
         self.erased = NO_KEYS
-        self._erased: set[int] = set()
+        self.erased_at: dict[int, bytes] = {}
+        self.verdict_times: dict[int, dict[str, bytes]] = {}
         self._store = store
 
     def take(self, records: list[Record]) -> None:
@@ -53,21 +55,26 @@ class AggregatorState:
             elif record.kind == _FEEDBACK:
                 self._take_feedback(record)
             elif record.kind == _ERASED:
-                self._erased = {int(key, 16) for key in record.fields}
+                self.erased_at = {
+                    int(key, 16): when for key, when in zip(record.fields, record.values, strict=True)
+                }
 
     async def settle(self) -> None:
         if self.refresh.generation != self.generation.number:
             self.generation = unpack(Generation, await self._store.get_blob(_blob(self.refresh.generation)))
-        self.erased = np.array(sorted(self._erased), np.uint64)
+        self.erased = np.array(sorted(self.erased_at), np.uint64)
 
     def _take_feedback(self, record: Record) -> None:
-        for table in (self.verdicts, self.user_ids, self.credit):
+        for table in (self.verdicts, self.verdict_times, self.user_ids, self.credit):
             table.pop(record.key, None)
         if record.fields:
             times = [int.from_bytes(value[:8], "little") for value in record.values]
             oldest_first = sorted(zip(times, record.payloads().items(), strict=True))
             verdicts = {name: unpack(Verdict, value) for _, (name, value) in oldest_first}
             self.verdicts[record.key], self.user_ids[record.key] = verdicts, record.name
+            self.verdict_times[record.key] = {
+                f.decode(): v[:8] for f, v in zip(record.fields, record.values, strict=True)
+            }
             self.credit[record.key] = count_credit(verdicts.values())
             self.feedback_mark = max(self.feedback_mark, *times)
 
@@ -81,20 +88,26 @@ class AggregatorStore:
         self.follower = Follower(self._journal, lambda: AggregatorState(store))
 
     async def put_verdicts(self, verdicts: Mapping[str, Verdict]) -> None:
-        """Store each user's verdict, in place of their earlier one on the same item of the same answer."""
-        await self._journal.write(
-            _verdict_change(user_id, [verdict]) for user_id, verdict in verdicts.items()
-        )
+        """Store each user's verdict, in place of one on the same item of that answer, or their oldest."""
+        changes = []
+        for user_id, verdict in verdicts.items():
+            name = verdict_name(verdict.answer_id, verdict.item_id)
+            others = [each for each in self.follower.state.verdicts.get(key_of(user_id), ()) if each != name]
+            changes.append(
+                Change(_FEEDBACK, user_id, [name], [NOW + pack(verdict)], others[: 1 - VERDICTS_PER_USER])
+            )
+        await self._journal.write(changes)
 
     async def forget(self, user_id: str) -> None:
         """Remove a user's feedback and their part in others', and mask their trust until the next refresh."""
-        key, state = key_of(user_id), await self.follower.current()
+        key, state = key_of(user_id), await self.follower.certain()
         changes = [Change(_FEEDBACK, user_id, drop=True), Change(_ERASED, "keys", [f"{key:x}"], [NOW])]
         for giver, verdicts in state.verdicts.items():
-            backed = [verdict for verdict in verdicts.values() if key in verdict.backers]
-            if backed:
-                kept = [dataclasses.replace(v, backers=[b for b in v.backers if b != key]) for v in backed]
-                changes.append(_verdict_change(state.user_ids[giver], kept))
+            for name, verdict in verdicts.items():
+                if key in verdict.backers:
+                    kept = dataclasses.replace(verdict, backers=[b for b in verdict.backers if b != key])
+                    value = state.verdict_times[giver][name] + pack(kept)
+                    changes.append(Change(_FEEDBACK, state.user_ids[giver], [name], [value], creates=False))
         await self._journal.write(changes)
 
     async def put_refresh(self, record: RefreshRecord, erased: Iterable[int] = ()) -> None:
@@ -113,11 +126,6 @@ class AggregatorStore:
 
 def verdict_name(answer_id: str, item_id: str) -> str:
     return f"{answer_id}\n{item_id}"
-
-
-def _verdict_change(user_id: str, verdicts: list[Verdict]) -> Change:
-    names = [verdict_name(verdict.answer_id, verdict.item_id) for verdict in verdicts]
-    return Change(_FEEDBACK, user_id, names, [NOW + pack(verdict) for verdict in verdicts])
 
 
 def _blob(generation: int) -> str:

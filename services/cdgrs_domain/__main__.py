@@ -20,7 +20,7 @@ from cdgrs_domain.rpc.items import ItemServicer
 from cdgrs_domain.rpc.ratings import RatingServicer
 from cdgrs_domain.rpc.topics import TopicServicer
 from cdgrs_domain.settings import DomainSettings
-from cdgrs_domain.storage.layout import USER_KINDS
+from cdgrs_domain.storage.layout import DERIVED_KINDS, USER_KINDS
 from cdgrs_domain.storage.store import DomainStore
 
 
@@ -29,8 +29,7 @@ async def serve(settings: DomainSettings) -> None:
     redis = Store(settings, f"domain:{settings.domain}")
     await redis.open()
     store = DomainStore(redis, settings.domain, settings.cache_mb * 2**20)
-    if settings.scale:
-        await store.set_scale(Scale.parse(settings.scale))
+    await store.set_scale(Scale.parse(settings.scale) if settings.scale else None)
     await store.follower.start()
     servicers = {
         domain_service_pb2.DESCRIPTOR.services_by_name["DomainService"]: DomainServicer(store),
@@ -38,7 +37,7 @@ async def serve(settings: DomainSettings) -> None:
         item_service_pb2.DESCRIPTOR.services_by_name["ItemService"]: ItemServicer(store),
         topic_service_pb2.DESCRIPTOR.services_by_name["TopicService"]: TopicServicer(store),
         store_service_pb2.DESCRIPTOR.services_by_name["StoreService"]: StoreServicer(
-            redis, USER_KINDS, store.forget
+            redis, USER_KINDS, DERIVED_KINDS, store.forget
         ),
     }
     door = Door(internal_authorizer(settings), settings.max_in_flight)

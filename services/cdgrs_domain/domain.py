@@ -2,10 +2,11 @@
 
 import random
 from collections.abc import Callable, Mapping
-from typing import NamedTuple
+from functools import partial
+from typing import NamedTuple, get_args
 
 import numpy as np
-from cachetools import LRUCache
+from cachetools import Cache, LRUCache
 
 from cdgrs.advice import EMBEDDING, Advisers, PeerLists, Sources
 from cdgrs_domain.filters import Sieve
@@ -83,7 +84,7 @@ class Domain:
         if entries or rescore or (self._sieve and not np.array_equal(self._sieve.present, self.present())):
             self._sieve = None
         for key in histories if self._opinions else ():
-            for model in ("blend", "paper", "ctr", "popular"):
+            for model in get_args(ModelName):
                 self._opinions.pop((key, model), None)
 
     def set_fits(self, fits: Mapping[int, Fitted | None], published: int) -> None:
@@ -110,6 +111,7 @@ class Domain:
         """Return the models of a generation if it is here, and otherwise those of the published one."""
         number = generation if generation in self.fits else self.published
         if number not in self._views or not self._views[number][1].holds(self.ratings):
+            self._drop_expired_opinions()
             view = View(self.ratings, self.scale, self.fits.get(number))
             self._views[number] = view, Freshness.now(self.ratings, _VIEW_SHARE, _VIEW_SECONDS)
         return self._views[number][0]
@@ -128,17 +130,24 @@ class Domain:
         if remembered and remembered.asked == asked and remembered.freshness.holds(self.ratings):
             return remembered.opinion
         person = self.people(np.array([member.key], np.uint64), member.advisers(), with_trust)
-        scorer = self.view(person.advisers.generation).model(model)
-        opinion = form_opinion(scorer, self.ratings.matrix, self.catalogue, person, member.wishes)
+        view = self.view(person.advisers.generation)
+        opinion = form_opinion(view.model(model), self.ratings.matrix, self.catalogue, person, member.wishes)
         if opinion.nbytes <= self._opinions.maxsize:
             spread = random.uniform(0.5, 1)  # Opinions that were formed together must not expire together.
             freshness = Freshness.now(self.ratings, _OPINION_SHARE * spread, _OPINION_SECONDS * spread)
-            self._opinions[slot] = _Remembered(opinion, asked, freshness)
+            # It is no fresher than the view that it came from.
+            self._opinions[slot] = _Remembered(opinion, asked, freshness._replace(edits=view.edits))
         return opinion
 
     def _toggle_digest(self, keys: np.ndarray) -> None:
         rows = self.ratings.users.rows(keys)
         self.digest ^= int(digest(self.ratings.matrix, self.catalogue.ids.keys, rows[rows >= 0]))
+
+    def _drop_expired_opinions(self) -> None:
+        """Each keeps its view's arrays alive, which the cache does not count."""
+        peek = partial(Cache.__getitem__, self._opinions)  # This leaves the order of use alone.
+        for slot in [slot for slot in self._opinions if not peek(slot).freshness.holds(self.ratings)]:
+            del self._opinions[slot]
 
     def _forget_scores(self) -> None:
         self._views.clear()

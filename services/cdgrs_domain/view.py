@@ -31,6 +31,7 @@ class View:
 
     def __init__(self, ratings: Ratings, scale: Scale, placed: Placed | None) -> None:
         self.placed = placed
+        self.edits = ratings.edits
         self._ratings = ratings
         self._scale = scale
 

@@ -2,6 +2,8 @@
 
 from grpc import StatusCode
 
+_MESSAGE_CHARACTERS = 600  # A status message travels in a header, where room is short.
+
 
 class CdgrsError(Exception):
     """A refusal, with its gRPC status code and a message for the caller."""
@@ -10,6 +12,10 @@ class CdgrsError(Exception):
         super().__init__(code, message)
         self.code = code
         self.message = message
+
+    @property
+    def short_message(self) -> str:
+        return self.message[:_MESSAGE_CHARACTERS]
 
     def __str__(self) -> str:
         return self.message

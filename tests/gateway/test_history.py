@@ -1,4 +1,5 @@
 import asyncio
+import time
 
 import pytest
 import pytest_asyncio
@@ -17,7 +18,9 @@ async def store(redis_url):
 
 async def test_only_the_newest_answers_are_kept_and_no_key_outlives_them(store):
     history = History(store, 3600, 5)
-    given = [history.save("hotels", [f"user-{n}", "all"], f"group-{n}", ["x"]) for n in range(2500)]
+    given = [
+        history.save("hotels", [f"user-{n}", "all"], f"group-{n}", ["x"], time.time()) for n in range(2500)
+    ]
     assert [answer.answer_id for answer in await history.of_user("all")] == given[:-6:-1]
     assert await history.of_group("group-0", 10) == []
     keys = await store.redis.keys()
@@ -28,7 +31,7 @@ async def test_only_the_newest_answers_are_kept_and_no_key_outlives_them(store):
 @pytest.mark.parametrize("sweeping", [False, True])
 async def test_an_old_answer_is_gone(store, sweeping):
     history = History(store, 0.5, 5)
-    answer_id = history.save("hotels", ["a"], "", ["x"])
+    answer_id = history.save("hotels", ["a"], "", ["x"], time.time())
     await history.flush()
     sweeper = asyncio.create_task(history.expire_forever() if sweeping else asyncio.sleep(0))
     await asyncio.sleep(0.5)
@@ -42,5 +45,5 @@ async def test_an_old_answer_is_gone(store, sweeping):
 async def test_waiting_answers_are_written_on_the_way_out(store):
     history = History(store, 3600, 5)
     async with history.writing_behind():
-        answer_id = history.save("hotels", ["a"], "", ["x"])
+        answer_id = history.save("hotels", ["a"], "", ["x"], time.time())
     assert (await History(store, 3600, 5).find(answer_id)).item_ids == ["x"]

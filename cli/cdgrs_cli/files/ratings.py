@@ -88,7 +88,8 @@ def read_ratings(
                     values.parsed[value[row]], *scales[name]
                 )
                 table.refuse(lines[row], ValueError(f"{problem}, the scale of {name}"))
-        for part, column in zip(parts, (domain, user, item, value, micros), strict=True):
+        columns: list[NDArray[Any]] = [domain, user, item, value, micros]
+        for part, column in zip(parts, columns, strict=True):
             part.append(column[good])
     table.finish()
     domain, user, item, value, micros = (np.concatenate(parts.pop(0)) for _ in range(len(parts)))

@@ -22,7 +22,6 @@ _JSON, _JSON_LINES = "application/json", "application/jsonl"
 _TAKEN_TYPES = (_JSON, _JSON_LINES, "application/x-ndjson")  # No form and no simple cross-site call has one.
 _READ_SECONDS = 60
 _INLINE_BYTES = 16 * 2**10
-_MESSAGE_CHARACTERS = 600
 
 _STATUSES = {
     StatusCode.INVALID_ARGUMENT: 400,
@@ -81,7 +80,7 @@ def refusal(error: CdgrsError) -> web.Response:
 
 
 def _described(error: CdgrsError) -> dict[str, str]:
-    return {"code": error.code.name.lower(), "message": error.message[:_MESSAGE_CHARACTERS]}
+    return {"code": error.code.name.lower(), "message": error.short_message}
 
 
 async def _receive(reading: Awaitable[bytes]) -> bytes:

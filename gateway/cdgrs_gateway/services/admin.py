@@ -3,7 +3,6 @@
 import asyncio
 from collections.abc import AsyncIterator
 
-from cdgrs.errors import unavailable
 from cdgrs.names import AGGREGATOR, REDIS
 from cdgrs.v1 import admin_service_pb2 as pb
 from cdgrs.v1.aggregator_service_pb2 import DescribeRefreshRequest, DescribeUserRequest, RunRefreshRequest
@@ -65,9 +64,7 @@ class AdminService:
     async def ExportUser(self, request: pb.ExportUserRequest) -> pb.ExportUserResponse:
         """It fails rather than leave out what a service that is away holds."""
         user_id = request.user_id
-        directory = await self._parts.follower.current()
-        if self._parts.follower.stale:
-            raise unavailable("Redis is unavailable")
+        directory = await self._parts.follower.certain()
         export = pb.ExportUserResponse(profile=directory.profile(user_id))
         for group_id in directory.group_ids_of(user_id):
             export.groups.add(

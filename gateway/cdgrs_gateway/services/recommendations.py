@@ -96,12 +96,20 @@ class RecommendationService:
             if ranking.more:
                 answer.next_page_token = question.next_page_token(item_ids)
             if item_ids and not asked.brief and not stale:
-                answer.answer_id = parts.history.save(domain, question.member_ids, asked.group_id, item_ids)
+                answer.answer_id = parts.history.save(
+                    domain, question.member_ids, asked.group_id, item_ids, question.asked
+                )
         return [ranking.answer for ranking in ranked.rankings]
 
 
 def answer_message(saved: SavedAnswer) -> pb.Answer:
-    answer = pb.Answer(**saved._asdict())
+    answer = pb.Answer(
+        answer_id=saved.answer_id,
+        domain=saved.domain,
+        member_ids=saved.member_ids,
+        group_id=saved.group_id,
+        item_ids=saved.item_ids,
+    )
     answer.create_time.FromMicroseconds(saved.micros)
     return answer
 

@@ -5,6 +5,7 @@ import dataclasses
 import logging
 import time
 from collections.abc import Mapping
+from contextlib import suppress
 
 import grpc
 from prometheus_client import Gauge
@@ -63,6 +64,9 @@ class Refresher:
                 continue
             if generation != (generation := state.refresh.generation):
                 schedule.restart()
+            if any(status.generation < generation for status in statuses.values()):
+                with suppress(grpc.aio.AioRpcError):  # Its refresh ended between the two steps of publishing.
+                    await self._domains.publish(generation)
             changes = sum(status.changes for status in statuses.values()) + self._store.follower.head.changes
             urgent = len(state.erased) > 0 or any(_much_changed(state.refresh, s) for s in statuses.values())
             if schedule.is_due(time.monotonic(), changes, self._changed(state, statuses), urgent):
@@ -81,8 +85,8 @@ class Refresher:
         )
 
     async def _refresh(self) -> None:
-        started, state = time.monotonic(), await self._store.follower.current()
-        last, erased, mark = state.refresh, state.erased.tolist(), state.feedback_mark
+        started, state = time.monotonic(), await self._store.follower.certain()
+        last, erased, mark = state.refresh, dict(state.erased_at), state.feedback_mark
         number = last.attempt + 1
         if last.attempt != last.generation:
             await self._store.drop_generation(last.attempt)
@@ -98,7 +102,9 @@ class Refresher:
         await self._store.put_generation(number, outcome.generation)
         seconds = time.monotonic() - started
         record = RefreshRecord(number, number, time.time(), seconds, "", outcome.domain_changes, mark)
-        await self._store.put_refresh(record, erased)
+        # A user who was erased again meanwhile may have been in a domain's snapshot.
+        still = (await self._store.follower.certain()).erased_at
+        await self._store.put_refresh(record, [key for key, when in erased.items() if still.get(key) == when])
         await self._store.drop_generation(last.generation)
         await self._domains.publish(number)
         log.info("published generation %d after %.1f s", number, seconds)

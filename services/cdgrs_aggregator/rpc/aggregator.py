@@ -6,7 +6,6 @@ from collections.abc import Sequence
 
 from cdgrs.advice import Advisers, keys_of
 from cdgrs.advice_wire import read_peers, write_advisers
-from cdgrs.errors import unavailable
 from cdgrs.keys import key_of
 from cdgrs.v1 import aggregator_service_pb2 as pb
 from cdgrs.v1.domain_service_pb2 import FindBackersRequest, GetNeighborhoodRequest
@@ -77,9 +76,7 @@ class AggregatorServicer:
         return pb.RecordFeedbackResponse(neighbor_count=sum(len(v.backers) for v in verdicts.values()))
 
     async def DescribeUser(self, request: pb.DescribeUserRequest) -> pb.DescribeUserResponse:
-        state = await self._follower.current()
-        if self._follower.stale:
-            raise unavailable("Redis is unavailable")
+        state = await self._follower.certain()
         (row,) = rows_of(state, keys_of([request.user_id]))
         response = pb.DescribeUserResponse(reputation=state.generation.reputations[row] if row >= 0 else 0)
         for _, given in sorted(state.verdicts.get(key_of(request.user_id), {}).items()):

@@ -102,6 +102,8 @@ def _maximise(trials: Sequence[Trial], prior: np.ndarray) -> np.ndarray:
     signals -= signals.mean(axis=2, keepdims=True)
     variances = np.einsum("kuc,kuc->k", signals, signals) / targets.size
     used = np.flatnonzero(variances > 1e-12)
+    if not len(used):
+        return prior
     signals, penalty = signals[used], _PENALTY * variances[used] + 1e-3
     flat, masses = signals.reshape(len(used), -1), targets.sum(axis=1)
     observed = flat @ targets.ravel()

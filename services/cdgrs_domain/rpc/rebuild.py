@@ -6,7 +6,6 @@ import numpy as np
 
 from cdgrs import advice_wire as wire
 from cdgrs.advice import find_sorted
-from cdgrs.errors import unavailable
 from cdgrs.runtime.workers import in_process, in_thread
 from cdgrs.v1 import domain_service_pb2 as pb
 from cdgrs.v1.neighborhood_pb2 import Advisers
@@ -26,9 +25,7 @@ async def rebuild(
     store: DomainStore, steps: AsyncIterator[pb.RebuildRequest]
 ) -> AsyncIterator[pb.RebuildResponse]:
     await anext(steps)
-    domain = await store.current()
-    if store.follower.stale:
-        raise unavailable("Redis is unavailable")
+    domain = (await store.follower.certain()).domain
     first = pb.RebuildResponse(status=write_status(store), position=store.position())
     session = await in_thread(_Session, Copy.of(domain))
     yield await in_thread(session.introduce, first)

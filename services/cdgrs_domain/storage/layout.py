@@ -6,7 +6,7 @@
 | user    | user id | item id, a tab, visit id | NaN                                 |
 | item    | item id | details, hidden, deleted | packed Details; 1 or 0; nothing     |
 | setting | scale   | scale                    | low:high                            |
-| setting | fits    | a generation, published  | nothing; the generation to serve    |
+| fits    | fits    | a generation, published  | nothing; the generation to serve    |
 
 An id holds no control character, so a tab and a newline are free to separate them.
 """
@@ -15,12 +15,11 @@ import numpy as np
 
 from cdgrs.storage.journal import Record
 
-USER, ITEM, SETTING = "user", "item", "setting"
-KINDS = (SETTING, ITEM, USER)
-USER_KINDS = (USER, ITEM)
+SETTING, FITS, ITEM, USER = KINDS = ("setting", "fits", "item", "user")
+USER_KINDS, DERIVED_KINDS = (USER, ITEM), (FITS,)
 
 DETAILS, HIDDEN, DELETED = "details", "hidden", "deleted"
-SCALE, FITS, PUBLISHED = "scale", "fits", "published"
+SCALE, PUBLISHED = "scale", "published"
 VISIT_MARK = "\t"
 
 CELL = np.dtype([("micros", "<i8"), ("rating", "<f8")])

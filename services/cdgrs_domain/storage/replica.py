@@ -29,7 +29,7 @@ class Replica:
                 self._take_item(record)
             elif record.kind == layout.SETTING and record.name == layout.SCALE:
                 self.domain.scale = Scale.parse(record.payloads()[layout.SCALE].decode())
-            elif record.kind == layout.SETTING and record.name == layout.FITS:
+            elif record.kind == layout.FITS:
                 self._fits = record.payloads()
         self._take_users([record for record in records if record.kind == layout.USER])
 

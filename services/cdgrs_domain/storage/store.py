@@ -44,11 +44,13 @@ class DomainStore:
         stored = (await self._journal.get(layout.SETTING, layout.SCALE)).payloads()
         return Scale.parse(stored[layout.SCALE].decode()) if stored else Scale()
 
-    async def set_scale(self, scale: Scale) -> None:
-        """Store the scale, unless ratings on another are stored."""
-        if scale == (stored := await self.scale()):
+    async def set_scale(self, wanted: Scale | None) -> None:
+        """Store a scale, unless ratings on another are stored. None keeps the stored one, or the default."""
+        stored, is_set = await self.scale(), bool(await self._journal.slots(layout.SETTING))
+        scale = wanted or stored
+        if is_set and scale == stored:
             return
-        if await self._journal.slots(layout.USER):
+        if scale != stored and await self._journal.slots(layout.USER):
             raise not_ready(f"{self.store.prefix} holds ratings on the scale {stored}, not {scale}")
         await self._journal.write(
             [Change(layout.SETTING, layout.SCALE, [layout.SCALE], [NOW + str(scale).encode()], counted=False)]
@@ -119,7 +121,7 @@ class DomainStore:
         await self._keep_fits(generation, publish=True)
 
     async def _keep_fits(self, generation: int, publish: bool) -> None:
-        listed = (await self._journal.get(layout.SETTING, layout.FITS)).payloads()
+        listed = (await self._journal.get(layout.FITS, layout.FITS)).payloads()
         published = int(listed.pop(layout.PUBLISHED, 0))
         if publish and generation <= published:
             return
@@ -127,7 +129,7 @@ class DomainStore:
             raise unavailable(f"generation {generation} has not been fitted")
         dropped = [name for name in listed if int(name) not in (generation, published)]
         field, value = (layout.PUBLISHED, str(generation)) if publish else (str(generation), "")
-        change = Change(layout.SETTING, layout.FITS, [field], [NOW + value.encode()], dropped, counted=False)
+        change = Change(layout.FITS, layout.FITS, [field], [NOW + value.encode()], dropped, counted=False)
         await self._journal.write([change])
         for name in dropped:
             await self.store.drop_blob(layout.fit_blob(int(name)))

@@ -25,8 +25,6 @@ class TopicSpace:
         self._vectors = np.zeros((size, k), np.float32)
         self._vectors[rows] = model.item_vectors[present]
         self._lengths = np.linalg.norm(self._vectors, axis=1)
-        self._rated = np.zeros(size, bool)
-        self._rated[rows] = model.rated[present]
         self._fit_rows = dict(zip(rows.tolist(), present.tolist(), strict=True))
         self._placed_theta: dict[int, np.ndarray] = {}
         self._typical: LRUCache[tuple[int, int | None, int], list[str]] = LRUCache(10_000)
@@ -52,11 +50,6 @@ class TopicSpace:
         self._typical.clear()
         self._item_topics.pop(item_row, None)
         self._words.set(item_row, columns, tfidf)
-
-    def rated(self, n_items: int) -> np.ndarray:
-        """Return which items had ratings in the fit. The others have v = θ, and scores on another scale."""
-        self._reserve(n_items)
-        return self._rated[:n_items]
 
     def user_vector(self, item_rows: np.ndarray, likes: np.ndarray) -> np.ndarray:
         """Return the vector of someone with these ratings; zero without any."""
@@ -121,7 +114,6 @@ class TopicSpace:
             extra = n_items + n_items // 8 - len(self._vectors)
             self._vectors = np.pad(self._vectors, ((0, extra), (0, 0)))
             self._lengths = np.pad(self._lengths, (0, extra))
-            self._rated = np.pad(self._rated, (0, extra))
 
 
 def _main_topics(weights: np.ndarray, n: int) -> list[tuple[int, float]]:

@@ -16,7 +16,6 @@ from google.protobuf.message_factory import GetMessageClass
 from cdgrs.errors import CdgrsError, invalid
 from cdgrs.runtime.door import Door
 
-_MESSAGE_CHARACTERS = 600  # A status message travels in a header, where room is short.
 _SLOW_FAILURE_SECONDS = 2
 _DO_NOT_RETRY = (("grpc-retry-pushback-ms", "-1"),)
 
@@ -83,4 +82,4 @@ def _method_handler(
 async def _refuse(context: Any, error: CdgrsError, started: float) -> None:
     """End a call. gRPC is told not to repeat a slow failure, since each hop would triple the wait."""
     slow = time.monotonic() - started > _SLOW_FAILURE_SECONDS
-    await context.abort(error.code, error.message[:_MESSAGE_CHARACTERS], _DO_NOT_RETRY if slow else ())
+    await context.abort(error.code, error.short_message, _DO_NOT_RETRY if slow else ())

@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable
 from typing import Generic, Protocol, TypeVar
 
-from cdgrs.errors import CdgrsError
+from cdgrs.errors import CdgrsError, unavailable
 from cdgrs.runtime import metrics
 from cdgrs.storage.journal import Head, Journal, Record
 
@@ -60,6 +60,13 @@ class Follower(Generic[S]):
         if not self._hanging:
             await self._sync()
         return self.state
+
+    async def certain(self) -> S:
+        """Return the current state, or refuse rather than fall back on the last known one."""
+        state = await self.current()
+        if self.stale:
+            raise unavailable("Redis is unavailable")
+        return state
 
     async def follow(self) -> None:
         """Keep up between calls, using at most a fifth of the time."""

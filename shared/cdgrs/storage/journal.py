@@ -40,6 +40,7 @@ class Change(NamedTuple):
     remove: Sequence[str] = ()
     drop: bool = False
     counted: bool = True  # whether its fields are rows of users' data, for Counts and Head.changes
+    creates: bool = True  # whether it may make a record that does not exist
 
 
 class Record(NamedTuple):
@@ -170,11 +171,21 @@ def _head(mark: bytes | None, sequence: bytes, changes: bytes) -> Head:
 
 
 def _steps(change: Change) -> Iterable[tuple[Any, ...]]:
-    kind, name, fields, values, remove, drop, counted = change
+    kind, name, fields, values, remove, drop, counted, creates = change
     slot = f"{key_of(name):016x}"
     for start in range(0, max(len(fields), len(remove), 1), _FIELDS_A_STEP):
         part = slice(start, start + _FIELDS_A_STEP)
-        yield kind, slot, name, fields[part], values[part], remove[part], drop and start == 0, counted
+        yield (
+            kind,
+            slot,
+            name,
+            fields[part],
+            values[part],
+            remove[part],
+            drop and start == 0,
+            counted,
+            creates,
+        )
 
 
 def _record(slot: str, flat: list[bytes]) -> Record:

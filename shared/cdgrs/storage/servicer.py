@@ -8,17 +8,22 @@ from cdgrs.v1 import store_service_pb2 as pb
 
 
 class StoreServicer:
-    """`user_kinds` are the kinds of record that hold users' data; `forget` removes one user's."""
+    """Records of `user_kinds` hold users' data, and a refresh makes those of `derived_kinds`."""
 
     def __init__(
-        self, store: Store, user_kinds: Sequence[str], forget: Callable[[str], Awaitable[None]]
+        self,
+        store: Store,
+        user_kinds: Sequence[str],
+        derived_kinds: Sequence[str],
+        forget: Callable[[str], Awaitable[None]],
     ) -> None:
         self._store = store
         self._user_kinds = user_kinds
+        self._derived_kinds = derived_kinds
         self._forget = forget
 
     async def DumpStore(self, request: pb.DumpStoreRequest) -> AsyncIterator[pb.DumpStoreResponse]:
-        async for chunk in upkeep.dump(self._store):
+        async for chunk in upkeep.dump(self._store, self._derived_kinds):
             yield pb.DumpStoreResponse(chunk=chunk)
 
     async def LoadStore(self, requests: AsyncIterator[pb.LoadStoreRequest]) -> pb.LoadStoreResponse:

@@ -83,14 +83,18 @@ class Store:
         async with self.reaching():
             await self.redis.unlink(f"{self.prefix}blob:{name}")
 
+    async def config(self, name: str) -> str | None:
+        """Return one of Redis's settings, or None where CONFIG is hidden, as hosted servers often do."""
+        try:
+            return (await self.redis.config_get(name)).get(name)
+        except ResponseError:
+            return None
+
     async def _check_safety(self) -> None:
         if self._accept_unsafe:
             return
         info = await self.redis.info()
-        try:
-            fsync = (await self.redis.config_get("appendfsync")).get("appendfsync")
-        except ResponseError:
-            fsync = None  # Hosted servers often hide CONFIG.
+        fsync = await self.config("appendfsync")
         faults = {
             "appendonly is off": not info.get("aof_enabled"),
             "appendfsync is no": fsync == "no",

@@ -12,7 +12,7 @@ from cdgrs.errors import invalid, not_ready
 from cdgrs.storage.store import FORMAT_VERSION, Store
 
 _CHUNK_BYTES = 2**20
-_NOT_DUMPED = (b"format", b"head", b"log", b"lease", b"receipt:")
+_NOT_DUMPED = (b"format", b"head", b"log", b"lease", b"blob:", b"receipt:")
 
 # Values are spelt out, rather than DUMPed, so that a backup loads into any Redis or Valkey.
 _READ = """
@@ -32,12 +32,16 @@ return found
 _WRITERS = {b"string": "SET", b"hash": "HSET", b"set": "SADD", b"zset": "ZADD", b"list": "RPUSH"}
 
 
-async def dump(store: Store) -> AsyncIterator[bytes]:
-    """Yield the store as chunks of one msgpack stream: the format, then an entry for each key."""
+async def dump(store: Store, derived_kinds: Sequence[str] = ()) -> AsyncIterator[bytes]:
+    """Yield the store as chunks of one msgpack stream: the format, then an entry for each key.
+
+    What a refresh made is left out. It could be caught half replaced, and the next one makes it again.
+    """
+    derived = [name for kind in derived_kinds for name in (f"{kind}:".encode(), f"index:{kind}".encode())]
     prefix = store.prefix.encode()
     async with store.reaching(300):
         found = {key async for key in store.redis.scan_iter(prefix + b"*", count=5000)}
-    keys = sorted(key for key in found if not key.removeprefix(prefix).startswith(_NOT_DUMPED))
+    keys = sorted(key for key in found if not key.removeprefix(prefix).startswith((*_NOT_DUMPED, *derived)))
     read, data = store.redis.register_script(_READ), bytearray(msgpack.packb(FORMAT_VERSION))
     for start in range(0, len(keys), 200):
         async with store.reaching(60):
@@ -51,10 +55,13 @@ async def dump(store: Store) -> AsyncIterator[bytes]:
 
 
 async def load(store: Store, user_kinds: Sequence[str], chunks: AsyncIterator[bytes]) -> None:
-    """Write a dump into a store that has no record of the given kinds, and have replicas reload."""
+    """Write a dump into a store that has no record of the given kinds, and have replicas reload.
+
+    Without any chunk, it only checks that.
+    """
     async with store.reaching():
         if await store.redis.exists(*(f"{store.prefix}index:{kind}" for kind in user_kinds)):
-            raise not_ready(f"the store {store.prefix} holds data; restore into an empty cluster")
+            raise not_ready(f"there is data in {store.prefix.split(':')[-2]}; restore into an empty cluster")
     entries, version = msgpack.Unpacker(max_buffer_size=0), None
     async for chunk in chunks:
         entries.feed(chunk)
@@ -69,6 +76,8 @@ async def load(store: Store, user_kinds: Sequence[str], chunks: AsyncIterator[by
             raise invalid("chunk", "the backup is damaged") from None
         async with store.reaching(60):
             await writes.execute()
+    if version is None:
+        return
     async with store.reaching(), store.redis.pipeline() as writes:
         writes.delete(store.prefix + "log")
         writes.hset(
@@ -92,7 +101,7 @@ async def compact(store: Store) -> None:
         info = await _when_idle(store)
         if info["aof_enabled"]:
             await _rewrite(store, "BGREWRITEAOF", "aof_last_bgrewrite_status")
-        if info["rdb_saves"] or (await store.redis.config_get("save")).get("save"):
+        if info["rdb_saves"] or await store.config("save"):
             await _rewrite(store, "BGSAVE", "rdb_last_bgsave_status")
 
 

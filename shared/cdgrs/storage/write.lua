@@ -15,7 +15,7 @@ local stored, replaced, outdated, removed = 0, 0, 0, 0
 local changed = {}
 
 for n, change in ipairs(cmsgpack.unpack(ARGV[2])) do
-  local kind, slot, name, fields, values, remove, drop, counted = unpack(change)
+  local kind, slot, name, fields, values, remove, drop, counted, creates = unpack(change)
   local row = counted and 1 or 0
   local key, index = prefix .. kind .. ':' .. slot, prefix .. 'index:' .. kind
   changed[n] = kind .. ':' .. slot
@@ -27,7 +27,7 @@ for n, change in ipairs(cmsgpack.unpack(ARGV[2])) do
     removed = removed + row * redis.call('HDEL', key, unpack(remove))
   end
 
-  if #fields > 0 then
+  if #fields > 0 and (creates or redis.call('EXISTS', key) == 1) then
     local is_new = redis.call('SADD', index, slot) == 1
     local held = is_new and {} or redis.call('HMGET', key, unpack(fields))
     local latest, writes, count = {}, {'', name}, 2

@@ -107,7 +107,7 @@ class AdminServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def Restore(self, request_iterator, context):
-        """Fills an empty cluster from a backup.
+        """Fills an empty cluster from a backup, and refreshes it.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

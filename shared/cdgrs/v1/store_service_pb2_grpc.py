@@ -62,14 +62,14 @@ class StoreServiceServicer:
     """
 
     def DumpStore(self, request, context):
-        """Streams all that the store holds.
+        """Streams all that the store holds, except what a refresh made.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def LoadStore(self, request_iterator, context):
-        """Fills a store that holds no user data from a dump.
+        """Fills a store that holds no user data from a dump. Without any chunk, it only checks that.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

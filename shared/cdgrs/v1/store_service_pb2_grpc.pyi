@@ -34,9 +34,9 @@ class StoreServiceStub:
     @_typing.overload
     def __new__(cls, channel: _aio.Channel) -> StoreServiceAsyncStub: ...
     DumpStore: _grpc.UnaryStreamMultiCallable[_store_service_pb2.DumpStoreRequest, _store_service_pb2.DumpStoreResponse]
-    """Streams all that the store holds."""
+    """Streams all that the store holds, except what a refresh made."""
     LoadStore: _grpc.StreamUnaryMultiCallable[_store_service_pb2.LoadStoreRequest, _store_service_pb2.LoadStoreResponse]
-    """Fills a store that holds no user data from a dump."""
+    """Fills a store that holds no user data from a dump. Without any chunk, it only checks that."""
     ForgetUser: _grpc.UnaryUnaryMultiCallable[_store_service_pb2.ForgetUserRequest, _store_service_pb2.ForgetUserResponse]
     """Removes all that the service holds about a user. It is safe to repeat."""
     CompactStore: _grpc.UnaryUnaryMultiCallable[_store_service_pb2.CompactStoreRequest, _store_service_pb2.CompactStoreResponse]
@@ -48,9 +48,9 @@ class StoreServiceAsyncStub(StoreServiceStub):
 
     def __init__(self, channel: _aio.Channel) -> None: ...
     DumpStore: _aio.UnaryStreamMultiCallable[_store_service_pb2.DumpStoreRequest, _store_service_pb2.DumpStoreResponse]  # type: ignore[assignment]
-    """Streams all that the store holds."""
+    """Streams all that the store holds, except what a refresh made."""
     LoadStore: _aio.StreamUnaryMultiCallable[_store_service_pb2.LoadStoreRequest, _store_service_pb2.LoadStoreResponse]  # type: ignore[assignment]
-    """Fills a store that holds no user data from a dump."""
+    """Fills a store that holds no user data from a dump. Without any chunk, it only checks that."""
     ForgetUser: _aio.UnaryUnaryMultiCallable[_store_service_pb2.ForgetUserRequest, _store_service_pb2.ForgetUserResponse]  # type: ignore[assignment]
     """Removes all that the service holds about a user. It is safe to repeat."""
     CompactStore: _aio.UnaryUnaryMultiCallable[_store_service_pb2.CompactStoreRequest, _store_service_pb2.CompactStoreResponse]  # type: ignore[assignment]
@@ -65,7 +65,7 @@ class StoreServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _store_service_pb2.DumpStoreRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_abc.Iterator[_store_service_pb2.DumpStoreResponse], _abc.AsyncIterator[_store_service_pb2.DumpStoreResponse]]:
-        """Streams all that the store holds."""
+        """Streams all that the store holds, except what a refresh made."""
 
     @_abc_1.abstractmethod
     def LoadStore(
@@ -73,7 +73,7 @@ class StoreServiceServicer(metaclass=_abc_1.ABCMeta):
         request_iterator: _MaybeAsyncIterator[_store_service_pb2.LoadStoreRequest],
         context: _ServicerContext,
     ) -> _typing.Union[_store_service_pb2.LoadStoreResponse, _abc.Awaitable[_store_service_pb2.LoadStoreResponse]]:
-        """Fills a store that holds no user data from a dump."""
+        """Fills a store that holds no user data from a dump. Without any chunk, it only checks that."""
 
     @_abc_1.abstractmethod
     def ForgetUser(

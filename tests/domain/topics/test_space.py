@@ -20,7 +20,6 @@ def test_a_new_place_scores_for_those_who_like_such_places_and_not_for_others(sp
     assert fan > 3 * abs(other)
     assert space.word_scores(SUSHI, LIKES, 121)[120] > 0.2
     assert space.word_scores(PIZZA, LIKES, 121)[120] == 0
-    assert not space.rated(121)[120]
 
 
 def test_a_text_is_placed_where_the_fit_put_it(town):
