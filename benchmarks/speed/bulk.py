@@ -24,26 +24,34 @@ def measure_pipeline(options: Namespace) -> Rows:
     """Go from a training file to predictions for both test files, with default settings.
 
     Our time leaves out the cluster's start, and Surprise's includes Python's. Memory is that of
-    every process: Redis, the services, their workers and the command.
+    every process: Redis, the services, their workers and the command. Sampling it slows things down, so
+    it is taken in a second run.
     """
     train = training_file(options)
     with tempfile.TemporaryDirectory() as folder:
         pairs = csv_files.write_test_pairs(train.parent, Path(folder, "pairs.csv"))
-        with peak_memory() as memory, bench.start(csv_files.domains_of(train)) as cluster:
-            steps = {
-                "import_s": seconds_of(cluster.cdgrs, "import", "ratings", train),
-                "refresh_s": seconds_of(cluster.cdgrs, "refresh"),
-                "predict_s": seconds_of(cluster.cdgrs, "predict", pairs),
-            }
+        steps = _pipeline(train, pairs)
+        with peak_memory() as memory:
+            _pipeline(train, pairs)
         ours = steps | {"total_s": sum(steps.values())} | memory
         yield "CDGRS", ours
         if options.peers:
             command = (sys.executable, "-m", "benchmarks.peers.surprise_models", "knn", train, pairs)
+            total = seconds_of(bench.run, *command, Path(folder, "peer.csv"))
             with peak_memory() as memory:
-                total = seconds_of(bench.run, *command, Path(folder, "peer.csv"))
+                bench.run(*command, Path(folder, "peer.csv"))
             peer = {"total_s": total} | memory
             yield "Surprise KNNWithMeans", peer
             yield "ours over theirs", {name: ours[name] / figure for name, figure in peer.items()}
+
+
+def _pipeline(train: Path, pairs: Path) -> dict[str, float]:
+    with bench.start(csv_files.domains_of(train)) as cluster:
+        return {
+            "import_s": seconds_of(cluster.cdgrs, "import", "ratings", train),
+            "refresh_s": seconds_of(cluster.cdgrs, "refresh"),
+            "predict_s": seconds_of(cluster.cdgrs, "predict", pairs),
+        }
 
 
 def measure_import(_: Namespace) -> Rows:

@@ -12,7 +12,7 @@ import psutil
 
 from cdgrs_cli.cluster.ports import Ports, is_open
 
-_SAMPLE_SECONDS = 0.5
+_SAMPLE_SECONDS = 1.0
 
 
 def seconds_of(work: Callable[..., object], *arguments: object) -> float:

@@ -31,6 +31,7 @@ def channel_options(ping_timeout_ms: int) -> list[tuple[str, str | int]]:
         ("grpc.service_config", json.dumps(_SERVICE_CONFIG)),
         ("grpc.service_config_disable_resolution", 1),
         ("grpc.enable_http_proxy", 0),
+        ("grpc.enable_channelz", 0),
         ("grpc.max_receive_message_length", limits.INTERNAL_MESSAGE_BYTES),
         ("grpc.per_rpc_retry_buffer_size", 2 * limits.MESSAGE_BYTES),
         ("grpc.keepalive_time_ms", 1000),

@@ -34,6 +34,7 @@ EXIT_REFUSED = os.EX_CONFIG
 
 _SERVER_OPTIONS = [
     ("grpc.so_reuseport", 0),
+    ("grpc.enable_channelz", 0),
     ("grpc.keepalive_permit_without_calls", 1),
     ("grpc.http2.min_ping_interval_without_data_ms", 500),
     ("grpc.http2.max_ping_strikes", 0),

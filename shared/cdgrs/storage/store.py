@@ -94,6 +94,8 @@ class Store:
         if self._accept_unsafe:
             return
         info = await self.redis.info()
+        if info.get("loading"):  # Until it has read its files, Redis reports that it keeps none.
+            raise unavailable("Redis is loading its data")
         fsync = await self.config("appendfsync")
         faults = {
             "appendonly is off": not info.get("aof_enabled"),
