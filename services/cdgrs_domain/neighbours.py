@@ -20,7 +20,7 @@ from cdgrs_domain.selection import largest_positive
 
 NEIGHBOURS = 200
 RATERS_PER_ITEM = 1_000
-RATERS_PER_USER = 20_000
+RATERS_PER_USER = 8_000
 _NOISE = 1e-6  # Float32 ratings leave this much where the exact result is 0.
 
 _threads = threading.local()
@@ -87,14 +87,14 @@ def _search(
 @njit(cache=True, nogil=True, error_model="numpy")
 def _meet(matrix: Matrix, user: int, by_pearson: bool, sums: np.ndarray, met: np.ndarray) -> int:
     """List the users who share an item, with a count and either Σxy, Σx² and Σy² or the co-visit sum."""
-    own, columns, tally = matrix.by_user, matrix.by_item, matrix.users
+    own, columns, means = matrix.by_user, matrix.by_item, matrix.users.means
     items = own.indices[own.start[user] : own.start[user] + own.length[user]]
     cap, n_met = _cap(columns.length, items), 0
     for n, item in enumerate(items):
         value = own.values[own.start[user] + n]
         if by_pearson and value < 0:
             continue
-        x = value - tally.sums[user] / tally.counts[user]
+        x = value - means[user]
         start, length = columns.start[item], columns.length[item]
         weight = np.float32(1 / np.sqrt(length))
         first = _place(columns.indices[start : start + length], matrix.user_keys, user) if length > cap else 0
@@ -107,7 +107,7 @@ def _meet(matrix: Matrix, user: int, by_pearson: bool, sums: np.ndarray, met: np
             n_met += sums[other, 0] == 0
             sums[other, 0] += 1
             if by_pearson:
-                y = columns.values[place] - tally.sums[other] / tally.counts[other]
+                y = columns.values[place] - means[other]
                 sums[other, 1] += x * y
                 sums[other, 2] += x * x
                 sums[other, 3] += y * y

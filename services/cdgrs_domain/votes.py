@@ -50,7 +50,7 @@ def deviations(
             row, weight = voters.rows[voter], voters.weights[voter]
             if row < 0:
                 continue
-            mean = tally.sums[row] / tally.counts[row]
+            mean = tally.means[row]
             for place in range(lines.start[row], lines.start[row] + lines.length[row]):
                 if lines.values[place] >= 0:
                     sums[lines.indices[place], 0] += weight * (lines.values[place] - mean)

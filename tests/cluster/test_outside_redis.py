@@ -90,3 +90,15 @@ def test_services_follow_a_sentinel_failover(start_cluster, tool, tmp_path, port
             assert [r.item_id for r in client.list_ratings("a", "ann").ratings] == ["after", "before"]
             assert connect(second).role()[0] == b"master"
             eventually(lambda: not client.recommend("a", ["bob"]).stale)
+
+
+def test_a_redis_that_is_still_loading_is_waited_for(start_cluster, redis_server):
+    with redis.from_url(redis_server.url).pipeline(transaction=False) as writes:
+        for n in range(5000):
+            writes.set(f"filler:{n}", n)
+        writes.execute()
+    redis_server.stop()
+    redis_server.command = [*redis_server.command, "--key-load-delay", "2000"]
+    redis_server.start()
+    with Client(start_cluster(["a"], env={"CDGRS_REDIS_URL": redis_server.url}).address) as client:
+        assert client.rate("a", "ann", "x", 4).counts.stored == 1

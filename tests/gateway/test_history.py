@@ -47,3 +47,19 @@ async def test_waiting_answers_are_written_on_the_way_out(store):
     async with history.writing_behind():
         answer_id = history.save("hotels", ["a"], "", ["x"], time.time())
     assert (await History(store, 3600, 5).find(answer_id)).item_ids == ["x"]
+
+
+async def test_erasures_at_the_same_time_leave_neither_user_in_a_shared_answer(store):
+    history = History(store, 3600, 5)
+    answer_id = history.save("hotels", ["a", "b", "c"], "", ["x"], time.time())
+    await history.flush()
+    await asyncio.gather(*(History(store, 3600, 5).forget(user_id) for user_id in "ab"))
+    assert (await history.find(answer_id)).member_ids == ["c"]
+
+
+async def test_a_question_asked_before_an_erasure_is_saved_without_that_user(store):
+    history, asked = History(store, 3600, 5), time.time()
+    await history.forget("a")
+    before, after = (history.save("hotels", ["a", "b"], "", ["x"], when) for when in (asked, time.time()))
+    await history.flush()
+    assert [(await history.find(each)).member_ids for each in (before, after)] == [["b"], ["a", "b"]]

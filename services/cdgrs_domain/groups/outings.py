@@ -24,7 +24,7 @@ def with_outings(matrix: Matrix, opinions: Sequence[Opinion], scores: list[np.nd
         return scores
     damping = (matrix.by_item.length + 1.0) ** -0.5
     columns = [
-        matrix.by_item.line(item)[0][: RATERS_PER_USER // 4 // len(shared) + 1] for item in shared.tolist()
+        matrix.by_item.line(item)[0][: RATERS_PER_USER // 2 // len(shared) + 1] for item in shared.tolist()
     ]
     visitors, places = np.unique(np.concatenate(columns), return_inverse=True)
     weights = np.bincount(places, np.repeat(damping[shared], [len(column) for column in columns]))

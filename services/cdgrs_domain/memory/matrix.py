@@ -19,11 +19,12 @@ OTHER_RATING = 0.25
 
 
 class Tally(NamedTuple):
-    """For each user or each item: how many ratings, their sum, and how many likes and visits."""
+    """For each user or each item: how many ratings, their sum, how many likes and visits, and the mean."""
 
     counts: np.ndarray
     sums: np.ndarray
     likes: np.ndarray
+    means: np.ndarray
 
 
 class Matrix(NamedTuple):
@@ -85,7 +86,9 @@ def _lines(ranked: sparse.csr_array | sparse.csc_array, ranks: np.ndarray, order
 
 def _tally(lines: Lines) -> Tally:
     size = len(lines.start)
-    tally = Tally(np.zeros(size, np.int32), np.zeros(size), np.zeros(size, np.int32))
+    tally = Tally(
+        np.zeros(size, np.int32), np.zeros(size), np.zeros(size, np.int32), np.zeros(size, np.float32)
+    )
     recount(lines, tally, np.arange(size))
     return tally
 
@@ -102,3 +105,4 @@ def recount(lines: Lines, tally: Tally, rows: np.ndarray) -> None:
                 count += 1
                 total += value
         tally.counts[row], tally.sums[row], tally.likes[row] = count, total, likes
+        tally.means[row] = total / max(count, 1)

@@ -67,8 +67,7 @@ class Paper(Model):
 
     def _means(self, rows: np.ndarray) -> np.ndarray:
         tally = self._ratings.matrix.users
-        counts = of_rows(tally.counts, rows)
-        return np.where(counts > 0, of_rows(tally.sums, rows) / np.maximum(counts, 1), self._mean)
+        return np.where(of_rows(tally.counts, rows) > 0, of_rows(tally.means, rows), self._mean)
 
     def _sums(self, people: People, pairs: Pairs) -> tuple[np.ndarray, np.ndarray]:
         """Return Eq. 8's two sums, with a row each for local neighbours, remote ones and trusted users."""

@@ -20,6 +20,7 @@ from cdgrs_domain.refresh.holdout import HIDDEN_SHARE, HoldOut
 LEAST_USERS = 50
 _HEAD, _SAMPLED, _LIKES = 400, 100, 30
 _PENALTY = 30.0
+_BLOCK = 4096
 _NEVER_AGAINST = [SIGNAL[name] for name in ("quality", "vote", "trusted_vote")]
 _IDEAL_GAINS = np.cumsum(1 / np.log2(np.arange(10) + 2))
 _STAR_PENALTY = 2.0
@@ -97,14 +98,15 @@ def _candidates(
 
 def _maximise(trials: Sequence[Trial], prior: np.ndarray) -> np.ndarray:
     """Maximise Σ target · log softmax(w · signals) less a pull toward the prior, by Newton's method."""
-    signals = np.stack([trial.signals for trial in trials], axis=1)
-    offsets, targets = np.array([t.offsets for t in trials]), np.array([t.targets for t in trials])
-    signals -= signals.mean(axis=2, keepdims=True)
-    variances = np.einsum("kuc,kuc->k", signals, signals) / targets.size
+    variances = sum(trial.signals.var(axis=1) for trial in trials) / np.float64(len(trials))
     used = np.flatnonzero(variances > 1e-12)
     if not len(used):
         return prior
-    signals, penalty = signals[used], _PENALTY * variances[used] + 1e-3
+    offsets, targets = np.array([t.offsets for t in trials]), np.array([t.targets for t in trials])
+    signals, penalty = np.empty((len(used), *targets.shape), np.float32), _PENALTY * variances[used] + 1e-3
+    for n, trial in enumerate(trials):
+        signals[:, n] = trial.signals[used]
+    signals -= signals.mean(axis=2, keepdims=True)
     flat, masses = signals.reshape(len(used), -1), targets.sum(axis=1)
     observed = flat @ targets.ravel()
 
@@ -124,10 +126,22 @@ def _maximise(trials: Sequence[Trial], prior: np.ndarray) -> np.ndarray:
             break
         least, chances = loss, chances / totals
         means = np.einsum("kuc,uc->ku", signals, chances)
-        spread = flat * np.sqrt(chances * masses[:, None]).ravel()
-        hessian = spread @ spread.T - (means * masses) @ means.T + np.diag(penalty)
+        hessian = (
+            _gram(flat, np.sqrt(chances * masses[:, None]).ravel())
+            - (means * masses) @ means.T
+            + np.diag(penalty)
+        )
         moved = moved - np.linalg.lstsq(hessian, means @ masses - observed + penalty * moved)[0]
     return best
+
+
+def _gram(rows: np.ndarray, scales: np.ndarray) -> np.ndarray:
+    """Return the products of the rows once their columns are scaled, without a copy of all of them."""
+    total = np.zeros((len(rows), len(rows)))
+    for start in range(0, len(scales), _BLOCK):
+        block = rows[:, start : start + _BLOCK] * scales[start : start + _BLOCK]
+        total += block @ block.T
+    return total
 
 
 def fit_neighbour_weight(

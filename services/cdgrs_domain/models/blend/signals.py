@@ -21,6 +21,7 @@ from cdgrs_domain.topics import TopicSpace
 from cdgrs_domain.votes import vote
 
 _LEAST_SHARE = 5e-5
+_FEW_NEW = 3
 
 
 class Embedded(NamedTuple):
@@ -46,12 +47,14 @@ class Signals:
         everyone, likes, unrated = np.arange(matrix.n_users), matrix.items.likes, matrix.by_item.length == 0
         shares = vote(matrix, everyone, np.ones(matrix.n_users, np.float32))
         casual = vote(matrix, everyone, ((matrix.by_user.length + 3.0) ** -0.5).astype(np.float32))
+        new = unrated & new
+        credit = new * _optimism(likes, new)
         priors = [
-            np.log1p(likes),
-            np.log(casual + 0.1),
+            np.log1p(likes) + credit,
+            np.log(casual + 0.1) + credit,
             baseline.usual - baseline.mean,
             unrated,
-            (unrated & new) * np.log1p(likes.sum() / max(len(likes), 1)),
+            new * np.log1p(likes.sum() / max(len(likes), 1)),
         ]
         self._embedded = embedded if embedded and len(embedded.profiled) else None
         self._space = space if space and space.model.n_topics else None
@@ -122,6 +125,18 @@ class Signals:
             own = describe(matrix, person.rows, factors, factor_rows)[0, :RANK]
             tastes[-1, LOCAL], tastes[-1, LOCAL_NICHE] = own - fitted.local_centre, 1
         return causes, tastes
+
+
+def _optimism(likes: np.ndarray, new: np.ndarray) -> float:
+    """Return the log of how much more popular than the mean item a new one is taken to be.
+
+    As a mean item it would reach nobody's first page. So it counts as the item that a random like goes
+    to, which is far more popular. Many new items share that credit, so that they cannot flood lists.
+    """
+    if not likes.any() or not new.any():
+        return 0.0
+    typical = np.average(likes, weights=likes) / likes.mean()
+    return float(np.log1p((typical - 1) * min(_FEW_NEW / np.count_nonzero(new), 1)))
 
 
 def _credited(credited: PeerLists, matrix: Matrix, near: Neighbours) -> np.ndarray:
