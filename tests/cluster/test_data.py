@@ -86,6 +86,7 @@ def test_an_erasure_completes_when_a_domain_returns(cluster, client):
 
 def test_a_restored_backup_exports_the_same_data(cluster, client, start_cluster, tmp_path):
     leave_traces(client, "keep-me")
+    client.refresh()  # A restore ends with one, so reputations compare only after it.
     file, cut = tmp_path / "backup", tmp_path / "cut"
     assert cdgrs(cluster, "backup", file).returncode == 0
     assert stat.S_IMODE(file.stat().st_mode) == 0o600

@@ -50,6 +50,7 @@ def client(cluster):
 
 
 def ask(client, header, value):
+    client.rate("hotels", USER, "inn", 5)  # Cached advisers would keep the aggregator out of the call.
     request = RecommendRequest(domain="restaurants", member_ids=[USER])
     return client.stubs.recommendation.Recommend(request, metadata=[(header, value)])
 

@@ -162,6 +162,7 @@ def test_a_restored_backup_gives_the_same_data_and_answers(admin, start_cluster)
         return [exports, client.export_user("kept"), client.list_items("hotels"), client.list_groups()]
 
     leave_traces(admin, "kept", "friend")
+    admin.refresh()  # A restore ends with one, so reputations compare only after it.
     parts, before = [reply.part for reply in admin.backup()], contents(admin)
     with refused("FAILED_PRECONDITION", "restore into an empty cluster"):
         admin.restore(parts)

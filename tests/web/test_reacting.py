@@ -62,16 +62,19 @@ def test_feedback_names_its_own_page_and_a_change_of_mind_replaces_it(tab, api, 
     tab.page.get_by_role("button", name="Show more").click()
     item_id = tab.item_ids()[10]
     card = tab.page.locator(f"[data-item={item_id}]")
-    for word in ("Good", "Bad"):
-        button(card, word).click()
-        tab.toast(f"a {word.lower()} pick")
-        assert len(tab.item_ids()) == 20
-    expect(card.get_by_role("button", pressed=True)).to_have_text("Bad")
-    feedback = api.export_user(newcomer).feedback
-    assert [(each.item_id, each.verdict) for each in feedback] == [(item_id, VERDICT_BAD)]
-
+    button(card, "Good").click()
+    tab.toast("a good pick")
+    expect(card.get_by_role("button", pressed=True)).to_have_text("Good")
     tab.choose("Rate and give feedback as", "Ben")
     expect(card.get_by_role("button", pressed=True)).to_have_count(0)
+
+    tab.choose("Rate and give feedback as", newcomer)
+    button(card, "Bad").click()
+    tab.toast("a bad pick")
+    expect(card).to_have_count(0)
+    assert len(tab.item_ids()) == 20
+    feedback = api.export_user(newcomer).feedback
+    assert [(each.item_id, each.verdict) for each in feedback] == [(item_id, VERDICT_BAD)]
 
 
 def test_the_keyboard_picks_a_person_rates_and_keeps_its_place(tab, api, newcomer):

@@ -85,6 +85,8 @@ class TopicSpace:
 
     def shared_topic_words(self, user_vector: np.ndarray, item_row: int, n: int = 3) -> list[str]:
         """Return the item's own words that are most typical of `shared_topic`, or else its most telling."""
+        if not user_vector.any():
+            return []
         topic, (columns, weights) = self.shared_topic(user_vector, item_row), self._words.row(item_row)
         if (item_row, topic, n) not in self._typical:
             typical = [] if topic is None else self.model.top_words(topic, n, among=columns)

@@ -68,7 +68,7 @@ def test_a_place_with_only_a_description_reaches_those_who_like_such_places(clie
 
     def share_who_see_it(rows):
         answers = [
-            client.recommend("restaurants", user, page_size=100, brief=True, ignore_needs=True)
+            client.recommend("restaurants", user, page_size=30, brief=True, ignore_needs=True)
             for user in people.ids[rows][:40]
         ]
         seen = [any(place.item_id == "just-opened" for place in answer.recommendations) for answer in answers]

@@ -95,6 +95,6 @@ async def test_a_dump_loads_only_into_an_empty_store(journal, redis_url):
     follower = await follow(other)
     await upkeep.load(other.store, ["user"], upkeep.dump(journal.store))
     assert await follower.current() == (await follow(journal)).state != {}
-    with pytest.raises(CdgrsError, match="holds data"):
+    with pytest.raises(CdgrsError, match="there is data"):
         await upkeep.load(other.store, ["user"], upkeep.dump(journal.store))
     await other.store.redis.aclose()
