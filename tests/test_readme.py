@@ -63,4 +63,5 @@ def test_the_python_example_prints_a_dinner_list(example):
 def test_the_shell_examples_print_three_hotels(example, tool, program):
     tool(program)
     answer = json.loads(run("sh", "-c", example(program)))
-    assert [entry["predictedRatings"].keys() for entry in answer["recommendations"]] == [{"asha", "ben"}] * 3
+    stars = {"grpcurl": "predicted_ratings", "curl": "predictedRatings"}[program]
+    assert [entry[stars].keys() for entry in answer["recommendations"]] == [{"asha", "ben"}] * 3

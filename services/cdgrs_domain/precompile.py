@@ -13,6 +13,7 @@ from cdgrs_domain.memory.catalogue import Details
 from cdgrs_domain.memory.ratings import History
 from cdgrs_domain.models.baseline import fit_leniency
 from cdgrs_domain.models.blend.embedding import describe, fit_item_factors
+from cdgrs_domain.models.blend.weighed import add_profiled
 from cdgrs_domain.neighbours import count_shared
 from cdgrs_domain.opinions import Wishes
 from cdgrs_domain.prediction import predict
@@ -20,6 +21,7 @@ from cdgrs_domain.ranking import Question, rank
 from cdgrs_domain.refresh.fitting import Inputs, fit
 from cdgrs_domain.refresh.holdout import hold_out
 from cdgrs_domain.refresh.snapshot import Copy
+from cdgrs_domain.topics import Corpus, CtrSettings, fit_ctr, fit_lda
 
 _WORDS = ("tea", "rice", "soup", "cake", "fish", "bread")
 
@@ -43,6 +45,7 @@ def load_query_kernels() -> Domain:
     predict(domain, "paper", domain.people(domain.ratings.users.keys[:1], Advisers.none(1), True), one, one)
     describe(domain.ratings.matrix, one, np.zeros((1, 1), np.float32), np.full(len(items), -1))
     count_shared(domain.ratings.matrix, one, np.zeros(2, np.int32), one)
+    add_profiled(one, np.zeros(1, np.float32), np.zeros(1, np.float32))
     return domain
 
 
@@ -61,6 +64,8 @@ def _compile_fit_kernels(domain: Domain) -> None:
             np.ones(matrix.n_users),
         )
     )
+    corpus = Corpus(snapshot.texts)
+    fit_ctr(matrix.compressed(), corpus, fit_lda(corpus), CtrSettings(joint=True))
 
 
 if __name__ == "__main__":

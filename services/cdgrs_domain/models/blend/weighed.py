@@ -35,7 +35,7 @@ class Weighed(NamedTuple):
         features = self.features
         logits = self.priors @ features.priors
         if len(self.tastes):
-            _add_profiled(features.profiled, self.tastes.sum(axis=0) @ features.profiles, logits)
+            add_profiled(features.profiled, self.tastes.sum(axis=0) @ features.profiles, logits)
         for part in self.votes:
             part.add_to(logits)
         if self.text is not None:
@@ -59,7 +59,7 @@ class Weighed(NamedTuple):
 
 
 @njit(cache=True)
-def _add_profiled(profiled: np.ndarray, values: np.ndarray, logits: np.ndarray) -> None:
+def add_profiled(profiled: np.ndarray, values: np.ndarray, logits: np.ndarray) -> None:
     for n, item in enumerate(profiled):
         if item >= 0:
             logits[item] += values[n]
