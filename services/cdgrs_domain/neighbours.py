@@ -35,6 +35,11 @@ class Neighbours(NamedTuple):
     shared: np.ndarray
 
 
+NOBODY = Neighbours(
+    np.zeros(2, np.int32), np.zeros(0, np.int64), np.zeros(0, np.float32), np.zeros(0, np.int32)
+)
+
+
 def pearson(matrix: Matrix, rows: np.ndarray) -> Neighbours:
     """Return each user's best neighbours by Eq. 1. Only positive similarities count; row -1 has none."""
     return Neighbours(*_search(matrix, rows, True, _scratch(matrix.n_users)))

@@ -1,7 +1,7 @@
 """What domains and the aggregator tell each other about users, as arrays with a row for each user."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import compress
+from itertools import accumulate
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -22,7 +22,7 @@ class PeerLists(NamedTuple):
     @classmethod
     def of(cls, rows: Sequence[tuple[np.ndarray, np.ndarray]]) -> Self:
         """Join each user's keys and weights."""
-        offsets = np.cumsum([0, *(len(keys) for keys, _ in rows)], dtype=np.int32)
+        offsets = np.array([0, *accumulate(len(keys) for keys, _ in rows)], np.int32)
         keys = np.concatenate([NO_KEYS, *(keys for keys, _ in rows)])
         return cls(offsets, keys, np.concatenate([NO_FLOATS, *(w for _, w in rows)], dtype=np.float32))
 
@@ -99,8 +99,10 @@ class Sources(NamedTuple):
 
     def only(self, row: int) -> "Sources":
         """Return one user's portraits, from the sources that know them."""
-        known = self.portraits[:, row, HISTORY] > 0
-        return Sources(tuple(compress(self.names, known.tolist())), self.portraits[known, row : row + 1])
+        known = self.portraits[:, row, HISTORY].nonzero()[0]
+        return Sources(
+            [self.names[n] for n in known.tolist()], self.portraits[:, row : row + 1].take(known, 0)
+        )
 
     def history(self) -> np.ndarray:
         """Return how many items each user has rated or visited in all of them."""

@@ -43,7 +43,7 @@ class Baseline:
 
     def at(self, items: np.ndarray) -> np.ndarray:
         """Return the rating that an average user would give."""
-        return self._usual[items]
+        return self._usual.take(items)
 
     def residual_sums(self, matrix: Matrix, rows: np.ndarray) -> np.ndarray:
         """Return for each user the sum of their ratings less the items' usual ones."""

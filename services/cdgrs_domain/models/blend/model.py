@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from cdgrs.advice import NO_FLOATS
 from cdgrs_domain.memory.matrix import Matrix
 from cdgrs_domain.memory.ratings import Ratings
 from cdgrs_domain.models.base import Basis, Model, Pairs, People, Scoring, Stars
@@ -9,7 +10,7 @@ from cdgrs_domain.models.baseline import Baseline
 from cdgrs_domain.models.blend.signals import Signals
 from cdgrs_domain.models.blend.weights import weights_for
 from cdgrs_domain.models.scores import Softmax
-from cdgrs_domain.neighbours import Neighbours, covisit
+from cdgrs_domain.neighbours import NOBODY, Neighbours, covisit
 from cdgrs_domain.sparse_vector import SparseVector
 from cdgrs_domain.votes import Voters, deviations
 
@@ -40,11 +41,12 @@ class Blend(Model):
 
     def score(self, person: People) -> Scoring:
         matrix, baseline = self._ratings.matrix, self._baseline
-        near = covisit(matrix, person.rows)
+        near = covisit(matrix, person.rows) if person.rows[0] >= 0 else NOBODY
         evidence = self._signals.read(matrix, person, near, self._ratings.users.rows)
         causes, weighed = evidence.weighed(weights_for(self._weights, evidence.history))
-        items = evidence.voted_items
-        shifts = self._neighbour_weight * residuals(matrix, baseline, near, Pairs.of_one(items))
+        items, shifts = evidence.voted_items, NO_FLOATS
+        if len(items):
+            shifts = self._neighbour_weight * residuals(matrix, baseline, near, Pairs.of_one(items))
         used = {
             Basis.OWN_RATINGS: evidence.history,
             Basis.OTHER_DOMAINS: any(cause.domain for cause in causes),

@@ -22,6 +22,7 @@ from cdgrs_domain.votes import vote
 
 _LEAST_SHARE = 5e-5
 _FEW_NEW = 3
+_TRUSTED_VOTERS = 10
 
 
 class Embedded(NamedTuple):
@@ -78,11 +79,12 @@ class Signals:
             self._add_vote(evidence, "vote", SIMILAR_USERS, vote(matrix, near.rows, weights))
             self._add_text(evidence, items, values)
         if len((peers := advisers.trusted).keys):
+            voters = peers.weights.argsort(kind="stable")[-_TRUSTED_VOTERS:]
             self._add_vote(
                 evidence,
                 "trusted_vote",
                 TRUSTED_USERS,
-                vote(matrix, rows_of(peers.keys), peers.weights.copy()),
+                vote(matrix, rows_of(peers.keys[voters]), peers.weights[voters]),
             )
         if len((peers := advisers.merged).keys):
             cause = Cause("other_domain", ", ".join(advisers.sources.names))
