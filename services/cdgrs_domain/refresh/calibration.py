@@ -98,7 +98,7 @@ def _candidates(
 
 def _maximise(trials: Sequence[Trial], prior: np.ndarray) -> np.ndarray:
     """Maximise Σ target · log softmax(w · signals) less a pull toward the prior, by Newton's method."""
-    variances = sum(trial.signals.var(axis=1) for trial in trials) / np.float64(len(trials))
+    variances = np.array([trial.signals.var(axis=1) for trial in trials], np.float64).mean(axis=0)
     used = np.flatnonzero(variances > 1e-12)
     if not len(used):
         return prior
