@@ -52,7 +52,8 @@ def find_reasons(panel: Panel, items: np.ndarray, in_stars: bool) -> list[list[R
     totals[0] += ~totals.any(axis=0)
     shares, names = (totals / totals.sum(axis=0)).T, list(causes)
     main = np.argsort(-shares, axis=1, kind="stable")[:, :_MOST_REASONS]
-    keenest = says.argmax(axis=0).tolist()
+    reads_topics = np.array([TOPICS in opinion.scoring.causes for opinion in panel.opinions])
+    keenest = (says * reads_topics[:, None]).argmax(axis=0).tolist()
     return [
         [
             Reason(
