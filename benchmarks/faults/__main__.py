@@ -14,7 +14,8 @@ SCENARIOS = {
     "one-of-two": lambda cluster, client, users: one_of_two(cluster, client, users, REPLICATED),
     "source-down": lambda cluster, client, users: outage(cluster, client, users, SOURCE),
     "aggregator-down": lambda cluster, client, users: outage(cluster, client, users, AGGREGATOR),
-    "overload": lambda cluster, _, users: overload(cluster, users, 20),
+    "overload-3x": lambda cluster, _, users: overload(cluster, users, 20, 3),
+    "overload-5x": lambda cluster, _, users: overload(cluster, users, 20, 5),
 }
 
 

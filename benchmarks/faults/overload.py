@@ -1,4 +1,4 @@
-"""Five times the load that a cluster can sustain, through one gateway."""
+"""Several times the load that a cluster can sustain, through one gateway."""
 
 import asyncio
 import random
@@ -19,20 +19,19 @@ from cdgrs.names import GATEWAY
 from cdgrs_cli.cluster import LocalCluster
 
 _CALLERS = 32
-_FACTOR = 5
 _MOST_CALLS = 200_000
 
 
-def overload(cluster: LocalCluster, users: Sequence[str], seconds: float) -> Outcome:
+def overload(cluster: LocalCluster, users: Sequence[str], seconds: float, factor: int) -> Outcome:
     """The sustainable rate is what 32 callers reach who each wait for their answer.
 
     The overload does not wait: calls leave on schedule. Memory is that of the services, compared
     between the middle and the end of the overload.
     """
-    return uvloop.run(_overload(cluster, users, seconds))
+    return uvloop.run(_overload(cluster, users, seconds, factor))
 
 
-async def _overload(cluster: LocalCluster, users: Sequence[str], seconds: float) -> Outcome:
+async def _overload(cluster: LocalCluster, users: Sequence[str], seconds: float, factor: int) -> Outcome:
     async with AsyncClient(cluster.processes[GATEWAY][0].address, timeout=30) as client:
 
         async def ask() -> tuple[StatusCode, float]:
@@ -56,10 +55,10 @@ async def _overload(cluster: LocalCluster, users: Sequence[str], seconds: float)
 
         await sustained()  # Fills the caches.
         rate, all_served = await sustained()
-        total = min(int(_FACTOR * rate * seconds), _MOST_CALLS)
+        total = min(int(factor * rate * seconds), _MOST_CALLS)
         calls, started, midway = [], time.monotonic(), 0.0
         for sent in range(total):
-            if (early := started + sent / (_FACTOR * rate) - time.monotonic()) > 0 or sent % 64 == 0:
+            if (early := started + sent / (factor * rate) - time.monotonic()) > 0 or sent % 64 == 0:
                 await asyncio.sleep(max(early, 0))
             calls.append(asyncio.create_task(ask()))
             if sent == total // 2:

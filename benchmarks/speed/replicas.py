@@ -26,10 +26,8 @@ def measure(options: Namespace) -> Rows:
             load.channel_to(ours.cluster.address) as channel,
         ):
             call, processes = channel.unary_unary(load.RECOMMEND), ours.cluster.processes
-            # Every gateway has its own cache, so each must meet the pool.
-            for gateway in processes["gateway"]:
-                with load.channel_to(gateway.address) as direct:
-                    groups.introduce(direct.unary_unary(load.RECOMMEND))
+            for request in groups.seen(1_000 * count):  # Every replica has its own cache to fill.
+                call(request)
             calls_before = {name: _calls(processes[name], method) for name, method in _SCALED.items()}
             cpu_before = {name: _cpu_seconds(children) for name, children in processes.items()}
             sent = len(load.latencies(call, iter(groups.seen(20_000)), 2 * options.seconds))

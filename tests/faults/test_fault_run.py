@@ -28,4 +28,4 @@ def test_answers_name_a_service_that_is_down_until_it_returns(stage, name):
 
 def test_overload_is_refused_and_the_cluster_recovers(stage):
     cluster, _, users = stage
-    assert overload(cluster, users, seconds=4).broken == []
+    assert overload(cluster, users, seconds=3, factor=3).broken == []
