@@ -20,7 +20,7 @@ from cornac.models import CTR
 from scipy import sparse
 from threadpoolctl import threadpool_limits
 
-from cdgrs_domain.topics import Corpus, CtrSettings, choose_settings, fit_ctr, fit_lda
+from cdgrs_domain.models.topics import Corpus, CtrSettings, choose_settings, fit_ctr, fit_lda
 
 ROUNDS = 10
 HELD_OUT_SHARE = 0.1

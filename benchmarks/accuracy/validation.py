@@ -9,7 +9,7 @@ import numpy as np
 from benchmarks import csv_files
 from cdgrs.client import RatingColumns
 from cdgrs_cli.evaluation.questions import draw_questions
-from cdgrs_cli.evaluation.ratings import Ratings
+from cdgrs_cli.evaluation.ratings import DomainRatings
 from cdgrs_cli.evaluation.split import Split, split_ratings
 
 _TEST_SHARE, _COLD_SHARE = 0.2, 0.2
@@ -24,7 +24,7 @@ def carve(data: Path, folder: Path, seed: int) -> Path:
         columns[row["domain"]].item_ids.append(row["item_id"])
         columns[row["domain"]].ratings.append(float(row["rating"]))
     rng = np.random.default_rng(seed)
-    domains = {name: Ratings.of([batch]) for name, batch in columns.items()}
+    domains = {name: DomainRatings.of([batch]) for name, batch in columns.items()}
     splits = split_ratings(domains, _TEST_SHARE, _COLD_SHARE, False, rng)
 
     folder.mkdir(exist_ok=True)

@@ -7,16 +7,16 @@ from cdgrs.runtime.server import in_background, listening, run
 from cdgrs.storage.follower import Follower
 from cdgrs.storage.journal import Journal
 from cdgrs.storage.store import Store
-from cdgrs_gateway import directory
-from cdgrs_gateway.access import key_authorizer
-from cdgrs_gateway.advisers import AdviserCache
+from cdgrs_gateway.api import public_services
+from cdgrs_gateway.api.access import key_authorizer
+from cdgrs_gateway.api.parts import Parts
 from cdgrs_gateway.backends import Backends
-from cdgrs_gateway.erasure import Eraser
-from cdgrs_gateway.history import History
 from cdgrs_gateway.http.server import serving_http
-from cdgrs_gateway.invalidation import Invalidator
-from cdgrs_gateway.parts import Parts
-from cdgrs_gateway.services import public_services
+from cdgrs_gateway.lifecycle.erasure import Eraser
+from cdgrs_gateway.people import directory
+from cdgrs_gateway.recommend.context_cache import ContextCache
+from cdgrs_gateway.recommend.history import AnswerHistory
+from cdgrs_gateway.recommend.invalidation import Invalidator
 from cdgrs_gateway.settings import GatewaySettings
 
 
@@ -24,14 +24,14 @@ async def serve(settings: GatewaySettings) -> None:
     store = Store(settings, GATEWAY)
     await store.open()
     backends = Backends(settings)
-    advisers = AdviserCache(backends)
+    context = ContextCache(backends)
     journal = Journal(store, directory.KINDS)
-    follower = Follower(journal, lambda: directory.Directory(advisers.drop))
+    follower = Follower(journal, lambda: directory.Directory(context.drop))
     await follower.start()
-    invalidator = Invalidator(journal, advisers)
-    history = History(store, settings.history_seconds, settings.history_answers)
+    invalidator = Invalidator(journal, context)
+    history = AnswerHistory(store, settings.history_seconds, settings.history_answers)
     eraser = Eraser(backends, follower, history, invalidator)
-    services = public_services(Parts(backends, follower, advisers, invalidator, history, eraser))
+    services = public_services(Parts(backends, follower, context, invalidator, history, eraser))
     door = Door(key_authorizer(settings), settings.max_in_flight)
     # They end in reverse order: calls drain first, then what they left to write behind is written.
     async with (

@@ -3,7 +3,7 @@
 from prometheus_client import Counter, Gauge
 
 DEGRADED = Counter("cdgrs_degraded_answers_total", "Answers given without a service.", ["missing"])
-ADVISER_HITS = Counter("cdgrs_adviser_cache_hits_total", "Members whose advisers were in the cache.")
-ADVISER_MISSES = Counter("cdgrs_adviser_cache_misses_total", "Members whose advisers had to be fetched.")
-ADVISER_BYTES = Gauge("cdgrs_adviser_cache_bytes", "The size of the adviser cache.")
+CONTEXT_HITS = Counter("cdgrs_adviser_cache_hits_total", "Members whose contexts were in the cache.")
+CONTEXT_MISSES = Counter("cdgrs_adviser_cache_misses_total", "Members whose contexts had to be fetched.")
+CONTEXT_BYTES = Gauge("cdgrs_adviser_cache_bytes", "The size of the cache of members' contexts.")
 PENDING_ERASURES = Gauge("cdgrs_pending_erasures", "Erasures that have not finished.")

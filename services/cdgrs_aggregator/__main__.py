@@ -8,13 +8,13 @@ from cdgrs.runtime.server import in_background, listening, run
 from cdgrs.storage.servicer import StoreServicer
 from cdgrs.storage.store import Store
 from cdgrs.v1 import aggregator_service_pb2, influence_service_pb2, store_service_pb2
-from cdgrs_aggregator.changes import Changes
 from cdgrs_aggregator.domains import Domains
-from cdgrs_aggregator.refresh.refresher import Refresher
 from cdgrs_aggregator.rpc.aggregator import AggregatorServicer
 from cdgrs_aggregator.rpc.influence import InfluenceServicer
+from cdgrs_aggregator.serving.changes import Changes
 from cdgrs_aggregator.settings import AggregatorSettings
 from cdgrs_aggregator.store import DERIVED_KINDS, USER_KINDS, AggregatorStore
+from cdgrs_aggregator.training.refresher import Refresher
 
 
 async def serve(settings: AggregatorSettings) -> None:

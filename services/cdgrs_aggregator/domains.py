@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, NamedTuple, TypeVar
 import grpc
 import numpy as np
 
-from cdgrs.advice import Neighborhoods
-from cdgrs.advice_wire import read_neighborhoods
+from cdgrs.context_wire import read_neighborhoods
 from cdgrs.errors import not_found, unavailable
 from cdgrs.runtime.links import Link
 from cdgrs.runtime.settings import ClusterSettings
+from cdgrs.user_context import Neighborhoods
 from cdgrs.v1 import domain_service_pb2 as pb
 from cdgrs.v1.domain_service_pb2_grpc import DomainServiceStub
 from cdgrs.v1.status_pb2 import DomainStatus

@@ -6,14 +6,14 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from cdgrs.advice import NO_KEYS
 from cdgrs.keys import key_of
 from cdgrs.storage.follower import Follower
 from cdgrs.storage.journal import NOW, Change, Journal, Record
 from cdgrs.storage.packing import pack, unpack
 from cdgrs.storage.store import Store
-from cdgrs_aggregator.feedback import Credit, Verdict, count_credit
-from cdgrs_aggregator.generation import Generation
+from cdgrs.user_context import NO_KEYS
+from cdgrs_aggregator.trust.feedback import Credit, Verdict, count_credit
+from cdgrs_aggregator.trust.generation import Generation
 
 _REFRESH, _FEEDBACK, _ERASED = "refresh", "feedback", "erased"
 USER_KINDS, DERIVED_KINDS = (_FEEDBACK,), (_REFRESH, _ERASED)
@@ -104,8 +104,10 @@ class AggregatorStore:
         changes = [Change(_FEEDBACK, user_id, drop=True), Change(_ERASED, "keys", [f"{key:x}"], [NOW])]
         for giver, verdicts in state.verdicts.items():
             for name, verdict in verdicts.items():
-                if key in verdict.backers:
-                    kept = dataclasses.replace(verdict, backers=[b for b in verdict.backers if b != key])
+                if key in verdict.contributors:
+                    kept = dataclasses.replace(
+                        verdict, contributors=[b for b in verdict.contributors if b != key]
+                    )
                     value = state.verdict_times[giver][name] + pack(kept)
                     changes.append(Change(_FEEDBACK, state.user_ids[giver], [name], [value], creates=False))
         await self._journal.write(changes)

@@ -13,15 +13,15 @@ from cdgrs.v1 import (
     store_service_pb2,
     topic_service_pb2,
 )
-from cdgrs_domain.memory.scale import Scale
+from cdgrs_domain.data.scale import Scale
+from cdgrs_domain.data.storage.layout import DERIVED_KINDS, USER_KINDS
+from cdgrs_domain.data.storage.store import DomainStore
 from cdgrs_domain.precompile import load_query_kernels
 from cdgrs_domain.rpc.domain import DomainServicer
 from cdgrs_domain.rpc.items import ItemServicer
 from cdgrs_domain.rpc.ratings import RatingServicer
 from cdgrs_domain.rpc.topics import TopicServicer
 from cdgrs_domain.settings import DomainSettings
-from cdgrs_domain.storage.layout import DERIVED_KINDS, USER_KINDS
-from cdgrs_domain.storage.store import DomainStore
 
 
 async def serve(settings: DomainSettings) -> None:

@@ -5,23 +5,23 @@
 
 import numpy as np
 
-from cdgrs.advice import Advisers, PeerLists, Sources
 from cdgrs.keys import key_of
-from cdgrs_domain.domain import Domain, Entry, Member
-from cdgrs_domain.filters import Constraints
-from cdgrs_domain.memory.catalogue import Details
-from cdgrs_domain.memory.ratings import History
+from cdgrs.user_context import PeerLists, Sources, UserContext
+from cdgrs_domain.data.catalogue import Details
+from cdgrs_domain.data.ratings import History
 from cdgrs_domain.models.baseline import fit_leniency
 from cdgrs_domain.models.blend.embedding import describe, fit_item_factors
 from cdgrs_domain.models.blend.weighed import add_profiled
-from cdgrs_domain.neighbours import count_shared
-from cdgrs_domain.opinions import Wishes
-from cdgrs_domain.prediction import predict
-from cdgrs_domain.ranking import Question, rank
-from cdgrs_domain.refresh.fitting import Inputs, fit
-from cdgrs_domain.refresh.holdout import hold_out
-from cdgrs_domain.refresh.snapshot import Copy
-from cdgrs_domain.topics import Corpus, CtrSettings, fit_ctr, fit_lda
+from cdgrs_domain.models.neighbours import count_shared
+from cdgrs_domain.models.topics import Corpus, CtrSettings, fit_ctr, fit_lda
+from cdgrs_domain.serving.domain import Domain, Entry, Member
+from cdgrs_domain.serving.filters import Constraints
+from cdgrs_domain.serving.prediction import predict
+from cdgrs_domain.serving.ranking import GroupQuery, rank
+from cdgrs_domain.serving.scored_members import Preferences
+from cdgrs_domain.training.fitting import Inputs, fit
+from cdgrs_domain.training.holdout import hold_out
+from cdgrs_domain.training.snapshot import Copy
 
 _WORDS = ("tea", "rice", "soup", "cake", "fish", "bread")
 
@@ -38,11 +38,15 @@ def load_query_kernels() -> Domain:
     ]
     domain.update(entries, {key_of(history.user_id): history for history in histories})
     one = np.zeros(1, np.int64)
-    members = [Member(user_id, key_of(user_id), Wishes(), 0, lambda: Advisers.none(1)) for user_id in "01"]
-    answer = rank(domain, Question(members, None, 1, "blend", "influence", Constraints(), (), False))
-    answer.opinions[0].stars(one)
-    answer.opinions[0].scoring.explain(one)
-    predict(domain, "paper", domain.people(domain.ratings.users.keys[:1], Advisers.none(1), True), one, one)
+    members = [
+        Member(user_id, key_of(user_id), Preferences(), 0, lambda: UserContext.none(1)) for user_id in "01"
+    ]
+    answer = rank(domain, GroupQuery(members, None, 1, "blend", "influence", Constraints(), (), False))
+    answer.scored_members[0].stars(one)
+    answer.scored_members[0].scoring.explain(one)
+    predict(
+        domain, "paper", domain.people(domain.ratings.users.keys[:1], UserContext.none(1), True), one, one
+    )
     describe(domain.ratings.matrix, one, np.zeros((1, 1), np.float32), np.full(len(items), -1))
     count_shared(domain.ratings.matrix, one, np.zeros(2, np.int32), one)
     add_profiled(one, np.zeros(1, np.float32), np.zeros(1, np.float32))

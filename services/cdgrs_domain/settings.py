@@ -3,7 +3,7 @@
 from pydantic import Field, field_validator
 
 from cdgrs.runtime.settings import DomainName, ServiceSettings
-from cdgrs_domain.memory.scale import Scale
+from cdgrs_domain.data.scale import Scale
 
 
 class DomainSettings(ServiceSettings):

@@ -3,12 +3,12 @@
 import grpc
 import pytest
 
-from cdgrs.advice import RATED
-from cdgrs.advice_wire import read_advisers
 from cdgrs.client import Client
-from cdgrs.v1.aggregator_service_pb2 import GetAdvisersRequest
+from cdgrs.context_wire import read_context
+from cdgrs.user_context import RATED
+from cdgrs.v1.aggregator_service_pb2 import GetUserContextsRequest
 from cdgrs.v1.aggregator_service_pb2_grpc import AggregatorServiceStub
-from cdgrs.v1.neighborhood_pb2 import Advisers
+from cdgrs.v1.neighborhood_pb2 import UserContext
 from tests.waiting import eventually
 
 
@@ -28,28 +28,28 @@ def ask(cluster):
     with grpc.insecure_channel(cluster.processes["aggregator"][0].address) as channel:
 
         def ask(user_id, settled):
-            request = GetAdvisersRequest(domain="restaurants", user_ids=[user_id], settled=settled)
+            request = GetUserContextsRequest(domain="restaurants", user_ids=[user_id], settled=settled)
             key = [("authorization", f"Bearer {cluster.internal_key}")]
-            reply = AggregatorServiceStub(channel).GetAdvisers(request, metadata=key)
-            return read_advisers(Advisers.FromString(reply.advisers[0])).sources.portraits, list(
+            reply = AggregatorServiceStub(channel).GetUserContexts(request, metadata=key)
+            return read_context(UserContext.FromString(reply.contexts[0])).sources.features, list(
                 reply.unreachable
             )
 
         yield ask
 
 
-def test_the_refreshs_portrait_is_the_one_that_the_domain_would_give(ask):
+def test_the_refreshs_features_are_those_that_the_domain_would_give(ask):
     assert ask("u1", settled=True)[0] == pytest.approx(ask("u1", settled=False)[0], abs=1e-5)
 
 
-def test_a_write_retires_the_writers_portrait(ask, cluster):
+def test_a_write_retires_the_writers_features(ask, cluster):
     with Client(cluster.address) as client:
         client.rate("hotels", "u2", "another", 5)
     assert ask("u2", settled=False)[0][0, 0, RATED] == 5
     eventually(lambda: ask("u2", settled=True)[0][0, 0, RATED] == 5)
 
 
-def test_a_source_that_is_down_is_named_although_its_portraits_are_at_hand(ask, cluster):
+def test_a_source_that_is_down_is_named_although_its_features_are_at_hand(ask, cluster):
     (hotels,) = cluster.processes["hotels"]
     hotels.stop()
     assert eventually(lambda: ask("u1", settled=True)[1]) == ["hotels"]

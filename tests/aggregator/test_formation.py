@@ -3,8 +3,8 @@ import itertools
 import numpy as np
 import pytest
 
-from cdgrs.advice import PeerLists
-from cdgrs_aggregator.formation import form_groups
+from cdgrs.user_context import PeerLists
+from cdgrs_aggregator.serving.formation import form_groups
 
 
 @pytest.mark.parametrize("seed", range(20))

@@ -1,4 +1,4 @@
-from cdgrs_aggregator.refresh.schedule import Schedule
+from cdgrs_aggregator.training.schedule import Schedule
 
 
 def first_due(changes_at, urgent, after_seconds=3600):

@@ -50,7 +50,7 @@ def client(cluster):
 
 
 def ask(client, header, value):
-    client.rate("hotels", USER, "inn", 5)  # Cached advisers would keep the aggregator out of the call.
+    client.rate("hotels", USER, "inn", 5)  # Cached contexts would keep the aggregator out of the call.
     request = RecommendRequest(domain="restaurants", member_ids=[USER])
     return client.stubs.recommendation.Recommend(request, metadata=[(header, value)])
 
@@ -85,7 +85,7 @@ def test_one_trace_spans_the_services(client, collector):
         spans = [s for batch in batches for each in batch for scope in each.scope_spans for s in scope.spans]
         return {span.name for span in spans if span.trace_id.hex() == trace}
 
-    wanted = {RECOMMEND, "cdgrs.v1.AggregatorService.GetAdvisers", "cdgrs.v1.DomainService.Rank"}
+    wanted = {RECOMMEND, "cdgrs.v1.AggregatorService.GetUserContexts", "cdgrs.v1.DomainService.Rank"}
     eventually(lambda: names() >= wanted)
     assert not any(USER.encode() in body for body in collector[1])
 

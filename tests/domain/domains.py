@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from cdgrs.advice import Advisers
 from cdgrs.keys import key_of
-from cdgrs_domain.domain import Domain, Member
-from cdgrs_domain.filters import Constraints
-from cdgrs_domain.memory.ratings import History
-from cdgrs_domain.opinions import Wishes
-from cdgrs_domain.ranking import Question, rank
+from cdgrs.user_context import UserContext
+from cdgrs_domain.data.ratings import History
+from cdgrs_domain.serving.domain import Domain, Member
+from cdgrs_domain.serving.filters import Constraints
+from cdgrs_domain.serving.ranking import GroupQuery, rank
+from cdgrs_domain.serving.scored_members import Preferences
 
 
 def write(domain, ratings):
@@ -37,11 +37,11 @@ def random_ratings(rng, n_users, n_items, most=8):
 
 
 def member(user_id):
-    return Member(user_id, key_of(user_id), Wishes(), 0, lambda: Advisers.none(1))
+    return Member(user_id, key_of(user_id), Preferences(), 0, lambda: UserContext.none(1))
 
 
 def ask(domain, user_ids, model="blend", strategy="influence"):
     """Return the ids and scores of a group's ten best items."""
-    question = Question([member(u) for u in user_ids], None, 10, model, strategy, Constraints(), (), False)
+    question = GroupQuery([member(u) for u in user_ids], None, 10, model, strategy, Constraints(), (), False)
     items, values = rank(domain, question).choice
     return [(domain.catalogue.ids.ids[row], value) for row, value in zip(items, values, strict=True)]

@@ -29,7 +29,7 @@ def test_someone_who_rates_everything_alike_gets_finite_answers(client, model, s
 
 def test_a_prediction_past_the_scale_is_shown_within_it(client):
     keen = {"k1": 5, "k2": 5, "k3": 5, "k4": 5, "k5": 4}
-    put(client, "hotels", {"keen": keen, "adviser": {"k1": 4, "k5": 1, "k6": 5, "k7": 2}})
+    put(client, "hotels", {"keen": keen, "neighbour": {"k1": 4, "k5": 1, "k6": 5, "k7": 2}})
     (entry,) = client.recommend("hotels", ["keen"], model="paper", shortlist_item_ids=["k6"]).recommendations
     assert (entry.score, entry.predicted_ratings["keen"]) == (pytest.approx(6.8), 5)
 

@@ -10,7 +10,7 @@ from cdgrs.client import Client, DomainPreferences, Profile
 from cdgrs.runtime.settings import ServiceSettings
 from cdgrs.storage.journal import NOW, Change, Journal
 from cdgrs.storage.store import Store
-from cdgrs_gateway.directory import COMPACTION, KINDS
+from cdgrs_gateway.people.directory import COMPACTION, KINDS
 from tests.gateway.town import PEOPLE, ids, metric, populate, ratings, refused
 from tests.waiting import eventually
 
@@ -130,7 +130,7 @@ def test_an_answer_names_what_it_had_to_do_without(own, admin, down, service):
     assert metric(own.processes["gateway"][0], f'cdgrs_degraded_answers_total{{missing="{service}"}}') >= 2
 
 
-def test_a_frozen_aggregator_costs_only_the_advice(own, admin):
+def test_a_frozen_aggregator_costs_only_the_members_context(own, admin):
     aggregator = own.processes["aggregator"][0]
     aggregator.send(signal.SIGSTOP)
     try:

@@ -6,7 +6,7 @@ import pytest_asyncio
 
 from cdgrs.runtime.settings import ServiceSettings
 from cdgrs.storage.store import Store
-from cdgrs_gateway.history import History
+from cdgrs_gateway.recommend.history import AnswerHistory
 
 
 @pytest_asyncio.fixture
@@ -17,7 +17,7 @@ async def store(redis_url):
 
 
 async def test_only_the_newest_answers_are_kept_and_no_key_outlives_them(store):
-    history = History(store, 3600, 5)
+    history = AnswerHistory(store, 3600, 5)
     given = [
         history.save("hotels", [f"user-{n}", "all"], f"group-{n}", ["x"], time.time()) for n in range(2500)
     ]
@@ -30,7 +30,7 @@ async def test_only_the_newest_answers_are_kept_and_no_key_outlives_them(store):
 
 @pytest.mark.parametrize("sweeping", [False, True])
 async def test_an_old_answer_is_gone(store, sweeping):
-    history = History(store, 0.5, 5)
+    history = AnswerHistory(store, 0.5, 5)
     answer_id = history.save("hotels", ["a"], "", ["x"], time.time())
     await history.flush()
     sweeper = asyncio.create_task(history.expire_forever() if sweeping else asyncio.sleep(0))
@@ -43,22 +43,22 @@ async def test_an_old_answer_is_gone(store, sweeping):
 
 
 async def test_waiting_answers_are_written_on_the_way_out(store):
-    history = History(store, 3600, 5)
+    history = AnswerHistory(store, 3600, 5)
     async with history.writing_behind():
         answer_id = history.save("hotels", ["a"], "", ["x"], time.time())
-    assert (await History(store, 3600, 5).find(answer_id)).item_ids == ["x"]
+    assert (await AnswerHistory(store, 3600, 5).find(answer_id)).item_ids == ["x"]
 
 
 async def test_erasures_at_the_same_time_leave_neither_user_in_a_shared_answer(store):
-    history = History(store, 3600, 5)
+    history = AnswerHistory(store, 3600, 5)
     answer_id = history.save("hotels", ["a", "b", "c"], "", ["x"], time.time())
     await history.flush()
-    await asyncio.gather(*(History(store, 3600, 5).forget(user_id) for user_id in "ab"))
+    await asyncio.gather(*(AnswerHistory(store, 3600, 5).forget(user_id) for user_id in "ab"))
     assert (await history.find(answer_id)).member_ids == ["c"]
 
 
 async def test_a_question_asked_before_an_erasure_is_saved_without_that_user(store):
-    history, asked = History(store, 3600, 5), time.time()
+    history, asked = AnswerHistory(store, 3600, 5), time.time()
     await history.forget("a")
     before, after = (history.save("hotels", ["a", "b"], "", ["x"], when) for when in (asked, time.time()))
     await history.flush()

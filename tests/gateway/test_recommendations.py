@@ -211,7 +211,7 @@ def test_a_write_reaches_the_cached_answers_of_other_domains_on_every_replica(ap
 
 def test_members_seen_before_need_no_call_to_the_aggregator(api, town):
     def asks_the_aggregator():
-        calls = 'cdgrs_request_seconds_count{method="cdgrs.v1.AggregatorService.GetAdvisers"}'
+        calls = 'cdgrs_request_seconds_count{method="cdgrs.v1.AggregatorService.GetUserContexts"}'
         before = metric(town.processes["aggregator"][0], calls)
         api.recommend("restaurants", PEOPLE[40:45])
         return metric(town.processes["aggregator"][0], calls) > before

@@ -85,7 +85,7 @@ class Paper:
         )
 
     def predict(self, domain, x, item, *, other_domains=True, trust=True):
-        """Eq. 8, not clipped, and whether any adviser rated the item."""
+        """Eq. 8, not clipped, and whether any neighbour rated the item."""
         ratings = self.data[domain]
         own = (
             ratings[x].values() if x in ratings else [r for rated in ratings.values() for r in rated.values()]

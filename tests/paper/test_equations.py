@@ -7,9 +7,9 @@ import grpc
 import pytest
 from pytest import approx
 
-from cdgrs import advice_wire as wire
-from cdgrs.advice import keys_of
+from cdgrs import context_wire as wire
 from cdgrs.client import Client
+from cdgrs.user_context import keys_of
 from cdgrs.v1.domain_service_pb2 import GetItemStatsRequest, GetNeighborhoodRequest
 from cdgrs.v1.domain_service_pb2_grpc import DomainServiceStub
 from cdgrs.v1.neighborhood_pb2 import DETAIL_PEARSON

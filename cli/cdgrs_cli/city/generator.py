@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cdgrs_cli.city.people import People, generate_people
+from cdgrs_cli.city.people import Residents, generate_people
 from cdgrs_cli.city.places import Places, generate_places
-from cdgrs_cli.city.ratings import Ratings, generate_ratings
+from cdgrs_cli.city.ratings import GeneratedRatings, generate_ratings
 
 DEMO_RATINGS = 100_000
 FEWEST_RATINGS = 1_000
@@ -27,9 +27,9 @@ _FEWEST_PLACES = 64
 class City:
     """People, and each domain's places and ratings."""
 
-    people: People
+    people: Residents
     places: dict[str, Places]
-    ratings: dict[str, Ratings]
+    ratings: dict[str, GeneratedRatings]
 
 
 def generate_city(ratings: int = DEMO_RATINGS, seed: int = 0) -> City:

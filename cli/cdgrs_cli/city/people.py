@@ -29,7 +29,7 @@ _MOST_PROFILES = 5_000
 
 
 @dataclass(frozen=True)
-class People:
+class Residents:
     """People, with the hidden traits that their ratings in every domain are drawn from."""
 
     ids: np.ndarray
@@ -40,7 +40,7 @@ class People:
     profiles: list[Profile]  # For the first few thousand.
 
 
-def generate_people(count: int, rng: np.random.Generator) -> People:
+def generate_people(count: int, rng: np.random.Generator) -> Residents:
     """Return `count` people. Activity is log-normal, and one in twenty rates nothing but hotels."""
     ids = np.array([*FRIENDS, *(f"p{number}" for number in range(len(FRIENDS), count))], dtype=object)
     first = rng.integers(len(TASTES), size=count)
@@ -55,7 +55,7 @@ def generate_people(count: int, rng: np.random.Generator) -> People:
     hotels_only[friends] = ids[friends] == HOTEL_GUEST
     others = slice(len(FRIENDS), _MOST_PROFILES)
     profiles = [*_friends_profiles(), *_profiles(ids[others], tastes[others, 0], rng)]
-    return People(ids, tastes, generosity, activity, hotels_only, profiles)
+    return Residents(ids, tastes, generosity, activity, hotels_only, profiles)
 
 
 def _friends_profiles() -> list[Profile]:

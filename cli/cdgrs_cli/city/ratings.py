@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from cdgrs_cli.city.kinds import TASTES
-from cdgrs_cli.city.people import People
+from cdgrs_cli.city.people import Residents
 from cdgrs_cli.city.places import Places
 
 _FIRST_TASTE, _SECOND_TASTE = 0.6, 0.22  # Shares of a person's outings; the rest are to any kind of place.
@@ -13,7 +13,7 @@ _YEAR_2024 = (1_704_067_200, 1_735_689_600)
 
 
 @dataclass(frozen=True)
-class Ratings:
+class GeneratedRatings:
     """One domain's ratings, ordered by person. People and places are given by index."""
 
     people: np.ndarray
@@ -23,8 +23,8 @@ class Ratings:
 
 
 def generate_ratings(
-    people: People, activity: np.ndarray, places: Places, count: int, rng: np.random.Generator
-) -> Ratings:
+    people: Residents, activity: np.ndarray, places: Places, count: int, rng: np.random.Generator
+) -> GeneratedRatings:
     """Return `count` ratings from 1 to 5, each of a different pair of a person and a place.
 
     stars = 3 + generosity + quality + noise, and 1.3 more for a first taste or 0.8 for a second.
@@ -38,11 +38,11 @@ def generate_ratings(
     who, where = np.divmod(pairs, len(places.items))
     fit = (people.tastes[who] == places.tastes[where, None]) @ np.array([1.3, 0.8])
     stars = 3 + fit + people.generosity[who] + places.quality[where] + rng.normal(0, 0.55, count)
-    return Ratings(who, where, stars.round().clip(1, 5), rng.integers(*_YEAR_2024, count))
+    return GeneratedRatings(who, where, stars.round().clip(1, 5), rng.integers(*_YEAR_2024, count))
 
 
 def _outings(
-    people: People, activity: np.ndarray, places: Places, count: int, rng: np.random.Generator
+    people: Residents, activity: np.ndarray, places: Places, count: int, rng: np.random.Generator
 ) -> np.ndarray:
     """Draw a person by activity, a taste by their leanings, and a place of that taste by appeal."""
     who = np.repeat(np.arange(len(activity)), rng.multinomial(count, activity / activity.sum()))

@@ -44,7 +44,7 @@ def evaluate(
     from cdgrs_cli.cluster import until_signalled
     from cdgrs_cli.evaluation.experiment import run_experiment
     from cdgrs_cli.evaluation.page import render_page
-    from cdgrs_cli.evaluation.ratings import Ratings
+    from cdgrs_cli.evaluation.ratings import DomainRatings
     from cdgrs_cli.evaluation.report import Protocol
     from cdgrs_cli.evaluation.terminal import print_report
     from cdgrs_cli.files.ratings import read_ratings
@@ -57,7 +57,7 @@ def evaluate(
     rows = read_ratings(file, reading)
     if rows.refused:
         note(f"Left out {rows.refused} bad rows.")
-    domains = {name: Ratings.of(rows.batches(name)) for name in sorted(rows.domains.names)}
+    domains = {name: DomainRatings.of(rows.batches(name)) for name in sorted(rows.domains.names)}
     domains = {name: ratings for name, ratings in domains.items() if len(ratings)}
     scales = {name: ratings.scale(bounds) for name, ratings in domains.items()}
     protocol = Protocol(split == "time", test_share, cold_share, sample, length, seed)

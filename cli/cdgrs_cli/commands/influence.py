@@ -1,4 +1,4 @@
-"""Correlations of domains, and the standing and likeness of people."""
+"""Correlations of domains, and the reputation and likeness of people."""
 
 from typing import Annotated
 

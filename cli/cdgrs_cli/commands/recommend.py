@@ -20,7 +20,7 @@ _STRATEGIES = (
 
 
 @dataclass(frozen=True)
-class Scoring:
+class ModelOptions:
     """How items are scored for one person."""
 
     model: Annotated[
@@ -35,7 +35,7 @@ class Scoring:
 
 
 @dataclass(frozen=True)
-class Wishes:
+class ListOptions:
     """What a group asks of its list."""
 
     page_size: Limit = 10
@@ -74,16 +74,16 @@ class Wishes:
     ] = False
 
 
-def _query_options(scoring: Scoring, wishes: Wishes) -> "QueryOptions":
-    options: dict[str, Any] = asdict(scoring) | asdict(wishes) | {"near": point("--near", wishes.near)}
+def _query_options(scoring: ModelOptions, listing: ListOptions) -> "QueryOptions":
+    options: dict[str, Any] = asdict(scoring) | asdict(listing) | {"near": point("--near", listing.near)}
     options["member_weights"] = named_numbers("--weight", options.pop("weights"))
     return options  # type: ignore[return-value]
 
 
 @with_option_groups
 def recommend(
-    scoring: Scoring,
-    wishes: Wishes,
+    scoring: ModelOptions,
+    listing: ListOptions,
     reading: ReadOptions,
     domains: Annotated[
         str | None, typer.Argument(metavar="DOMAIN", help="One, or several joined by commas.")
@@ -105,7 +105,7 @@ def recommend(
     from cdgrs.client import Client, query
     from cdgrs_cli.answers import print_answer
 
-    options = _query_options(scoring, wishes)
+    options = _query_options(scoring, listing)
     if queries is not None:
         from cdgrs_cli.batches import answer_queries
 
@@ -141,7 +141,7 @@ def recommend(
 @with_option_groups
 def predict(
     file: Annotated[Path, typer.Argument(metavar="FILE", help="A table of domain,user_id,item_id.")],
-    scoring: Scoring,
+    scoring: ModelOptions,
     reading: ReadOptions,
 ) -> None:
     """Predict the rating for each row of a file, as CSV."""

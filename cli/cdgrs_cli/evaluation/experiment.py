@@ -11,8 +11,8 @@ from cdgrs.client import Client
 from cdgrs.errors import invalid
 from cdgrs_cli.cluster import LocalCluster
 from cdgrs_cli.evaluation.metrics import spearman
-from cdgrs_cli.evaluation.questions import Question, draw_questions
-from cdgrs_cli.evaluation.ratings import Ratings
+from cdgrs_cli.evaluation.questions import EvaluationQuery, draw_questions
+from cdgrs_cli.evaluation.ratings import DomainRatings
 from cdgrs_cli.evaluation.report import Protocol, Report, compare
 from cdgrs_cli.evaluation.split import Split, split_ratings
 from cdgrs_cli.evaluation.systems import SYSTEMS, Outcome, ask
@@ -26,7 +26,7 @@ Progress = Callable[[str, float], None]
 
 
 def run_experiment(
-    domains: dict[str, Ratings],
+    domains: dict[str, DomainRatings],
     scales: dict[str, tuple[float, float]],
     protocol: Protocol,
     progress: Progress,
@@ -87,7 +87,7 @@ def _train(client: Client, splits: dict[str, Split], progress: Progress) -> None
 
 
 def _test(
-    client: Client, questions: dict[str, list[Question]], length: int, progress: Progress
+    client: Client, questions: dict[str, list[EvaluationQuery]], length: int, progress: Progress
 ) -> dict[str, list[Outcome]]:
     calls = [
         (system, domain, asked[start : start + _QUESTIONS_PER_CALL])

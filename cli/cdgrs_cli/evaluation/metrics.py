@@ -8,7 +8,7 @@ import numpy as np
 RESAMPLES = 1_000
 
 
-class Tally(NamedTuple):
+class MeasureSums(NamedTuple):
     """What one answer adds to each measure. Measures are ratios of its sums over answers."""
 
     ratings: float = 0
@@ -37,7 +37,9 @@ def ndcg(ranked: Sequence[str], relevant: Set[str], length: int) -> float:
     return float(gain / discounts[: len(relevant)].sum())
 
 
-def tally(errors: np.ndarray, ranked: Sequence[str], relevant: Sequence[Set[str]], length: int) -> Tally:
+def tally(
+    errors: np.ndarray, ranked: Sequence[str], relevant: Sequence[Set[str]], length: int
+) -> MeasureSums:
     """Judge predictions by their errors, and a list by each member's relevant items.
 
     A list's figure is the mean over the members who have a relevant item; with none, the list does
@@ -46,16 +48,16 @@ def tally(errors: np.ndarray, ranked: Sequence[str], relevant: Sequence[Set[str]
     rated = len(errors), float(np.abs(errors).sum()), float(np.square(errors).sum())
     relevant = [items for items in relevant if items]
     if not relevant:
-        return Tally(*rated)
+        return MeasureSums(*rated)
     hits = np.array([len(items & set(ranked[:length])) for items in relevant])
     gains = np.array([ndcg(ranked, items, length) for items in relevant])
     recalls = hits / [len(items) for items in relevant]
-    return Tally(
+    return MeasureSums(
         *rated, 1, hits.mean() / length, recalls.mean(), gains.mean(), gains.min(), (hits == 0).mean()
     )
 
 
-def estimates(tallies: Sequence[Tally], rng: np.random.Generator) -> dict[str, Estimate]:
+def estimates(tallies: Sequence[MeasureSums], rng: np.random.Generator) -> dict[str, Estimate]:
     """Return each measure that is defined, with a percentile bootstrap over whole answers."""
     rows = np.array(tallies, float)
     resampled = rng.multinomial(len(rows), np.full(len(rows), 1 / len(rows)), RESAMPLES) @ rows

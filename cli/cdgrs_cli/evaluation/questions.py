@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cdgrs_cli.evaluation.ratings import Ratings
+from cdgrs_cli.evaluation.ratings import DomainRatings
 from cdgrs_cli.evaluation.split import Split
 
 GROUP_SIZES = (3, 11, 16, 24)
@@ -13,7 +13,7 @@ _MOST_RATINGS_PER_PERSON = 50
 
 
 @dataclass(frozen=True)
-class Question:
+class EvaluationQuery:
     """A person or a group to recommend to, and ratings to predict."""
 
     kind: str  # "warm", "cold", or a group's size.
@@ -22,7 +22,9 @@ class Question:
     ratings: list[tuple[str, float]]  # Items, each with a member's held-out rating.
 
 
-def draw_questions(split: Split, liked: float, sample: int, rng: np.random.Generator) -> list[Question]:
+def draw_questions(
+    split: Split, liked: float, sample: int, rng: np.random.Generator
+) -> list[EvaluationQuery]:
     """Return up to `sample` warm users, as many cold ones, and as many again in groups of each size.
 
     Groups are drawn at random from the warm and cold users who have a relevant item. Each member
@@ -36,7 +38,7 @@ def draw_questions(split: Split, liked: float, sample: int, rng: np.random.Gener
         for user, ratings in held_out.items()
     }
     questions = [
-        Question(kind, [user], [relevant[user]], held_out[user][:_MOST_RATINGS_PER_PERSON])
+        EvaluationQuery(kind, [user], [relevant[user]], held_out[user][:_MOST_RATINGS_PER_PERSON])
         for kind, users in (("warm", warm), ("cold", cold))
         for user in _shuffled(list(users), rng)[:sample]
     ]
@@ -45,11 +47,13 @@ def draw_questions(split: Split, liked: float, sample: int, rng: np.random.Gener
         for start in range(0, len(users) - size + 1, size):
             members = users[start : start + size]
             ratings = [held_out[user][0] for user in members]
-            questions.append(Question(str(size), members, [relevant[user] for user in members], ratings))
+            questions.append(
+                EvaluationQuery(str(size), members, [relevant[user] for user in members], ratings)
+            )
     return questions
 
 
-def _by_user(ratings: Ratings, rng: np.random.Generator) -> dict[str, list[tuple[str, float]]]:
+def _by_user(ratings: DomainRatings, rng: np.random.Generator) -> dict[str, list[tuple[str, float]]]:
     """Return each user's items and ratings, in random order."""
     ratings = ratings[rng.permutation(len(ratings))]
     by_user = defaultdict(list)

@@ -12,7 +12,7 @@ from cdgrs.errors import invalid
 
 
 @dataclass(frozen=True)
-class Ratings:
+class DomainRatings:
     """One domain's ratings. Ids are arrays of Python strings."""
 
     users: np.ndarray
@@ -42,8 +42,8 @@ class Ratings:
     def __len__(self) -> int:
         return len(self.values)
 
-    def __getitem__(self, rows: np.ndarray | slice) -> "Ratings":
-        return Ratings(self.users[rows], self.items[rows], self.values[rows], self.micros[rows])
+    def __getitem__(self, rows: np.ndarray | slice) -> "DomainRatings":
+        return DomainRatings(self.users[rows], self.items[rows], self.values[rows], self.micros[rows])
 
     def scale(self, given: tuple[float, float] | None) -> tuple[float, float]:
         """Return the given scale if it holds every rating. Without one: from 1, or lower, to the highest."""

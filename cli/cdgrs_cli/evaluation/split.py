@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from cdgrs.errors import invalid
-from cdgrs_cli.evaluation.ratings import Ratings
+from cdgrs_cli.evaluation.ratings import DomainRatings
 
 FEWEST_ELSEWHERE = 5
 
@@ -15,13 +15,17 @@ FEWEST_ELSEWHERE = 5
 class Split:
     """One domain's ratings, divided."""
 
-    train: Ratings
-    warm: Ratings  # Held out from users who have training ratings in this domain.
-    cold: Ratings  # Held out from users who have them only in other domains.
+    train: DomainRatings
+    warm: DomainRatings  # Held out from users who have training ratings in this domain.
+    cold: DomainRatings  # Held out from users who have them only in other domains.
 
 
 def split_ratings(
-    domains: dict[str, Ratings], test_share: float, cold_share: float, by_time: bool, rng: np.random.Generator
+    domains: dict[str, DomainRatings],
+    test_share: float,
+    cold_share: float,
+    by_time: bool,
+    rng: np.random.Generator,
 ) -> dict[str, Split]:
     """Hold out `test_share` of the ratings, and make `cold_share` of each domain's eligible users cold.
 
@@ -50,14 +54,16 @@ def split_ratings(
     return splits
 
 
-def _cut_off(domains: dict[str, Ratings], test_share: float) -> int:
+def _cut_off(domains: dict[str, DomainRatings], test_share: float) -> int:
     micros = np.concatenate([ratings.micros for ratings in domains.values()])
     if undated := int((micros == 0).sum()):
         raise invalid("split", f"by time, every rating needs a timestamp, and {undated:,} have none")
     return int(np.quantile(micros, 1 - test_share, method="lower"))
 
 
-def _cold_users(train: dict[str, Ratings], share: float, rng: np.random.Generator) -> dict[str, set[str]]:
+def _cold_users(
+    train: dict[str, DomainRatings], share: float, rng: np.random.Generator
+) -> dict[str, set[str]]:
     """Choose among users with enough training ratings elsewhere. Nobody is chosen in two domains."""
     counts = {name: Counter(ratings.users) for name, ratings in train.items()}
     totals = sum(counts.values(), Counter())

@@ -8,8 +8,8 @@ import numpy as np
 
 from cdgrs.client import Client, query
 from cdgrs.errors import unavailable
-from cdgrs_cli.evaluation.metrics import Tally, tally
-from cdgrs_cli.evaluation.questions import Question
+from cdgrs_cli.evaluation.metrics import MeasureSums, tally
+from cdgrs_cli.evaluation.questions import EvaluationQuery
 
 
 @dataclass(frozen=True)
@@ -39,10 +39,12 @@ class Outcome:
     domain: str
     kind: str
     items: list[str]
-    tally: Tally
+    tally: MeasureSums
 
 
-def ask(client: Client, system: System, domain: str, questions: list[Question], length: int) -> list[Outcome]:
+def ask(
+    client: Client, system: System, domain: str, questions: list[EvaluationQuery], length: int
+) -> list[Outcome]:
     """Get and judge a list and predictions for each question.
 
     A group's predicted rating of an item is the mean of its members' predictions.

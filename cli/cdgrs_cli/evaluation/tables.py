@@ -33,7 +33,7 @@ class Cell:
 
 
 @dataclass(frozen=True)
-class Table:
+class ReportTable:
     """Rows of cells, each under a label."""
 
     title: str
@@ -41,7 +41,7 @@ class Table:
     rows: dict[str, list[Cell]]
 
 
-def tables(report: Report) -> Iterator[Table]:
+def tables(report: Report) -> Iterator[ReportTable]:
     """Yield every table of the report."""
     counts = {
         name: [Cell(f"{of[key]:,}") for key in ("items", "train", "warm", "cold")]
@@ -49,7 +49,7 @@ def tables(report: Report) -> Iterator[Table]:
     }
     for name, of in report.data.items():
         counts[name] += [Cell("{:g} to {:g}".format(*of["scale"])), Cell(f"{of['liked_from']:g}")]
-    yield Table("Data", ["items", "training", "warm test", "cold test", "scale", "liked from"], counts)
+    yield ReportTable("Data", ["items", "training", "warm test", "cold test", "scale", "liked from"], counts)
 
     for kind, comparison in report.people.items():
         measures = [measure for measure in MEASURES if measure != "worst_ndcg"]
@@ -63,7 +63,7 @@ def tables(report: Report) -> Iterator[Table]:
             )
 
     names = list(report.correlations)
-    yield Table(
+    yield ReportTable(
         "Correlation between domains (Eq. 3), in millionths",
         names,
         {
@@ -71,7 +71,7 @@ def tables(report: Report) -> Iterator[Table]:
             for target, row in report.correlations.items()
         },
     )
-    yield Table(
+    yield ReportTable(
         "Spearman's ρ between the influence rankings of GRS and CDGRS (Eq. 14)",
         [f"top {n}" for n in TOP_USERS],
         {
@@ -81,14 +81,14 @@ def tables(report: Report) -> Iterator[Table]:
     )
 
 
-def _comparison(title: str, comparison: Comparison, measures: list[str]) -> Table:
+def _comparison(title: str, comparison: Comparison, measures: list[str]) -> ReportTable:
     rows = {}
     for measure in measures:
         figures = [of_system[measure] for of_system in comparison.values() if measure in of_system]
         if figures:
             best = (min if measure in _LOWER_IS_BETTER else max)(figure.value for figure in figures)
             rows[MEASURES[measure]] = [_cell(figure, best) for figure in figures]
-    return Table(title, [SYSTEMS[system].label for system in comparison], rows)
+    return ReportTable(title, [SYSTEMS[system].label for system in comparison], rows)
 
 
 def _cell(figure: Estimate, best: float) -> Cell:

@@ -4,21 +4,21 @@ import asyncio
 import dataclasses
 from collections.abc import Sequence
 
-from cdgrs.advice import Advisers, keys_of
-from cdgrs.advice_wire import read_peers, write_advisers
+from cdgrs.context_wire import read_peers, write_context
 from cdgrs.keys import key_of
+from cdgrs.user_context import UserContext, keys_of
 from cdgrs.v1 import aggregator_service_pb2 as pb
-from cdgrs.v1.domain_service_pb2 import FindBackersRequest, GetNeighborhoodRequest
+from cdgrs.v1.domain_service_pb2 import FindContributorsRequest, GetNeighborhoodRequest
 from cdgrs.v1.neighborhood_pb2 import DETAIL_PEARSON, DETAIL_TASTE, DETAIL_UNSPECIFIED, Detail
 from cdgrs.v1.ranking_pb2 import MODEL_PAPER
 from cdgrs.v1.recommendation_service_pb2 import VERDICT_BAD, VERDICT_GOOD, Feedback
 from cdgrs.v1.status_pb2 import RefreshStatus
-from cdgrs_aggregator.advisers import advise, rows_of
-from cdgrs_aggregator.changes import Changes
 from cdgrs_aggregator.domains import Domains, Gathered
-from cdgrs_aggregator.feedback import Verdict, rejected_items
-from cdgrs_aggregator.refresh.refresher import Refresher
+from cdgrs_aggregator.serving.changes import Changes
+from cdgrs_aggregator.serving.user_context import context_of, rows_of
 from cdgrs_aggregator.store import AggregatorStore, verdict_name
+from cdgrs_aggregator.training.refresher import Refresher
+from cdgrs_aggregator.trust.feedback import Verdict, rejected_items
 
 
 class AggregatorServicer:
@@ -31,49 +31,51 @@ class AggregatorServicer:
         self._refresher = refresher
         self._changes = changes
 
-    async def GetAdvisers(self, request: pb.GetAdvisersRequest) -> pb.GetAdvisersResponse:
+    async def GetUserContexts(self, request: pb.GetUserContextsRequest) -> pb.GetUserContextsResponse:
         # Until a refresh has made embeddings, every model leans on the other domains' neighbours.
         embedded = request.model != MODEL_PAPER and self._follower.state.generation.number
         detail = DETAIL_TASTE if embedded else DETAIL_PEARSON
         settled = request.settled and detail == DETAIL_TASTE
-        advisers, gathered = await self._advisers(request.domain, request.user_ids, detail, settled)
+        context, gathered = await self._context(request.domain, request.user_ids, detail, settled)
         verdicts, encoded = self._follower.state.verdicts, []
         for row, user_id in enumerate(request.user_ids):
-            own = advisers.only(row)
+            own = context.only(row)
             if verdicts and (given := verdicts.get(key_of(user_id))):
                 own = own._replace(rejected=rejected_items(given.values(), request.domain))
-            encoded.append(write_advisers(own).SerializeToString())
-        return pb.GetAdvisersResponse(
-            advisers=encoded,
-            generation=advisers.generation,
+            encoded.append(write_context(own).SerializeToString())
+        return pb.GetUserContextsResponse(
+            contexts=encoded,
+            generation=context.generation,
             unreachable=gathered.unreachable,
             stale=gathered.stale or self._follower.stale,
         )
 
-    async def GetBatchAdvisers(self, request: pb.GetBatchAdvisersRequest) -> pb.GetBatchAdvisersResponse:
+    async def GetBatchContext(self, request: pb.GetBatchContextRequest) -> pb.GetBatchContextResponse:
         detail = DETAIL_PEARSON if request.model == MODEL_PAPER else DETAIL_UNSPECIFIED
-        advisers, gathered = await self._advisers(request.domain, request.user_ids, detail)
-        return pb.GetBatchAdvisersResponse(
-            advisers=write_advisers(advisers).SerializeToString(),
+        context, gathered = await self._context(request.domain, request.user_ids, detail)
+        return pb.GetBatchContextResponse(
+            context=write_context(context).SerializeToString(),
             unreachable=gathered.unreachable,
             stale=gathered.stale or self._follower.stale,
         )
 
     async def RecordFeedback(self, request: pb.RecordFeedbackRequest) -> pb.RecordFeedbackResponse:
         given = request.feedback
-        advisers, _ = await self._advisers(given.domain, request.user_ids, DETAIL_PEARSON)
-        ask = FindBackersRequest(
-            user_ids=request.user_ids, advisers=write_advisers(advisers), item_id=given.item_id
+        context, _ = await self._context(given.domain, request.user_ids, DETAIL_PEARSON)
+        ask = FindContributorsRequest(
+            user_ids=request.user_ids, context=write_context(context), item_id=given.item_id
         )
-        backers = read_peers((await self._domains[given.domain].FindBackers(ask)).backers)
+        contributors = read_peers((await self._domains[given.domain].FindContributors(ask)).contributors)
         name, good, verdicts = verdict_name(given.answer_id, given.item_id), given.verdict == VERDICT_GOOD, {}
         for n, user_id in enumerate(request.user_ids):
             # A repeated verdict keeps its neighbours, whose order the first one may have changed.
             earlier = self._follower.state.verdicts.get(key_of(user_id), {}).get(name)
-            first = Verdict(given.answer_id, given.domain, given.item_id, good, backers.row(n)[0].tolist())
+            first = Verdict(
+                given.answer_id, given.domain, given.item_id, good, contributors.row(n)[0].tolist()
+            )
             verdicts[user_id] = dataclasses.replace(earlier or first, good=good)
         await self._store.put_verdicts(verdicts)
-        return pb.RecordFeedbackResponse(neighbor_count=sum(len(v.backers) for v in verdicts.values()))
+        return pb.RecordFeedbackResponse(neighbor_count=sum(len(v.contributors) for v in verdicts.values()))
 
     async def DescribeUser(self, request: pb.DescribeUserRequest) -> pb.DescribeUserResponse:
         state = await self._follower.certain()
@@ -95,18 +97,18 @@ class AggregatorServicer:
     async def DescribeRefresh(self, request: pb.DescribeRefreshRequest) -> pb.DescribeRefreshResponse:
         return pb.DescribeRefreshResponse(refresh=await self._refresh_status(), stale=self._follower.stale)
 
-    async def _advisers(
+    async def _context(
         self, target: str, user_ids: Sequence[str], detail: Detail.ValueType, settled: bool = False
-    ) -> tuple[Advisers, Gathered]:
+    ) -> tuple[UserContext, Gathered]:
         keys, sources = keys_of(user_ids), [name for name in self._domains.names if name != target]
-        if settled and (rows := self._changes.unchanged_portraits(sources, keys)) is not None:
-            return advise(self._follower.state, target, keys, rows, True), Gathered(rows, [], False)
+        if settled and (rows := self._changes.unchanged_features(sources, keys)) is not None:
+            return context_of(self._follower.state, target, keys, rows, True), Gathered(rows, [], False)
         state = await self._follower.current()
         generation = state.generation.number  # The embeddings', even if another is published meanwhile.
         request = GetNeighborhoodRequest(user_keys=keys.tobytes(), detail=detail, generation=generation)
         gathered = await self._domains.neighborhoods(sources, request)
-        advisers = advise(state, target, keys, gathered.rows, with_trust=detail != DETAIL_UNSPECIFIED)
-        return advisers._replace(generation=generation), gathered
+        context = context_of(state, target, keys, gathered.rows, with_trust=detail != DETAIL_UNSPECIFIED)
+        return context._replace(generation=generation), gathered
 
     async def _refresh_status(self) -> RefreshStatus:
         last = (await self._follower.current()).refresh

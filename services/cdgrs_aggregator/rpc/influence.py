@@ -3,18 +3,18 @@
 import numpy as np
 
 from cdgrs import limits
-from cdgrs.advice import PeerLists, keys_of
 from cdgrs.errors import not_found, unavailable
 from cdgrs.runtime.workers import in_thread
+from cdgrs.user_context import PeerLists, keys_of
 from cdgrs.v1 import influence_service_pb2 as pb
 from cdgrs.v1.domain_service_pb2 import GetNeighborhoodRequest
 from cdgrs.v1.neighborhood_pb2 import DETAIL_PEARSON
-from cdgrs_aggregator.advisers import trust_of
 from cdgrs_aggregator.domains import Domains
-from cdgrs_aggregator.formation import form_groups
-from cdgrs_aggregator.influence import rank_users
-from cdgrs_aggregator.merging import overall_similarity
+from cdgrs_aggregator.serving.formation import form_groups
+from cdgrs_aggregator.serving.influence import rank_users
+from cdgrs_aggregator.serving.user_context import trust_of
 from cdgrs_aggregator.store import AggregatorStore
+from cdgrs_aggregator.trust.merging import overall_similarity
 
 _PAGE_SIZE = 10
 _THRESHOLD = 0.1

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cdgrs.advice import Advisers
+from cdgrs.user_context import UserContext
 from cdgrs_domain.models.scores import Scores
-from cdgrs_domain.sparse_vector import SparseVector
+from cdgrs_domain.models.sparse_vector import SparseVector
 
 
 class Basis(Enum):
@@ -39,10 +39,10 @@ OWN_HISTORY = Cause("own_history")
 
 
 class People(NamedTuple):
-    """Some users: their rows in this domain, -1 for a stranger, and their advisers."""
+    """Some users: their rows in this domain, -1 for a stranger, and their context."""
 
     rows: np.ndarray
-    advisers: Advisers
+    context: UserContext
 
 
 class Pairs(NamedTuple):

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 import numpy as np
 from numba import njit
 
-from cdgrs.advice import RATED, RESIDUAL, Sources
-from cdgrs_domain.memory.matrix import Matrix, of_rows
+from cdgrs.user_context import RATED, RESIDUAL, Sources
+from cdgrs_domain.data.matrix import Matrix, of_rows
 from cdgrs_domain.models.base import Pairs, People
 
 ITEM_SHRINK = 2
@@ -50,7 +50,7 @@ class Baseline:
         return _residual_sums(matrix, rows, self._usual)
 
     def user_biases(self, matrix: Matrix, people: People) -> np.ndarray:
-        sources = people.advisers.sources
+        sources = people.context.sources
         expected = np.dot([self._carry.get(name, CARRY) for name in sources.names], remote_biases(sources))
         counts = of_rows(matrix.users.counts, people.rows)
         return (self.residual_sums(matrix, people.rows) + USER_SHRINK * expected) / (counts + USER_SHRINK)
@@ -61,7 +61,7 @@ class Baseline:
 
 def remote_biases(sources: Sources) -> np.ndarray:
     """Return sources × users: each source's part of a user's shrunk bias over all of them."""
-    return sources.portraits[:, :, RESIDUAL] / (sources.portraits[:, :, RATED].sum(axis=0) + REMOTE_SHRINK)
+    return sources.features[:, :, RESIDUAL] / (sources.features[:, :, RATED].sum(axis=0) + REMOTE_SHRINK)
 
 
 def fit_leniency(matrix: Matrix) -> np.ndarray:

@@ -5,14 +5,14 @@ from functools import partial
 
 import numpy as np
 
-from cdgrs.advice import Advisers
-from cdgrs_domain.memory.matrix import interest
-from cdgrs_domain.memory.ratings import Ratings
+from cdgrs.user_context import UserContext
+from cdgrs_domain.data.matrix import interest
+from cdgrs_domain.data.ratings import Ratings
 from cdgrs_domain.models.base import SIMILAR_USERS, TOPICS, Basis, Model, Pairs, People, Scoring
 from cdgrs_domain.models.baseline import Baseline
 from cdgrs_domain.models.popular import Popular
 from cdgrs_domain.models.scores import Softmax
-from cdgrs_domain.topics import TopicSpace
+from cdgrs_domain.models.topics import TopicSpace
 
 _SHARPNESS = 8.0  # A member's best item is e^8 times as likely as one that scores 0.
 
@@ -56,4 +56,4 @@ class Ctr(Model):
 
 
 def _alone(people: People) -> People:
-    return people._replace(advisers=Advisers.none(len(people.rows)))
+    return people._replace(context=UserContext.none(len(people.rows)))

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from cdgrs.advice import PeerLists
-from cdgrs_domain import neighbours
-from cdgrs_domain.memory.matrix import of_rows
-from cdgrs_domain.memory.ratings import Ratings
-from cdgrs_domain.memory.scale import Scale
+from cdgrs.user_context import PeerLists
+from cdgrs_domain.data.matrix import of_rows
+from cdgrs_domain.data.ratings import Ratings
+from cdgrs_domain.data.scale import Scale
+from cdgrs_domain.models import neighbours
 from cdgrs_domain.models.base import (
     SIMILAR_USERS,
     TRUSTED_USERS,
@@ -19,14 +19,14 @@ from cdgrs_domain.models.base import (
     Stars,
 )
 from cdgrs_domain.models.scores import Exact
-from cdgrs_domain.sparse_vector import SparseVector
-from cdgrs_domain.votes import Voters, deviations
+from cdgrs_domain.models.sparse_vector import SparseVector
+from cdgrs_domain.models.votes import Voters, deviations
 
 
 class Paper(Model):
     """Pred(x, i) = mean(x) + Σ sim(x, y) · (r(y, i) − mean(y)) / Σ sim(x, y), over those who rated i.
 
-    A member without ratings here has the domain's mean. An item that no adviser rated is predicted at
+    A member without ratings here has the domain's mean. An item that no neighbour rated is predicted at
     the member's mean. A trusted user's weight is that trust, added to their similarity.
     """
 
@@ -57,7 +57,7 @@ class Paper(Model):
             bases=tuple(basis for basis, is_used in used.items() if is_used) or (Basis.POPULARITY,),
             causes=(
                 SIMILAR_USERS,
-                Cause("other_domain", ", ".join(person.advisers.sources.names)),
+                Cause("other_domain", ", ".join(person.context.sources.names)),
                 TRUSTED_USERS,
             ),
             explain=lambda items: np.array([part.at(items) for part in kept]),
@@ -71,15 +71,15 @@ class Paper(Model):
 
     def _sums(self, people: People, pairs: Pairs) -> tuple[np.ndarray, np.ndarray]:
         """Return Eq. 8's two sums, with a row each for local neighbours, remote ones and trusted users."""
-        matrix, advisers = self._ratings.matrix, people.advisers
+        matrix, context = self._ratings.matrix, people.context
         local = neighbours.pearson(matrix, people.rows)
         total_weights = np.maximum(
-            advisers.total_weights + (of_rows(matrix.users.counts, people.rows) > 0), 1e-12
+            context.total_weights + (of_rows(matrix.users.counts, people.rows) > 0), 1e-12
         )
         circles = [
             _divided(Voters(local.offsets, local.rows, local.similarities), total_weights),
-            _divided(self._voters(advisers.merged, len(people.rows)), total_weights),
-            self._voters(advisers.trusted, len(people.rows)),
+            _divided(self._voters(context.merged, len(people.rows)), total_weights),
+            self._voters(context.trusted, len(people.rows)),
         ]
         totals, masses = zip(*(deviations(matrix, voters, *pairs) for voters in circles), strict=True)
         return np.array(totals), np.array(masses)

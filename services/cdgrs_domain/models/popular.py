@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from cdgrs_domain.memory.matrix import Matrix
+from cdgrs_domain.data.matrix import Matrix
 from cdgrs_domain.models.base import POPULARITY, Basis, Model, Pairs, People, Scoring, Stars
 from cdgrs_domain.models.baseline import Baseline
 from cdgrs_domain.models.scores import Softmax
-from cdgrs_domain.sparse_vector import SparseVector
+from cdgrs_domain.models.sparse_vector import SparseVector
 
 
 class Popular(Model):

@@ -6,45 +6,45 @@ import numpy as np
 
 from cdgrs.v1 import ranking_pb2 as pb
 from cdgrs.v1.recommendation_service_pb2 import RecommendResponse
-from cdgrs_domain import geography
-from cdgrs_domain.domain import Domain
+from cdgrs_domain.data import geography
 from cdgrs_domain.models.base import Basis
-from cdgrs_domain.ranking import Answer, Question
-from cdgrs_domain.reasons import find_reasons
 from cdgrs_domain.rpc.item_messages import write_item
+from cdgrs_domain.serving.domain import Domain
+from cdgrs_domain.serving.ranking import Answer, GroupQuery
+from cdgrs_domain.serving.reasons import find_reasons
 
 _BASES = {basis: pb.Basis.Value(f"BASIS_{basis.name}") for basis in Basis}
 _KINDS = {name.removeprefix("REASON_KIND_").lower(): number for name, number in pb.ReasonKind.items()}
 
 
 def write_answer(
-    response: RecommendResponse, domain: Domain, question: Question, answer: Answer, brief: bool
+    response: RecommendResponse, domain: Domain, query: GroupQuery, answer: Answer, brief: bool
 ) -> None:
     """Fill in a response."""
     item_ids, (items, values) = domain.catalogue.ids.ids, answer.choice
-    if question.strategy in ("least_misery", "most_pleasure"):
+    if query.strategy in ("least_misery", "most_pleasure"):
         values = domain.scale.to_ratings(values)
     for row, value in zip(items.tolist(), values.tolist(), strict=True):
         response.recommendations.add(item_id=item_ids[row], score=value)
-    for member, opinion, weight in zip(
-        question.members, answer.opinions, answer.weights.tolist(), strict=True
+    for member, scored, weight in zip(
+        query.members, answer.scored_members, answer.weights.tolist(), strict=True
     ):
-        if not opinion.known:
+        if not scored.known:
             response.unknown_member_ids.append(member.user_id)
         response.members.add(
-            user_id=member.user_id, weight=weight, bases=[_BASES[b] for b in opinion.scoring.bases]
+            user_id=member.user_id, weight=weight, bases=[_BASES[b] for b in scored.scoring.bases]
         )
     response.removed.update(answer.removed)
     if not brief and len(items):
-        _add_stars(response, domain, question, answer)
-        _add_reasons(response, domain, question, answer)
-        _add_places(response, domain, question, items)
+        _add_stars(response, domain, query, answer)
+        _add_reasons(response, domain, query, answer)
+        _add_places(response, domain, query, items)
 
 
-def _add_stars(response: RecommendResponse, domain: Domain, question: Question, answer: Answer) -> None:
-    user_ids = [member.user_id for member in question.members]
-    units = np.array([opinion.stars(answer.choice.items) for opinion in answer.opinions])
-    known = [n for n, opinion in enumerate(answer.opinions) if opinion.known]
+def _add_stars(response: RecommendResponse, domain: Domain, query: GroupQuery, answer: Answer) -> None:
+    user_ids = [member.user_id for member in query.members]
+    units = np.array([scored.stars(answer.choice.items) for scored in answer.scored_members])
+    known = [n for n, scored in enumerate(answer.scored_members) if scored.known]
     for recommendation, stars in zip(
         response.recommendations, domain.scale.to_ratings(units).T.tolist(), strict=True
     ):
@@ -55,8 +55,8 @@ def _add_stars(response: RecommendResponse, domain: Domain, question: Question, 
             recommendation.least_keen_member_id = user_ids[min(known, key=stars.__getitem__)]
 
 
-def _add_reasons(response: RecommendResponse, domain: Domain, question: Question, answer: Answer) -> None:
-    found = find_reasons(answer.panel, answer.choice.items, question.model == "paper")
+def _add_reasons(response: RecommendResponse, domain: Domain, query: GroupQuery, answer: Answer) -> None:
+    found = find_reasons(answer.group, answer.choice.items, query.model == "paper")
     for recommendation, reasons in zip(response.recommendations, found, strict=True):
         for reason in reasons:
             (kind, source), share, words = reason
@@ -64,8 +64,8 @@ def _add_reasons(response: RecommendResponse, domain: Domain, question: Question
             recommendation.reasons.add(kind=_KINDS[kind], text=text, share=share, domain=source, words=words)
 
 
-def _add_places(response: RecommendResponse, domain: Domain, question: Question, items: np.ndarray) -> None:
-    catalogue, wanted, entries = domain.catalogue, question.constraints, response.recommendations
+def _add_places(response: RecommendResponse, domain: Domain, query: GroupQuery, items: np.ndarray) -> None:
+    catalogue, wanted, entries = domain.catalogue, query.constraints, response.recommendations
     for entry, row in zip(entries, items.tolist(), strict=True):
         if row in catalogue.details:
             entry.item.CopyFrom(write_item(catalogue, row))
@@ -76,6 +76,8 @@ def _add_places(response: RecommendResponse, domain: Domain, question: Question,
             if not math.isnan(km):
                 entry.distance_km = km
     if wanted.open_at:
-        for entry, state in zip(entries, domain.sieve().opening(wanted.open_at)[items].tolist(), strict=True):
+        for entry, state in zip(
+            entries, domain.item_filter().opening(wanted.open_at)[items].tolist(), strict=True
+        ):
             if not math.isnan(state):
                 entry.open = bool(state)

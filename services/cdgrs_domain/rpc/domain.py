@@ -5,23 +5,23 @@ from collections.abc import AsyncIterator
 
 import numpy as np
 
-from cdgrs import advice_wire as wire
-from cdgrs.advice import Neighborhoods, keys_of
+from cdgrs import context_wire as wire
 from cdgrs.runtime.workers import in_thread
+from cdgrs.user_context import Neighborhoods, keys_of
 from cdgrs.v1 import domain_service_pb2 as pb
 from cdgrs.v1.neighborhood_pb2 import DETAIL_PEARSON, DETAIL_TASTE
-from cdgrs_domain.backers import find_backers
-from cdgrs_domain.descriptions import only_users, portray, with_neighbours
-from cdgrs_domain.item_stats import summarise
-from cdgrs_domain.prediction import predict
-from cdgrs_domain.ranking import rank
-from cdgrs_domain.refresh.snapshot import Copy
+from cdgrs_domain.data.storage.store import DomainStore
+from cdgrs_domain.models.item_stats import summarise
+from cdgrs_domain.models.user_features import only_users, user_features, with_neighbours
 from cdgrs_domain.rpc.answers import write_answer
 from cdgrs_domain.rpc.item_messages import find_item, write_stats
-from cdgrs_domain.rpc.questions import MODELS, decode_advisers, read_question
+from cdgrs_domain.rpc.queries import MODELS, decode_context, read_query
 from cdgrs_domain.rpc.rebuild import rebuild
 from cdgrs_domain.rpc.status import write_status
-from cdgrs_domain.storage.store import DomainStore
+from cdgrs_domain.serving.contributors import find_contributors
+from cdgrs_domain.serving.prediction import predict
+from cdgrs_domain.serving.ranking import rank
+from cdgrs_domain.training.snapshot import Copy
 
 
 class DomainServicer:
@@ -31,20 +31,18 @@ class DomainServicer:
     async def Rank(self, request: pb.RankRequest) -> pb.RankResponse:
         domain = await self._store.current()
         response = pb.RankResponse(generation=domain.published, stale=self._store.follower.stale)
-        for query in request.queries:
+        for message in request.queries:
             if response.rankings:
                 await asyncio.sleep(0)  # A batch does not hold up other callers.
-            question = read_question(query)
-            answer = rank(domain, question)
-            write_answer(
-                response.rankings.add(more=answer.more).answer, domain, question, answer, query.brief
-            )
+            query = read_query(message)
+            answer = rank(domain, query)
+            write_answer(response.rankings.add(more=answer.more).answer, domain, query, answer, message.brief)
         return response
 
     async def Estimate(self, request: pb.EstimateRequest) -> pb.EstimateResponse:
         domain = await self._store.current()
-        advisers = decode_advisers(request.advisers, len(request.user_ids))
-        people = domain.people(keys_of(request.user_ids), advisers, not request.ignore_influence)
+        context = decode_context(request.context, len(request.user_ids))
+        people = domain.people(keys_of(request.user_ids), context, not request.ignore_influence)
         items = domain.catalogue.ids.rows(request.item_ids)
         predictions = predict(domain, MODELS[request.model], people, np.array(request.user_indexes), items)
         return pb.EstimateResponse(predictions=predictions.tolist(), stale=self._store.follower.stale)
@@ -56,12 +54,14 @@ class DomainServicer:
         embedded = (
             view.embedded if request.detail == DETAIL_TASTE and request.generation in domain.fits else None
         )
-        described = Neighborhoods(portray(matrix, view.baseline, rows, embedded[:2] if embedded else None))
+        described = Neighborhoods(
+            user_features(matrix, view.baseline, rows, embedded[:2] if embedded else None)
+        )
         if request.among_themselves:
             few = only_users(matrix, rows, domain.catalogue.ids.ranks)
-            described = await in_thread(with_neighbours, described.portraits, *few)
+            described = await in_thread(with_neighbours, described.features, *few)
         elif request.detail == DETAIL_PEARSON:
-            described = with_neighbours(described.portraits, matrix, rows)
+            described = with_neighbours(described.features, matrix, rows)
         neighborhoods = wire.write_neighborhoods(described)
         return pb.GetNeighborhoodResponse(neighborhoods=neighborhoods, stale=self._store.follower.stale)
 
@@ -74,11 +74,13 @@ class DomainServicer:
             response.summary.CopyFrom(wire.write_summary(await in_thread(summarise, snapshot.matrix)))
         return response
 
-    async def FindBackers(self, request: pb.FindBackersRequest) -> pb.FindBackersResponse:
+    async def FindContributors(self, request: pb.FindContributorsRequest) -> pb.FindContributorsResponse:
         domain = await self._store.current()
-        people = domain.people(keys_of(request.user_ids), wire.read_advisers(request.advisers), True)
-        backers = find_backers(domain.ratings.matrix, people, domain.catalogue.ids.row(request.item_id))
-        return pb.FindBackersResponse(backers=wire.write_peers(backers))
+        people = domain.people(keys_of(request.user_ids), wire.read_context(request.context), True)
+        contributors = find_contributors(
+            domain.ratings.matrix, people, domain.catalogue.ids.row(request.item_id)
+        )
+        return pb.FindContributorsResponse(contributors=wire.write_peers(contributors))
 
     async def ResolveUsers(self, request: pb.ResolveUsersRequest) -> pb.ResolveUsersResponse:
         users = (await self._store.current()).ratings.users

@@ -4,8 +4,8 @@ import numpy as np
 
 from cdgrs.errors import not_found
 from cdgrs.v1.item_service_pb2 import Item, ItemStats
-from cdgrs_domain.domain import Domain
-from cdgrs_domain.memory.catalogue import Catalogue, Details
+from cdgrs_domain.data.catalogue import Catalogue, Details
+from cdgrs_domain.serving.domain import Domain
 
 
 def read_details(item: Item) -> Details:
@@ -52,6 +52,6 @@ def write_stats(domain: Domain, row: int) -> ItemStats:
 def find_item(domain: Domain, item_id: str, field: str = "item_id") -> int:
     """Return an item's row, or refuse."""
     row = domain.catalogue.ids.row(item_id)
-    if row < 0 or not domain.sieve().present[row]:
+    if row < 0 or not domain.item_filter().present[row]:
         raise not_found(field, f"{domain.name} has no item {item_id[:60]!r}")
     return row

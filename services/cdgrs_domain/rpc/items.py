@@ -7,8 +7,8 @@ from cdgrs import limits
 from cdgrs.errors import invalid
 from cdgrs.v1 import item_service_pb2 as pb
 from cdgrs.v1.write_pb2 import WriteCounts
+from cdgrs_domain.data.storage.store import DomainStore
 from cdgrs_domain.rpc.item_messages import find_item, read_details, write_item, write_stats
-from cdgrs_domain.storage.store import DomainStore
 
 _LIST_SIZE = 100
 _SIMILAR_SIZE = 10
@@ -67,7 +67,7 @@ class ItemServicer:
         row, placed = find_item(domain, request.item_id), domain.view().placed
         if placed:
             shown, size = (
-                domain.sieve().present & ~domain.catalogue.hidden,
+                domain.item_filter().present & ~domain.catalogue.hidden,
                 request.page_size or _SIMILAR_SIZE,
             )
             nearest = placed.space.similar(row, size + int((~shown).sum()))

@@ -9,7 +9,7 @@ from cdgrs.errors import invalid
 from cdgrs.keys import key_of
 from cdgrs.v1 import rating_service_pb2 as pb
 from cdgrs.v1.write_pb2 import WriteCounts
-from cdgrs_domain.storage.store import DomainStore, Rows
+from cdgrs_domain.data.storage.store import DomainStore, Rows
 
 _ROWS_A_MESSAGE = 5_000
 _VISITS_A_MESSAGE = 100

@@ -4,21 +4,21 @@ from collections.abc import AsyncIterator
 
 import numpy as np
 
-from cdgrs import advice_wire as wire
-from cdgrs.advice import find_sorted
+from cdgrs import context_wire as wire
 from cdgrs.runtime.workers import in_process, in_thread
+from cdgrs.user_context import find_sorted
 from cdgrs.v1 import domain_service_pb2 as pb
-from cdgrs.v1.neighborhood_pb2 import Advisers
-from cdgrs_domain.descriptions import portray, with_neighbours
-from cdgrs_domain.item_stats import summarise
+from cdgrs.v1.neighborhood_pb2 import UserContext
+from cdgrs_domain.data.storage.store import DomainStore
 from cdgrs_domain.models.baseline import Baseline, fit_leniency
 from cdgrs_domain.models.blend.embedding import fit_item_factors
-from cdgrs_domain.neighbours import count_shared
-from cdgrs_domain.refresh.fitting import Inputs, fit_packed
-from cdgrs_domain.refresh.holdout import hold_out
-from cdgrs_domain.refresh.snapshot import Copy
+from cdgrs_domain.models.item_stats import summarise
+from cdgrs_domain.models.neighbours import count_shared
+from cdgrs_domain.models.user_features import user_features, with_neighbours
 from cdgrs_domain.rpc.status import write_status
-from cdgrs_domain.storage.store import DomainStore
+from cdgrs_domain.training.fitting import Inputs, fit_packed
+from cdgrs_domain.training.holdout import hold_out
+from cdgrs_domain.training.snapshot import Copy
 
 
 async def rebuild(
@@ -53,17 +53,17 @@ class _Session:
 
     def introduce(self, reply: pb.RebuildResponse) -> pb.RebuildResponse:
         matrix = self.matrix
-        portraits = portray(
+        features = user_features(
             matrix, self._baseline, np.arange(matrix.n_users), (self._factors, np.arange(matrix.n_items))
         )
         reply.user_keys = matrix.user_keys.tobytes()
-        reply.portraits.CopyFrom(wire.write_portraits(portraits))
+        reply.features.CopyFrom(wire.write_features(features))
         reply.summary.CopyFrom(wire.write_summary(summarise(matrix)))
         return reply
 
     def describe(self, request: pb.GetNeighborhoodRequest) -> pb.RebuildResponse:
         rows = self._rows(request.user_keys)
-        described = with_neighbours(portray(self.matrix, self._baseline, rows), self.matrix, rows)
+        described = with_neighbours(user_features(self.matrix, self._baseline, rows), self.matrix, rows)
         return pb.RebuildResponse(neighborhoods=wire.write_neighborhoods(described))
 
     def count_shared(self, request: pb.CountShared) -> pb.RebuildResponse:
@@ -71,8 +71,8 @@ class _Session:
         counts = count_shared(self.matrix, self._rows(request.user_keys), offsets, peers)
         return pb.RebuildResponse(shared_counts=counts.tobytes())
 
-    def hold_out(self, everyone: Advisers) -> pb.RebuildResponse:
-        self._sources = wire.read_advisers(everyone).sources
+    def hold_out(self, everyone: UserContext) -> pb.RebuildResponse:
+        self._sources = wire.read_context(everyone).sources
         self._held = hold_out(self.matrix, self._sources.history(), self._snapshot.has_text)
         return pb.RebuildResponse(held_out_keys=self.matrix.user_keys[self._held.users].tobytes())
 

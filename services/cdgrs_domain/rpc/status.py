@@ -3,7 +3,7 @@
 import numpy as np
 
 from cdgrs.v1.status_pb2 import DomainStatus
-from cdgrs_domain.storage.store import DomainStore
+from cdgrs_domain.data.storage.store import DomainStore
 
 
 def write_status(store: DomainStore) -> DomainStatus:
@@ -17,7 +17,7 @@ def write_status(store: DomainStore) -> DomainStatus:
         min_rating=domain.scale.low,
         max_rating=domain.scale.high,
         users=int(np.count_nonzero(matrix.by_user.length)),
-        items=int(np.count_nonzero(domain.sieve().present)),
+        items=int(np.count_nonzero(domain.item_filter().present)),
         ratings=ratings,
         visits=domain.ratings.size - ratings,
         changes=follower.head.changes,

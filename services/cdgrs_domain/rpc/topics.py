@@ -4,10 +4,10 @@ from collections.abc import Iterable
 
 from cdgrs.errors import not_found
 from cdgrs.v1 import topic_service_pb2 as pb
-from cdgrs_domain.memory.matrix import interest
+from cdgrs_domain.data.matrix import interest
+from cdgrs_domain.data.storage.store import DomainStore
+from cdgrs_domain.models.topics import TopicSpace
 from cdgrs_domain.rpc.item_messages import find_item
-from cdgrs_domain.storage.store import DomainStore
-from cdgrs_domain.topics import TopicSpace
 
 _WORDS = 8
 _TOPICS_IN_A_MIX = 5

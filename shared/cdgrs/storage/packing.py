@@ -14,6 +14,9 @@ T = TypeVar("T")
 _ARRAY = 1
 _hints = cache(get_type_hints)
 
+STORED_AS = "stored_as"
+"""The key in a field's metadata that gives its name in the stored form, where that is another."""
+
 
 def pack(value: object) -> bytes:
     """Return a dataclass as bytes."""
@@ -32,7 +35,13 @@ def _plain(value: Any) -> Any:
         return msgpack.ExtType(_ARRAY, buffer.getvalue())
     if isinstance(value, np.generic):
         return value.item()
-    return {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
+    return {stored: getattr(value, name) for stored, name in _field_names(value.__class__).items()}
+
+
+@cache
+def _field_names(record: Any) -> dict[str, str]:
+    """Return each field's name, by its name in the stored form."""
+    return {field.metadata.get(STORED_AS, field.name): field.name for field in dataclasses.fields(record)}
 
 
 def _typed(kind: Any, value: Any) -> Any:
@@ -44,5 +53,5 @@ def _typed(kind: Any, value: Any) -> Any:
     if get_origin(kind) is dict:
         return {name: _typed(get_args(kind)[1], each) for name, each in value.items()}
     record: Any = next(option for option in (kind, *get_args(kind)) if dataclasses.is_dataclass(option))
-    hints = _hints(record)
-    return record(**{name: _typed(hints[name], each) for name, each in value.items()})
+    hints, names = _hints(record), _field_names(record)
+    return record(**{names[stored]: _typed(hints[names[stored]], each) for stored, each in value.items()})

@@ -27,37 +27,37 @@ from cdgrs.v1 import recommendation_service_pb2 as cdgrs_dot_v1_dot_recommendati
 from cdgrs.v1 import status_pb2 as cdgrs_dot_v1_dot_status__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n!cdgrs/v1/aggregator_service.proto\x12\x08\x63\x64grs.v1\x1a\x16\x63\x64grs/v1/ranking.proto\x1a%cdgrs/v1/recommendation_service.proto\x1a\x15\x63\x64grs/v1/status.proto\"g\n\x12GetAdvisersRequest\x12\x0e\n\x06\x64omain\x18\x01 \x01(\t\x12\x10\n\x08user_ids\x18\x02 \x03(\t\x12\x1e\n\x05model\x18\x03 \x01(\x0e\x32\x0f.cdgrs.v1.Model\x12\x0f\n\x07settled\x18\x04 \x01(\x08\"_\n\x13GetAdvisersResponse\x12\x10\n\x08\x61\x64visers\x18\x01 \x03(\x0c\x12\x12\n\ngeneration\x18\x02 \x01(\x03\x12\x13\n\x0bunreachable\x18\x03 \x03(\t\x12\r\n\x05stale\x18\x04 \x01(\x08\"[\n\x17GetBatchAdvisersRequest\x12\x0e\n\x06\x64omain\x18\x01 \x01(\t\x12\x10\n\x08user_ids\x18\x02 \x03(\t\x12\x1e\n\x05model\x18\x03 \x01(\x0e\x32\x0f.cdgrs.v1.Model\"P\n\x18GetBatchAdvisersResponse\x12\x10\n\x08\x61\x64visers\x18\x01 \x01(\x0c\x12\x13\n\x0bunreachable\x18\x02 \x03(\t\x12\r\n\x05stale\x18\x03 \x01(\x08\"O\n\x15RecordFeedbackRequest\x12\x10\n\x08user_ids\x18\x01 \x03(\t\x12$\n\x08\x66\x65\x65\x64\x62\x61\x63k\x18\x02 \x01(\x0b\x32\x12.cdgrs.v1.Feedback\"0\n\x16RecordFeedbackResponse\x12\x16\n\x0eneighbor_count\x18\x01 \x01(\x05\"&\n\x13\x44\x65scribeUserRequest\x12\x0f\n\x07user_id\x18\x01 \x01(\t\"P\n\x14\x44\x65scribeUserResponse\x12$\n\x08\x66\x65\x65\x64\x62\x61\x63k\x18\x01 \x03(\x0b\x32\x12.cdgrs.v1.Feedback\x12\x12\n\nreputation\x18\x02 \x01(\x01\"\x13\n\x11RunRefreshRequest\">\n\x12RunRefreshResponse\x12(\n\x07refresh\x18\x01 \x01(\x0b\x32\x17.cdgrs.v1.RefreshStatus\"\x18\n\x16\x44\x65scribeRefreshRequest\"R\n\x17\x44\x65scribeRefreshResponse\x12(\n\x07refresh\x18\x01 \x01(\x0b\x32\x17.cdgrs.v1.RefreshStatus\x12\r\n\x05stale\x18\x02 \x01(\x08\x32\xff\x03\n\x11\x41ggregatorService\x12J\n\x0bGetAdvisers\x12\x1c.cdgrs.v1.GetAdvisersRequest\x1a\x1d.cdgrs.v1.GetAdvisersResponse\x12Y\n\x10GetBatchAdvisers\x12!.cdgrs.v1.GetBatchAdvisersRequest\x1a\".cdgrs.v1.GetBatchAdvisersResponse\x12S\n\x0eRecordFeedback\x12\x1f.cdgrs.v1.RecordFeedbackRequest\x1a .cdgrs.v1.RecordFeedbackResponse\x12M\n\x0c\x44\x65scribeUser\x12\x1d.cdgrs.v1.DescribeUserRequest\x1a\x1e.cdgrs.v1.DescribeUserResponse\x12G\n\nRunRefresh\x12\x1b.cdgrs.v1.RunRefreshRequest\x1a\x1c.cdgrs.v1.RunRefreshResponse\x12V\n\x0f\x44\x65scribeRefresh\x12 .cdgrs.v1.DescribeRefreshRequest\x1a!.cdgrs.v1.DescribeRefreshResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n!cdgrs/v1/aggregator_service.proto\x12\x08\x63\x64grs.v1\x1a\x16\x63\x64grs/v1/ranking.proto\x1a%cdgrs/v1/recommendation_service.proto\x1a\x15\x63\x64grs/v1/status.proto\"k\n\x16GetUserContextsRequest\x12\x0e\n\x06\x64omain\x18\x01 \x01(\t\x12\x10\n\x08user_ids\x18\x02 \x03(\t\x12\x1e\n\x05model\x18\x03 \x01(\x0e\x32\x0f.cdgrs.v1.Model\x12\x0f\n\x07settled\x18\x04 \x01(\x08\"c\n\x17GetUserContextsResponse\x12\x10\n\x08\x63ontexts\x18\x01 \x03(\x0c\x12\x12\n\ngeneration\x18\x02 \x01(\x03\x12\x13\n\x0bunreachable\x18\x03 \x03(\t\x12\r\n\x05stale\x18\x04 \x01(\x08\"Z\n\x16GetBatchContextRequest\x12\x0e\n\x06\x64omain\x18\x01 \x01(\t\x12\x10\n\x08user_ids\x18\x02 \x03(\t\x12\x1e\n\x05model\x18\x03 \x01(\x0e\x32\x0f.cdgrs.v1.Model\"N\n\x17GetBatchContextResponse\x12\x0f\n\x07\x63ontext\x18\x01 \x01(\x0c\x12\x13\n\x0bunreachable\x18\x02 \x03(\t\x12\r\n\x05stale\x18\x03 \x01(\x08\"O\n\x15RecordFeedbackRequest\x12\x10\n\x08user_ids\x18\x01 \x03(\t\x12$\n\x08\x66\x65\x65\x64\x62\x61\x63k\x18\x02 \x01(\x0b\x32\x12.cdgrs.v1.Feedback\"0\n\x16RecordFeedbackResponse\x12\x16\n\x0eneighbor_count\x18\x01 \x01(\x05\"&\n\x13\x44\x65scribeUserRequest\x12\x0f\n\x07user_id\x18\x01 \x01(\t\"P\n\x14\x44\x65scribeUserResponse\x12$\n\x08\x66\x65\x65\x64\x62\x61\x63k\x18\x01 \x03(\x0b\x32\x12.cdgrs.v1.Feedback\x12\x12\n\nreputation\x18\x02 \x01(\x01\"\x13\n\x11RunRefreshRequest\">\n\x12RunRefreshResponse\x12(\n\x07refresh\x18\x01 \x01(\x0b\x32\x17.cdgrs.v1.RefreshStatus\"\x18\n\x16\x44\x65scribeRefreshRequest\"R\n\x17\x44\x65scribeRefreshResponse\x12(\n\x07refresh\x18\x01 \x01(\x0b\x32\x17.cdgrs.v1.RefreshStatus\x12\r\n\x05stale\x18\x02 \x01(\x08\x32\x88\x04\n\x11\x41ggregatorService\x12V\n\x0fGetUserContexts\x12 .cdgrs.v1.GetUserContextsRequest\x1a!.cdgrs.v1.GetUserContextsResponse\x12V\n\x0fGetBatchContext\x12 .cdgrs.v1.GetBatchContextRequest\x1a!.cdgrs.v1.GetBatchContextResponse\x12S\n\x0eRecordFeedback\x12\x1f.cdgrs.v1.RecordFeedbackRequest\x1a .cdgrs.v1.RecordFeedbackResponse\x12M\n\x0c\x44\x65scribeUser\x12\x1d.cdgrs.v1.DescribeUserRequest\x1a\x1e.cdgrs.v1.DescribeUserResponse\x12G\n\nRunRefresh\x12\x1b.cdgrs.v1.RunRefreshRequest\x1a\x1c.cdgrs.v1.RunRefreshResponse\x12V\n\x0f\x44\x65scribeRefresh\x12 .cdgrs.v1.DescribeRefreshRequest\x1a!.cdgrs.v1.DescribeRefreshResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'cdgrs.v1.aggregator_service_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_GETADVISERSREQUEST']._serialized_start=133
-  _globals['_GETADVISERSREQUEST']._serialized_end=236
-  _globals['_GETADVISERSRESPONSE']._serialized_start=238
-  _globals['_GETADVISERSRESPONSE']._serialized_end=333
-  _globals['_GETBATCHADVISERSREQUEST']._serialized_start=335
-  _globals['_GETBATCHADVISERSREQUEST']._serialized_end=426
-  _globals['_GETBATCHADVISERSRESPONSE']._serialized_start=428
-  _globals['_GETBATCHADVISERSRESPONSE']._serialized_end=508
-  _globals['_RECORDFEEDBACKREQUEST']._serialized_start=510
-  _globals['_RECORDFEEDBACKREQUEST']._serialized_end=589
-  _globals['_RECORDFEEDBACKRESPONSE']._serialized_start=591
-  _globals['_RECORDFEEDBACKRESPONSE']._serialized_end=639
-  _globals['_DESCRIBEUSERREQUEST']._serialized_start=641
-  _globals['_DESCRIBEUSERREQUEST']._serialized_end=679
-  _globals['_DESCRIBEUSERRESPONSE']._serialized_start=681
-  _globals['_DESCRIBEUSERRESPONSE']._serialized_end=761
-  _globals['_RUNREFRESHREQUEST']._serialized_start=763
-  _globals['_RUNREFRESHREQUEST']._serialized_end=782
-  _globals['_RUNREFRESHRESPONSE']._serialized_start=784
-  _globals['_RUNREFRESHRESPONSE']._serialized_end=846
-  _globals['_DESCRIBEREFRESHREQUEST']._serialized_start=848
-  _globals['_DESCRIBEREFRESHREQUEST']._serialized_end=872
-  _globals['_DESCRIBEREFRESHRESPONSE']._serialized_start=874
-  _globals['_DESCRIBEREFRESHRESPONSE']._serialized_end=956
-  _globals['_AGGREGATORSERVICE']._serialized_start=959
-  _globals['_AGGREGATORSERVICE']._serialized_end=1470
+  _globals['_GETUSERCONTEXTSREQUEST']._serialized_start=133
+  _globals['_GETUSERCONTEXTSREQUEST']._serialized_end=240
+  _globals['_GETUSERCONTEXTSRESPONSE']._serialized_start=242
+  _globals['_GETUSERCONTEXTSRESPONSE']._serialized_end=341
+  _globals['_GETBATCHCONTEXTREQUEST']._serialized_start=343
+  _globals['_GETBATCHCONTEXTREQUEST']._serialized_end=433
+  _globals['_GETBATCHCONTEXTRESPONSE']._serialized_start=435
+  _globals['_GETBATCHCONTEXTRESPONSE']._serialized_end=513
+  _globals['_RECORDFEEDBACKREQUEST']._serialized_start=515
+  _globals['_RECORDFEEDBACKREQUEST']._serialized_end=594
+  _globals['_RECORDFEEDBACKRESPONSE']._serialized_start=596
+  _globals['_RECORDFEEDBACKRESPONSE']._serialized_end=644
+  _globals['_DESCRIBEUSERREQUEST']._serialized_start=646
+  _globals['_DESCRIBEUSERREQUEST']._serialized_end=684
+  _globals['_DESCRIBEUSERRESPONSE']._serialized_start=686
+  _globals['_DESCRIBEUSERRESPONSE']._serialized_end=766
+  _globals['_RUNREFRESHREQUEST']._serialized_start=768
+  _globals['_RUNREFRESHREQUEST']._serialized_end=787
+  _globals['_RUNREFRESHRESPONSE']._serialized_start=789
+  _globals['_RUNREFRESHRESPONSE']._serialized_end=851
+  _globals['_DESCRIBEREFRESHREQUEST']._serialized_start=853
+  _globals['_DESCRIBEREFRESHREQUEST']._serialized_end=877
+  _globals['_DESCRIBEREFRESHRESPONSE']._serialized_start=879
+  _globals['_DESCRIBEREFRESHRESPONSE']._serialized_end=961
+  _globals['_AGGREGATORSERVICE']._serialized_start=964
+  _globals['_AGGREGATORSERVICE']._serialized_end=1484
 # @@protoc_insertion_point(module_scope)

@@ -22,8 +22,8 @@ else:
 DESCRIPTOR: _descriptor.FileDescriptor
 
 @_typing.final
-class GetAdvisersRequest(_message.Message):
-    """The users who need advisers."""
+class GetUserContextsRequest(_message.Message):
+    """The users who need contexts."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -37,7 +37,7 @@ class GetAdvisersRequest(_message.Message):
     """The model that will use them."""
     settled: _builtins.bool
     """None of the users has written in the last two seconds, and every service is up. The aggregator then
-    knows without asking whether the last refresh's portraits of them still hold.
+    knows without asking whether the last refresh's features of them still hold.
     """
     @_builtins.property
     def user_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
@@ -57,15 +57,15 @@ class GetAdvisersRequest(_message.Message):
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
-Global___GetAdvisersRequest: _TypeAlias = GetAdvisersRequest  # noqa: Y015
+Global___GetUserContextsRequest: _TypeAlias = GetUserContextsRequest  # noqa: Y015
 
 @_typing.final
-class GetAdvisersResponse(_message.Message):
-    """Users' advisers."""
+class GetUserContextsResponse(_message.Message):
+    """Users' contexts."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
-    ADVISERS_FIELD_NUMBER: _builtins.int
+    CONTEXTS_FIELD_NUMBER: _builtins.int
     GENERATION_FIELD_NUMBER: _builtins.int
     UNREACHABLE_FIELD_NUMBER: _builtins.int
     STALE_FIELD_NUMBER: _builtins.int
@@ -74,8 +74,8 @@ class GetAdvisersResponse(_message.Message):
     stale: _builtins.bool
     """Whether some service could not reach Redis."""
     @_builtins.property
-    def advisers(self) -> _containers.RepeatedScalarFieldContainer[_builtins.bytes]:
-        """An encoded Advisers message for each user."""
+    def contexts(self) -> _containers.RepeatedScalarFieldContainer[_builtins.bytes]:
+        """An encoded UserContext message for each user."""
 
     @_builtins.property
     def unreachable(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
@@ -84,22 +84,22 @@ class GetAdvisersResponse(_message.Message):
     def __init__(
         self,
         *,
-        advisers: _abc.Iterable[_builtins.bytes] | None = ...,
+        contexts: _abc.Iterable[_builtins.bytes] | None = ...,
         generation: _builtins.int = ...,
         unreachable: _abc.Iterable[_builtins.str] | None = ...,
         stale: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["advisers", b"advisers", "generation", b"generation", "stale", b"stale", "unreachable", b"unreachable"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["contexts", b"contexts", "generation", b"generation", "stale", b"stale", "unreachable", b"unreachable"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
-Global___GetAdvisersResponse: _TypeAlias = GetAdvisersResponse  # noqa: Y015
+Global___GetUserContextsResponse: _TypeAlias = GetUserContextsResponse  # noqa: Y015
 
 @_typing.final
-class GetBatchAdvisersRequest(_message.Message):
-    """The users who need advisers."""
+class GetBatchContextRequest(_message.Message):
+    """The users who need contexts."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -127,19 +127,19 @@ class GetBatchAdvisersRequest(_message.Message):
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
-Global___GetBatchAdvisersRequest: _TypeAlias = GetBatchAdvisersRequest  # noqa: Y015
+Global___GetBatchContextRequest: _TypeAlias = GetBatchContextRequest  # noqa: Y015
 
 @_typing.final
-class GetBatchAdvisersResponse(_message.Message):
-    """Users' advisers."""
+class GetBatchContextResponse(_message.Message):
+    """Users' contexts."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
-    ADVISERS_FIELD_NUMBER: _builtins.int
+    CONTEXT_FIELD_NUMBER: _builtins.int
     UNREACHABLE_FIELD_NUMBER: _builtins.int
     STALE_FIELD_NUMBER: _builtins.int
-    advisers: _builtins.bytes
-    """One encoded Advisers message, with a row for each user."""
+    context: _builtins.bytes
+    """One encoded UserContext message, with a row for each user."""
     stale: _builtins.bool
     """Whether some service could not reach Redis."""
     @_builtins.property
@@ -149,17 +149,17 @@ class GetBatchAdvisersResponse(_message.Message):
     def __init__(
         self,
         *,
-        advisers: _builtins.bytes = ...,
+        context: _builtins.bytes = ...,
         unreachable: _abc.Iterable[_builtins.str] | None = ...,
         stale: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["advisers", b"advisers", "stale", b"stale", "unreachable", b"unreachable"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["context", b"context", "stale", b"stale", "unreachable", b"unreachable"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
-Global___GetBatchAdvisersResponse: _TypeAlias = GetBatchAdvisersResponse  # noqa: Y015
+Global___GetBatchContextResponse: _TypeAlias = GetBatchContextResponse  # noqa: Y015
 
 @_typing.final
 class RecordFeedbackRequest(_message.Message):

@@ -35,15 +35,15 @@ class AggregatorServiceStub:
         Args:
             channel: A grpc.Channel.
         """
-        self.GetAdvisers = channel.unary_unary(
-                '/cdgrs.v1.AggregatorService/GetAdvisers',
-                request_serializer=cdgrs_dot_v1_dot_aggregator__service__pb2.GetAdvisersRequest.SerializeToString,
-                response_deserializer=cdgrs_dot_v1_dot_aggregator__service__pb2.GetAdvisersResponse.FromString,
+        self.GetUserContexts = channel.unary_unary(
+                '/cdgrs.v1.AggregatorService/GetUserContexts',
+                request_serializer=cdgrs_dot_v1_dot_aggregator__service__pb2.GetUserContextsRequest.SerializeToString,
+                response_deserializer=cdgrs_dot_v1_dot_aggregator__service__pb2.GetUserContextsResponse.FromString,
                 _registered_method=True)
-        self.GetBatchAdvisers = channel.unary_unary(
-                '/cdgrs.v1.AggregatorService/GetBatchAdvisers',
-                request_serializer=cdgrs_dot_v1_dot_aggregator__service__pb2.GetBatchAdvisersRequest.SerializeToString,
-                response_deserializer=cdgrs_dot_v1_dot_aggregator__service__pb2.GetBatchAdvisersResponse.FromString,
+        self.GetBatchContext = channel.unary_unary(
+                '/cdgrs.v1.AggregatorService/GetBatchContext',
+                request_serializer=cdgrs_dot_v1_dot_aggregator__service__pb2.GetBatchContextRequest.SerializeToString,
+                response_deserializer=cdgrs_dot_v1_dot_aggregator__service__pb2.GetBatchContextResponse.FromString,
                 _registered_method=True)
         self.RecordFeedback = channel.unary_unary(
                 '/cdgrs.v1.AggregatorService/RecordFeedback',
@@ -71,15 +71,15 @@ class AggregatorServiceServicer:
     """Internal: what the gateway asks of the aggregator, which also serves InfluenceService and StoreService.
     """
 
-    def GetAdvisers(self, request, context):
-        """Returns each user's advisers for ranking, which the caller may cache.
+    def GetUserContexts(self, request, context):
+        """Returns each user's context for ranking, which the caller may cache.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
-    def GetBatchAdvisers(self, request, context):
-        """Returns many users' advisers for predicting, in one piece.
+    def GetBatchContext(self, request, context):
+        """Returns many users' contexts for predicting, in one piece.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -116,15 +116,15 @@ class AggregatorServiceServicer:
 
 def add_AggregatorServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
-            'GetAdvisers': grpc.unary_unary_rpc_method_handler(
-                    servicer.GetAdvisers,
-                    request_deserializer=cdgrs_dot_v1_dot_aggregator__service__pb2.GetAdvisersRequest.FromString,
-                    response_serializer=cdgrs_dot_v1_dot_aggregator__service__pb2.GetAdvisersResponse.SerializeToString,
+            'GetUserContexts': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetUserContexts,
+                    request_deserializer=cdgrs_dot_v1_dot_aggregator__service__pb2.GetUserContextsRequest.FromString,
+                    response_serializer=cdgrs_dot_v1_dot_aggregator__service__pb2.GetUserContextsResponse.SerializeToString,
             ),
-            'GetBatchAdvisers': grpc.unary_unary_rpc_method_handler(
-                    servicer.GetBatchAdvisers,
-                    request_deserializer=cdgrs_dot_v1_dot_aggregator__service__pb2.GetBatchAdvisersRequest.FromString,
-                    response_serializer=cdgrs_dot_v1_dot_aggregator__service__pb2.GetBatchAdvisersResponse.SerializeToString,
+            'GetBatchContext': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetBatchContext,
+                    request_deserializer=cdgrs_dot_v1_dot_aggregator__service__pb2.GetBatchContextRequest.FromString,
+                    response_serializer=cdgrs_dot_v1_dot_aggregator__service__pb2.GetBatchContextResponse.SerializeToString,
             ),
             'RecordFeedback': grpc.unary_unary_rpc_method_handler(
                     servicer.RecordFeedback,
@@ -159,7 +159,7 @@ class AggregatorService:
     """
 
     @staticmethod
-    def GetAdvisers(request,
+    def GetUserContexts(request,
             target,
             options=(),
             channel_credentials=None,
@@ -172,9 +172,9 @@ class AggregatorService:
         return grpc.experimental.unary_unary(
             request,
             target,
-            '/cdgrs.v1.AggregatorService/GetAdvisers',
-            cdgrs_dot_v1_dot_aggregator__service__pb2.GetAdvisersRequest.SerializeToString,
-            cdgrs_dot_v1_dot_aggregator__service__pb2.GetAdvisersResponse.FromString,
+            '/cdgrs.v1.AggregatorService/GetUserContexts',
+            cdgrs_dot_v1_dot_aggregator__service__pb2.GetUserContextsRequest.SerializeToString,
+            cdgrs_dot_v1_dot_aggregator__service__pb2.GetUserContextsResponse.FromString,
             options,
             channel_credentials,
             insecure,
@@ -186,7 +186,7 @@ class AggregatorService:
             _registered_method=True)
 
     @staticmethod
-    def GetBatchAdvisers(request,
+    def GetBatchContext(request,
             target,
             options=(),
             channel_credentials=None,
@@ -199,9 +199,9 @@ class AggregatorService:
         return grpc.experimental.unary_unary(
             request,
             target,
-            '/cdgrs.v1.AggregatorService/GetBatchAdvisers',
-            cdgrs_dot_v1_dot_aggregator__service__pb2.GetBatchAdvisersRequest.SerializeToString,
-            cdgrs_dot_v1_dot_aggregator__service__pb2.GetBatchAdvisersResponse.FromString,
+            '/cdgrs.v1.AggregatorService/GetBatchContext',
+            cdgrs_dot_v1_dot_aggregator__service__pb2.GetBatchContextRequest.SerializeToString,
+            cdgrs_dot_v1_dot_aggregator__service__pb2.GetBatchContextResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -33,10 +33,10 @@ class AggregatorServiceStub:
     def __new__(cls, channel: _grpc.Channel) -> _Self: ...
     @_typing.overload
     def __new__(cls, channel: _aio.Channel) -> AggregatorServiceAsyncStub: ...
-    GetAdvisers: _grpc.UnaryUnaryMultiCallable[_aggregator_service_pb2.GetAdvisersRequest, _aggregator_service_pb2.GetAdvisersResponse]
-    """Returns each user's advisers for ranking, which the caller may cache."""
-    GetBatchAdvisers: _grpc.UnaryUnaryMultiCallable[_aggregator_service_pb2.GetBatchAdvisersRequest, _aggregator_service_pb2.GetBatchAdvisersResponse]
-    """Returns many users' advisers for predicting, in one piece."""
+    GetUserContexts: _grpc.UnaryUnaryMultiCallable[_aggregator_service_pb2.GetUserContextsRequest, _aggregator_service_pb2.GetUserContextsResponse]
+    """Returns each user's context for ranking, which the caller may cache."""
+    GetBatchContext: _grpc.UnaryUnaryMultiCallable[_aggregator_service_pb2.GetBatchContextRequest, _aggregator_service_pb2.GetBatchContextResponse]
+    """Returns many users' contexts for predicting, in one piece."""
     RecordFeedback: _grpc.UnaryUnaryMultiCallable[_aggregator_service_pb2.RecordFeedbackRequest, _aggregator_service_pb2.RecordFeedbackResponse]
     """Credits or debits the neighbours behind a recommended item."""
     DescribeUser: _grpc.UnaryUnaryMultiCallable[_aggregator_service_pb2.DescribeUserRequest, _aggregator_service_pb2.DescribeUserResponse]
@@ -51,10 +51,10 @@ class AggregatorServiceAsyncStub(AggregatorServiceStub):
     """Internal: what the gateway asks of the aggregator, which also serves InfluenceService and StoreService."""
 
     def __init__(self, channel: _aio.Channel) -> None: ...
-    GetAdvisers: _aio.UnaryUnaryMultiCallable[_aggregator_service_pb2.GetAdvisersRequest, _aggregator_service_pb2.GetAdvisersResponse]  # type: ignore[assignment]
-    """Returns each user's advisers for ranking, which the caller may cache."""
-    GetBatchAdvisers: _aio.UnaryUnaryMultiCallable[_aggregator_service_pb2.GetBatchAdvisersRequest, _aggregator_service_pb2.GetBatchAdvisersResponse]  # type: ignore[assignment]
-    """Returns many users' advisers for predicting, in one piece."""
+    GetUserContexts: _aio.UnaryUnaryMultiCallable[_aggregator_service_pb2.GetUserContextsRequest, _aggregator_service_pb2.GetUserContextsResponse]  # type: ignore[assignment]
+    """Returns each user's context for ranking, which the caller may cache."""
+    GetBatchContext: _aio.UnaryUnaryMultiCallable[_aggregator_service_pb2.GetBatchContextRequest, _aggregator_service_pb2.GetBatchContextResponse]  # type: ignore[assignment]
+    """Returns many users' contexts for predicting, in one piece."""
     RecordFeedback: _aio.UnaryUnaryMultiCallable[_aggregator_service_pb2.RecordFeedbackRequest, _aggregator_service_pb2.RecordFeedbackResponse]  # type: ignore[assignment]
     """Credits or debits the neighbours behind a recommended item."""
     DescribeUser: _aio.UnaryUnaryMultiCallable[_aggregator_service_pb2.DescribeUserRequest, _aggregator_service_pb2.DescribeUserResponse]  # type: ignore[assignment]
@@ -68,20 +68,20 @@ class AggregatorServiceServicer(metaclass=_abc_1.ABCMeta):
     """Internal: what the gateway asks of the aggregator, which also serves InfluenceService and StoreService."""
 
     @_abc_1.abstractmethod
-    def GetAdvisers(
+    def GetUserContexts(
         self,
-        request: _aggregator_service_pb2.GetAdvisersRequest,
+        request: _aggregator_service_pb2.GetUserContextsRequest,
         context: _ServicerContext,
-    ) -> _typing.Union[_aggregator_service_pb2.GetAdvisersResponse, _abc.Awaitable[_aggregator_service_pb2.GetAdvisersResponse]]:
-        """Returns each user's advisers for ranking, which the caller may cache."""
+    ) -> _typing.Union[_aggregator_service_pb2.GetUserContextsResponse, _abc.Awaitable[_aggregator_service_pb2.GetUserContextsResponse]]:
+        """Returns each user's context for ranking, which the caller may cache."""
 
     @_abc_1.abstractmethod
-    def GetBatchAdvisers(
+    def GetBatchContext(
         self,
-        request: _aggregator_service_pb2.GetBatchAdvisersRequest,
+        request: _aggregator_service_pb2.GetBatchContextRequest,
         context: _ServicerContext,
-    ) -> _typing.Union[_aggregator_service_pb2.GetBatchAdvisersResponse, _abc.Awaitable[_aggregator_service_pb2.GetBatchAdvisersResponse]]:
-        """Returns many users' advisers for predicting, in one piece."""
+    ) -> _typing.Union[_aggregator_service_pb2.GetBatchContextResponse, _abc.Awaitable[_aggregator_service_pb2.GetBatchContextResponse]]:
+        """Returns many users' contexts for predicting, in one piece."""
 
     @_abc_1.abstractmethod
     def RecordFeedback(

@@ -182,14 +182,14 @@ class Member(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     USER_ID_FIELD_NUMBER: _builtins.int
-    ADVISERS_FIELD_NUMBER: _builtins.int
+    CONTEXT_FIELD_NUMBER: _builtins.int
     WEIGHT_FIELD_NUMBER: _builtins.int
     LIKED_TAGS_FIELD_NUMBER: _builtins.int
     HOME_FIELD_NUMBER: _builtins.int
     user_id: _builtins.str
     """The member."""
-    advisers: _builtins.bytes
-    """An encoded Advisers message with one row. Empty to use this domain alone."""
+    context: _builtins.bytes
+    """An encoded UserContext message with one row. Empty to use this domain alone."""
     weight: _builtins.float
     """The say that the caller gave them. Set for all members or for none."""
     @_builtins.property
@@ -204,14 +204,14 @@ class Member(_message.Message):
         self,
         *,
         user_id: _builtins.str = ...,
-        advisers: _builtins.bytes = ...,
+        context: _builtins.bytes = ...,
         weight: _builtins.float | None = ...,
         liked_tags: _abc.Iterable[_builtins.str] | None = ...,
         home: _position_pb2.Position | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_weight", b"_weight", "home", b"home", "weight", b"weight"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_weight", b"_weight", "advisers", b"advisers", "home", b"home", "liked_tags", b"liked_tags", "user_id", b"user_id", "weight", b"weight"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_weight", b"_weight", "context", b"context", "home", b"home", "liked_tags", b"liked_tags", "user_id", b"user_id", "weight", b"weight"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__weight: _TypeAlias = _typing.Literal["weight"]  # noqa: Y015
     _WhichOneofArgType__weight: _TypeAlias = _typing.Literal["_weight", b"_weight"]  # noqa: Y015
@@ -366,13 +366,13 @@ class EstimateRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     USER_IDS_FIELD_NUMBER: _builtins.int
-    ADVISERS_FIELD_NUMBER: _builtins.int
+    CONTEXT_FIELD_NUMBER: _builtins.int
     USER_INDEXES_FIELD_NUMBER: _builtins.int
     ITEM_IDS_FIELD_NUMBER: _builtins.int
     MODEL_FIELD_NUMBER: _builtins.int
     IGNORE_INFLUENCE_FIELD_NUMBER: _builtins.int
-    advisers: _builtins.bytes
-    """An encoded Advisers message with a row for each. Empty to use this domain alone."""
+    context: _builtins.bytes
+    """An encoded UserContext message with a row for each. Empty to use this domain alone."""
     model: _ranking_pb2.Model.ValueType
     """The model that predicts."""
     ignore_influence: _builtins.bool
@@ -393,7 +393,7 @@ class EstimateRequest(_message.Message):
         self,
         *,
         user_ids: _abc.Iterable[_builtins.str] | None = ...,
-        advisers: _builtins.bytes = ...,
+        context: _builtins.bytes = ...,
         user_indexes: _abc.Iterable[_builtins.int] | None = ...,
         item_ids: _abc.Iterable[_builtins.str] | None = ...,
         model: _ranking_pb2.Model.ValueType = ...,
@@ -401,7 +401,7 @@ class EstimateRequest(_message.Message):
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["advisers", b"advisers", "ignore_influence", b"ignore_influence", "item_ids", b"item_ids", "model", b"model", "user_ids", b"user_ids", "user_indexes", b"user_indexes"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["context", b"context", "ignore_influence", b"ignore_influence", "item_ids", b"item_ids", "model", b"model", "user_ids", b"user_ids", "user_indexes", b"user_indexes"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -436,13 +436,13 @@ class EstimateResponse(_message.Message):
 Global___EstimateResponse: _TypeAlias = EstimateResponse  # noqa: Y015
 
 @_typing.final
-class FindBackersRequest(_message.Message):
+class FindContributorsRequest(_message.Message):
     """A recommended item, and whom it was recommended to."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
     USER_IDS_FIELD_NUMBER: _builtins.int
-    ADVISERS_FIELD_NUMBER: _builtins.int
+    CONTEXT_FIELD_NUMBER: _builtins.int
     ITEM_ID_FIELD_NUMBER: _builtins.int
     item_id: _builtins.str
     """The item."""
@@ -451,47 +451,47 @@ class FindBackersRequest(_message.Message):
         """The members."""
 
     @_builtins.property
-    def advisers(self) -> _neighborhood_pb2.Advisers:
+    def context(self) -> _neighborhood_pb2.UserContext:
         """A row for each."""
 
     def __init__(
         self,
         *,
         user_ids: _abc.Iterable[_builtins.str] | None = ...,
-        advisers: _neighborhood_pb2.Advisers | None = ...,
+        context: _neighborhood_pb2.UserContext | None = ...,
         item_id: _builtins.str = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["advisers", b"advisers"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["context", b"context"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["advisers", b"advisers", "item_id", b"item_id", "user_ids", b"user_ids"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["context", b"context", "item_id", b"item_id", "user_ids", b"user_ids"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
-Global___FindBackersRequest: _TypeAlias = FindBackersRequest  # noqa: Y015
+Global___FindContributorsRequest: _TypeAlias = FindContributorsRequest  # noqa: Y015
 
 @_typing.final
-class FindBackersResponse(_message.Message):
+class FindContributorsResponse(_message.Message):
     """The neighbours behind the item."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
-    BACKERS_FIELD_NUMBER: _builtins.int
+    CONTRIBUTORS_FIELD_NUMBER: _builtins.int
     @_builtins.property
-    def backers(self) -> _neighborhood_pb2.PeerLists:
+    def contributors(self) -> _neighborhood_pb2.PeerLists:
         """A list for each member, strongest first."""
 
     def __init__(
         self,
         *,
-        backers: _neighborhood_pb2.PeerLists | None = ...,
+        contributors: _neighborhood_pb2.PeerLists | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["backers", b"backers"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["contributors", b"contributors"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["backers", b"backers"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["contributors", b"contributors"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
-Global___FindBackersResponse: _TypeAlias = FindBackersResponse  # noqa: Y015
+Global___FindContributorsResponse: _TypeAlias = FindContributorsResponse  # noqa: Y015
 
 @_typing.final
 class ResolveUsersRequest(_message.Message):
@@ -712,7 +712,7 @@ class RebuildRequest(_message.Message):
         """Count shared items in the snapshot."""
 
     @_builtins.property
-    def hold_out(self) -> _neighborhood_pb2.Advisers:
+    def hold_out(self) -> _neighborhood_pb2.UserContext:
         """Take what other domains tell about each of this one's users, and choose whom to hold out."""
 
     @_builtins.property
@@ -724,7 +724,7 @@ class RebuildRequest(_message.Message):
         *,
         describe: Global___GetNeighborhoodRequest | None = ...,
         count_shared: Global___CountShared | None = ...,
-        hold_out: _neighborhood_pb2.Advisers | None = ...,
+        hold_out: _neighborhood_pb2.UserContext | None = ...,
         fit: Global___Fit | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["count_shared", b"count_shared", "describe", b"describe", "fit", b"fit", "hold_out", b"hold_out", "step", b"step"]  # noqa: Y015
@@ -750,7 +750,7 @@ class RebuildResponse(_message.Message):
     NEIGHBORHOODS_FIELD_NUMBER: _builtins.int
     SHARED_COUNTS_FIELD_NUMBER: _builtins.int
     POSITION_FIELD_NUMBER: _builtins.int
-    PORTRAITS_FIELD_NUMBER: _builtins.int
+    FEATURES_FIELD_NUMBER: _builtins.int
     user_keys: _builtins.bytes
     """First step, uint64: the keys of all users with a rating or a visit, ascending."""
     held_out_keys: _builtins.bytes
@@ -772,7 +772,7 @@ class RebuildResponse(_message.Message):
         """After `describe`."""
 
     @_builtins.property
-    def portraits(self) -> _neighborhood_pb2.Portraits:
+    def features(self) -> _neighborhood_pb2.UserFeatures:
         """First step: a row for each of `user_keys`, with the new embeddings."""
 
     def __init__(
@@ -785,11 +785,11 @@ class RebuildResponse(_message.Message):
         neighborhoods: _neighborhood_pb2.Neighborhoods | None = ...,
         shared_counts: _builtins.bytes = ...,
         position: _builtins.bytes = ...,
-        portraits: _neighborhood_pb2.Portraits | None = ...,
+        features: _neighborhood_pb2.UserFeatures | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["neighborhoods", b"neighborhoods", "portraits", b"portraits", "status", b"status", "summary", b"summary"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["features", b"features", "neighborhoods", b"neighborhoods", "status", b"status", "summary", b"summary"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["held_out_keys", b"held_out_keys", "neighborhoods", b"neighborhoods", "portraits", b"portraits", "position", b"position", "shared_counts", b"shared_counts", "status", b"status", "summary", b"summary", "user_keys", b"user_keys"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["features", b"features", "held_out_keys", b"held_out_keys", "neighborhoods", b"neighborhoods", "position", b"position", "shared_counts", b"shared_counts", "status", b"status", "summary", b"summary", "user_keys", b"user_keys"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

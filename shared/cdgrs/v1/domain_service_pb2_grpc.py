@@ -56,10 +56,10 @@ class DomainServiceStub:
                 request_serializer=cdgrs_dot_v1_dot_domain__service__pb2.EstimateRequest.SerializeToString,
                 response_deserializer=cdgrs_dot_v1_dot_domain__service__pb2.EstimateResponse.FromString,
                 _registered_method=True)
-        self.FindBackers = channel.unary_unary(
-                '/cdgrs.v1.DomainService/FindBackers',
-                request_serializer=cdgrs_dot_v1_dot_domain__service__pb2.FindBackersRequest.SerializeToString,
-                response_deserializer=cdgrs_dot_v1_dot_domain__service__pb2.FindBackersResponse.FromString,
+        self.FindContributors = channel.unary_unary(
+                '/cdgrs.v1.DomainService/FindContributors',
+                request_serializer=cdgrs_dot_v1_dot_domain__service__pb2.FindContributorsRequest.SerializeToString,
+                response_deserializer=cdgrs_dot_v1_dot_domain__service__pb2.FindContributorsResponse.FromString,
                 _registered_method=True)
         self.ResolveUsers = channel.unary_unary(
                 '/cdgrs.v1.DomainService/ResolveUsers',
@@ -121,7 +121,7 @@ class DomainServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
-    def FindBackers(self, request, context):
+    def FindContributors(self, request, context):
         """Returns the neighbours whose liking of an item did most to recommend it.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
@@ -186,10 +186,10 @@ def add_DomainServiceServicer_to_server(servicer, server):
                     request_deserializer=cdgrs_dot_v1_dot_domain__service__pb2.EstimateRequest.FromString,
                     response_serializer=cdgrs_dot_v1_dot_domain__service__pb2.EstimateResponse.SerializeToString,
             ),
-            'FindBackers': grpc.unary_unary_rpc_method_handler(
-                    servicer.FindBackers,
-                    request_deserializer=cdgrs_dot_v1_dot_domain__service__pb2.FindBackersRequest.FromString,
-                    response_serializer=cdgrs_dot_v1_dot_domain__service__pb2.FindBackersResponse.SerializeToString,
+            'FindContributors': grpc.unary_unary_rpc_method_handler(
+                    servicer.FindContributors,
+                    request_deserializer=cdgrs_dot_v1_dot_domain__service__pb2.FindContributorsRequest.FromString,
+                    response_serializer=cdgrs_dot_v1_dot_domain__service__pb2.FindContributorsResponse.SerializeToString,
             ),
             'ResolveUsers': grpc.unary_unary_rpc_method_handler(
                     servicer.ResolveUsers,
@@ -338,7 +338,7 @@ class DomainService:
             _registered_method=True)
 
     @staticmethod
-    def FindBackers(request,
+    def FindContributors(request,
             target,
             options=(),
             channel_credentials=None,
@@ -351,9 +351,9 @@ class DomainService:
         return grpc.experimental.unary_unary(
             request,
             target,
-            '/cdgrs.v1.DomainService/FindBackers',
-            cdgrs_dot_v1_dot_domain__service__pb2.FindBackersRequest.SerializeToString,
-            cdgrs_dot_v1_dot_domain__service__pb2.FindBackersResponse.FromString,
+            '/cdgrs.v1.DomainService/FindContributors',
+            cdgrs_dot_v1_dot_domain__service__pb2.FindContributorsRequest.SerializeToString,
+            cdgrs_dot_v1_dot_domain__service__pb2.FindContributorsResponse.FromString,
             options,
             channel_credentials,
             insecure,

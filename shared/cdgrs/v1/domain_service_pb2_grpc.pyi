@@ -43,7 +43,7 @@ class DomainServiceStub:
     """Scores, filters and ranks the domain's items for groups."""
     Estimate: _grpc.UnaryUnaryMultiCallable[_domain_service_pb2.EstimateRequest, _domain_service_pb2.EstimateResponse]
     """Predicts ratings."""
-    FindBackers: _grpc.UnaryUnaryMultiCallable[_domain_service_pb2.FindBackersRequest, _domain_service_pb2.FindBackersResponse]
+    FindContributors: _grpc.UnaryUnaryMultiCallable[_domain_service_pb2.FindContributorsRequest, _domain_service_pb2.FindContributorsResponse]
     """Returns the neighbours whose liking of an item did most to recommend it."""
     ResolveUsers: _grpc.UnaryUnaryMultiCallable[_domain_service_pb2.ResolveUsersRequest, _domain_service_pb2.ResolveUsersResponse]
     """Returns the ids behind users' keys."""
@@ -71,7 +71,7 @@ class DomainServiceAsyncStub(DomainServiceStub):
     """Scores, filters and ranks the domain's items for groups."""
     Estimate: _aio.UnaryUnaryMultiCallable[_domain_service_pb2.EstimateRequest, _domain_service_pb2.EstimateResponse]  # type: ignore[assignment]
     """Predicts ratings."""
-    FindBackers: _aio.UnaryUnaryMultiCallable[_domain_service_pb2.FindBackersRequest, _domain_service_pb2.FindBackersResponse]  # type: ignore[assignment]
+    FindContributors: _aio.UnaryUnaryMultiCallable[_domain_service_pb2.FindContributorsRequest, _domain_service_pb2.FindContributorsResponse]  # type: ignore[assignment]
     """Returns the neighbours whose liking of an item did most to recommend it."""
     ResolveUsers: _aio.UnaryUnaryMultiCallable[_domain_service_pb2.ResolveUsersRequest, _domain_service_pb2.ResolveUsersResponse]  # type: ignore[assignment]
     """Returns the ids behind users' keys."""
@@ -122,11 +122,11 @@ class DomainServiceServicer(metaclass=_abc_1.ABCMeta):
         """Predicts ratings."""
 
     @_abc_1.abstractmethod
-    def FindBackers(
+    def FindContributors(
         self,
-        request: _domain_service_pb2.FindBackersRequest,
+        request: _domain_service_pb2.FindContributorsRequest,
         context: _ServicerContext,
-    ) -> _typing.Union[_domain_service_pb2.FindBackersResponse, _abc.Awaitable[_domain_service_pb2.FindBackersResponse]]:
+    ) -> _typing.Union[_domain_service_pb2.FindContributorsResponse, _abc.Awaitable[_domain_service_pb2.FindContributorsResponse]]:
         """Returns the neighbours whose liking of an item did most to recommend it."""
 
     @_abc_1.abstractmethod

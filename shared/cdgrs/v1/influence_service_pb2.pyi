@@ -49,7 +49,7 @@ class Correlation(_message.Message):
     target: _builtins.str
     """The domain that is asked about."""
     source: _builtins.str
-    """The domain that advises it."""
+    """The source domain."""
     correlation: _builtins.float
     """Eq. 3. Values are small, and only their ratios matter."""
     weight: _builtins.float
@@ -131,7 +131,7 @@ Global___ListInfluentialUsersRequest: _TypeAlias = ListInfluentialUsersRequest  
 
 @_typing.final
 class Reputation(_message.Message):
-    """A user's standing."""
+    """A user's reputation."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -213,7 +213,7 @@ Global___GetReputationRequest: _TypeAlias = GetReputationRequest  # noqa: Y015
 
 @_typing.final
 class GetReputationResponse(_message.Message):
-    """A user's standing and trust."""
+    """A user's reputation and trust."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -221,7 +221,7 @@ class GetReputationResponse(_message.Message):
     TRUST_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def reputation(self) -> Global___Reputation:
-        """Their standing."""
+        """Their reputation."""
 
     @_builtins.property
     def trust(self) -> _containers.RepeatedScalarFieldContainer[_builtins.float]:

@@ -78,7 +78,7 @@ class PeerLists(_message.Message):
 Global___PeerLists: _TypeAlias = PeerLists  # noqa: Y015
 
 @_typing.final
-class Portraits(_message.Message):
+class UserFeatures(_message.Message):
     """A table of float32 with a row for each user: the number of items that they have rated (the denominator
     of Eq. 5), the number rated or visited, the sum of their ratings less the items' usual ones in units of
     the scale, and then their embedding, if that was asked for.
@@ -104,7 +104,7 @@ class Portraits(_message.Message):
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
-Global___Portraits: _TypeAlias = Portraits  # noqa: Y015
+Global___UserFeatures: _TypeAlias = UserFeatures  # noqa: Y015
 
 @_typing.final
 class Neighborhoods(_message.Message):
@@ -112,13 +112,13 @@ class Neighborhoods(_message.Message):
 
     DESCRIPTOR: _descriptor.Descriptor
 
-    PORTRAITS_FIELD_NUMBER: _builtins.int
+    FEATURES_FIELD_NUMBER: _builtins.int
     PEARSON_FIELD_NUMBER: _builtins.int
     SHARED_COUNTS_FIELD_NUMBER: _builtins.int
     shared_counts: _builtins.bytes
     """int32: the items shared with each of those, the numerator of Eq. 5."""
     @_builtins.property
-    def portraits(self) -> Global___Portraits:
+    def features(self) -> Global___UserFeatures:
         """A row for each user."""
 
     @_builtins.property
@@ -128,45 +128,45 @@ class Neighborhoods(_message.Message):
     def __init__(
         self,
         *,
-        portraits: Global___Portraits | None = ...,
+        features: Global___UserFeatures | None = ...,
         pearson: Global___PeerLists | None = ...,
         shared_counts: _builtins.bytes = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["pearson", b"pearson", "portraits", b"portraits"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["features", b"features", "pearson", b"pearson"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["pearson", b"pearson", "portraits", b"portraits", "shared_counts", b"shared_counts"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["features", b"features", "pearson", b"pearson", "shared_counts", b"shared_counts"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Neighborhoods: _TypeAlias = Neighborhoods  # noqa: Y015
 
 @_typing.final
-class Advisers(_message.Message):
+class UserContext(_message.Message):
     """What the rest of the cluster knows about several users, for one target domain."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
     GENERATION_FIELD_NUMBER: _builtins.int
     SOURCE_NAMES_FIELD_NUMBER: _builtins.int
-    SOURCE_PORTRAITS_FIELD_NUMBER: _builtins.int
+    SOURCE_FEATURES_FIELD_NUMBER: _builtins.int
     MERGED_FIELD_NUMBER: _builtins.int
     TOTAL_WEIGHTS_FIELD_NUMBER: _builtins.int
     TRUSTED_FIELD_NUMBER: _builtins.int
     CREDITED_FIELD_NUMBER: _builtins.int
-    STANDINGS_FIELD_NUMBER: _builtins.int
+    REPUTATION_RANKS_FIELD_NUMBER: _builtins.int
     REJECTED_ITEM_IDS_FIELD_NUMBER: _builtins.int
     generation: _builtins.int
     """The refresh that the embeddings and trust come from."""
     total_weights: _builtins.bytes
     """float32: the sources' part of Eq. 2's denominator."""
-    standings: _builtins.bytes
+    reputation_ranks: _builtins.bytes
     """float32: each one's reputation, as a percentile from 0 to 1."""
     @_builtins.property
     def source_names(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """The other domains that answered."""
 
     @_builtins.property
-    def source_portraits(self) -> Global___Portraits:
+    def source_features(self) -> Global___UserFeatures:
         """All of the first source's rows, then the next's."""
 
     @_builtins.property
@@ -190,18 +190,18 @@ class Advisers(_message.Message):
         *,
         generation: _builtins.int = ...,
         source_names: _abc.Iterable[_builtins.str] | None = ...,
-        source_portraits: Global___Portraits | None = ...,
+        source_features: Global___UserFeatures | None = ...,
         merged: Global___PeerLists | None = ...,
         total_weights: _builtins.bytes = ...,
         trusted: Global___PeerLists | None = ...,
         credited: Global___PeerLists | None = ...,
-        standings: _builtins.bytes = ...,
+        reputation_ranks: _builtins.bytes = ...,
         rejected_item_ids: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["credited", b"credited", "merged", b"merged", "source_portraits", b"source_portraits", "trusted", b"trusted"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["credited", b"credited", "merged", b"merged", "source_features", b"source_features", "trusted", b"trusted"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["credited", b"credited", "generation", b"generation", "merged", b"merged", "rejected_item_ids", b"rejected_item_ids", "source_names", b"source_names", "source_portraits", b"source_portraits", "standings", b"standings", "total_weights", b"total_weights", "trusted", b"trusted"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["credited", b"credited", "generation", b"generation", "merged", b"merged", "rejected_item_ids", b"rejected_item_ids", "reputation_ranks", b"reputation_ranks", "source_features", b"source_features", "source_names", b"source_names", "total_weights", b"total_weights", "trusted", b"trusted"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
-Global___Advisers: _TypeAlias = Advisers  # noqa: Y015
+Global___UserContext: _TypeAlias = UserContext  # noqa: Y015

@@ -5,7 +5,7 @@ import pytest
 
 from cdgrs.client import CdgrsError, RatingColumns
 from cdgrs_cli.evaluation.questions import draw_questions
-from cdgrs_cli.evaluation.ratings import Ratings
+from cdgrs_cli.evaluation.ratings import DomainRatings
 from cdgrs_cli.evaluation.split import split_ratings
 
 
@@ -16,7 +16,7 @@ def domains():
     def ratings(count):
         users, items = (rng.integers(n, size=count).astype(str).tolist() for n in (150, 80))
         stars, times = rng.integers(1, 6, count).tolist(), rng.integers(1, 10**9, count).tolist()
-        return Ratings.of(
+        return DomainRatings.of(
             [RatingColumns(user_ids=users, item_ids=items, ratings=stars, timestamp_micros=times)]
         )
 
@@ -34,7 +34,7 @@ def pairs(ratings):
 def test_a_repeated_rating_counts_once_so_that_it_cannot_be_on_both_sides():
     dated = RatingColumns(user_ids=["a", "a"], item_ids=["x", "x"], ratings=[5, 2], timestamp_micros=[9, 1])
     undated = RatingColumns(user_ids=["b", "b"], item_ids=["x", "x"], ratings=[1, 3])
-    assert Ratings.of([dated, undated]).values.tolist() == [5, 3]
+    assert DomainRatings.of([dated, undated]).values.tolist() == [5, 3]
 
 
 def test_a_random_split_puts_each_rating_in_one_part(domains):

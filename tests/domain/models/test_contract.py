@@ -5,7 +5,7 @@ import math
 import pytest
 from pytest import approx
 
-from cdgrs_domain.groups.strategies import STRATEGIES
+from cdgrs_domain.serving.groups.strategies import STRATEGIES
 
 GROUP = ["green1", "sea1", "sea32"]
 

@@ -5,18 +5,18 @@ import random
 import numpy as np
 import pytest
 
-from cdgrs.advice import Advisers, PeerLists, Sources, keys_of
-from cdgrs_domain.descriptions import portray
-from cdgrs_domain.domain import Entry
-from cdgrs_domain.memory.catalogue import Details
+from cdgrs.user_context import PeerLists, Sources, UserContext, keys_of
+from cdgrs_domain.data.catalogue import Details
 from cdgrs_domain.models.baseline import fit_leniency
 from cdgrs_domain.models.blend.embedding import fit_item_factors
 from cdgrs_domain.models.blend.signals import Signals
 from cdgrs_domain.models.blend.weights import SIGNAL
-from cdgrs_domain.neighbours import covisit
-from cdgrs_domain.refresh.fitting import Inputs, fit
-from cdgrs_domain.refresh.holdout import hold_out
-from cdgrs_domain.refresh.snapshot import Copy
+from cdgrs_domain.models.neighbours import covisit
+from cdgrs_domain.models.user_features import user_features
+from cdgrs_domain.serving.domain import Entry
+from cdgrs_domain.training.fitting import Inputs, fit
+from cdgrs_domain.training.holdout import hold_out
+from cdgrs_domain.training.snapshot import Copy
 from tests.domain.domains import domain_of, random_ratings
 
 
@@ -32,8 +32,8 @@ def fitted():
     embedding = fit_item_factors(other), np.arange(other.n_items)
 
     def sources(keys):
-        portraits = portray(other, source.view().baseline, source.ratings.users.rows(keys), embedding)
-        return Sources.of({"stay": portraits}, len(keys))
+        features = user_features(other, source.view().baseline, source.ratings.users.rows(keys), embedding)
+        return Sources.of({"stay": features}, len(keys))
 
     snapshot = Copy.of(domain).snapshot()
     matrix, everyone = snapshot.matrix, sources(snapshot.matrix.user_keys)
@@ -50,10 +50,10 @@ def test_the_parts_of_an_explanation_add_up_to_the_weighted_signals_and_the_scor
     domain, sources, _, _ = fitted
     view, matrix = domain.view(), domain.ratings.matrix
     peers = PeerLists.of([(keys_of(["u7", "u8", "nobody"]), np.array([0.5, 0.2, 0.9]))])
-    advisers = Advisers.none(1)._replace(
+    context = UserContext.none(1)._replace(
         generation=1, sources=sources(keys_of([user])), trusted=peers, merged=peers
     )
-    person, items = domain.people(keys_of([user]), advisers, True), np.arange(matrix.n_items)
+    person, items = domain.people(keys_of([user]), context, True), np.arange(matrix.n_items)
     evidence = Signals(matrix, view.baseline, view.embedded, view.placed.space, items % 2 == 0).read(
         matrix, person, covisit(matrix, person.rows), domain.ratings.users.rows
     )

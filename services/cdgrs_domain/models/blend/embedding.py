@@ -3,7 +3,7 @@
 import numpy as np
 from numba import njit
 
-from cdgrs_domain.memory.matrix import Matrix
+from cdgrs_domain.data.matrix import Matrix
 
 RANK = 32
 WIDTH = RANK + 2

@@ -10,7 +10,7 @@ from cdgrs_domain.models.blend.embedding import RANK
 from cdgrs_domain.models.blend.taste import REMOTE_RANK
 from cdgrs_domain.models.blend.weighed import Features, Weighed
 from cdgrs_domain.models.blend.weights import SIGNAL
-from cdgrs_domain.sparse_vector import SparseVector
+from cdgrs_domain.models.sparse_vector import SparseVector
 
 PRIORS = slice(SIGNAL["new"] + 1)
 

@@ -2,17 +2,17 @@
 
 import numpy as np
 
-from cdgrs.advice import NO_FLOATS
-from cdgrs_domain.memory.matrix import Matrix
-from cdgrs_domain.memory.ratings import Ratings
+from cdgrs.user_context import NO_FLOATS
+from cdgrs_domain.data.matrix import Matrix
+from cdgrs_domain.data.ratings import Ratings
 from cdgrs_domain.models.base import Basis, Model, Pairs, People, Scoring, Stars
 from cdgrs_domain.models.baseline import Baseline
 from cdgrs_domain.models.blend.signals import Signals
 from cdgrs_domain.models.blend.weights import weights_for
+from cdgrs_domain.models.neighbours import NOBODY, Neighbours, covisit
 from cdgrs_domain.models.scores import Softmax
-from cdgrs_domain.neighbours import NOBODY, Neighbours, covisit
-from cdgrs_domain.sparse_vector import SparseVector
-from cdgrs_domain.votes import Voters, deviations
+from cdgrs_domain.models.sparse_vector import SparseVector
+from cdgrs_domain.models.votes import Voters, deviations
 
 NEIGHBOUR_WEIGHT = 0.35
 _NEIGHBOUR_SHRINK = np.float32(0.2)

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cdgrs.advice import PeerLists, find_sorted
-from cdgrs_domain.memory.matrix import Matrix, interest
+from cdgrs.user_context import PeerLists, find_sorted
+from cdgrs_domain.data.matrix import Matrix, interest
 from cdgrs_domain.models.base import SIMILAR_USERS, TRUSTED_USERS, Cause, People
 from cdgrs_domain.models.baseline import Baseline
 from cdgrs_domain.models.blend.embedding import RANK, describe
@@ -15,10 +15,10 @@ from cdgrs_domain.models.blend.evidence import COLUMNS, LOCAL, LOCAL_NICHE, REMO
 from cdgrs_domain.models.blend.taste import Tastes
 from cdgrs_domain.models.blend.weighed import Features
 from cdgrs_domain.models.blend.weights import SIGNAL
-from cdgrs_domain.neighbours import Neighbours
-from cdgrs_domain.sparse_vector import SparseVector
-from cdgrs_domain.topics import TopicSpace
-from cdgrs_domain.votes import vote
+from cdgrs_domain.models.neighbours import Neighbours
+from cdgrs_domain.models.sparse_vector import SparseVector
+from cdgrs_domain.models.topics import TopicSpace
+from cdgrs_domain.models.votes import vote
 
 _LEAST_SHARE = 5e-5
 _FEW_NEW = 3
@@ -72,13 +72,13 @@ class Signals:
         self, matrix: Matrix, person: People, near: Neighbours, rows_of: Callable[[np.ndarray], np.ndarray]
     ) -> Evidence:
         """Gather one person's signals. `near` are their co-visitors; `rows_of` finds users' rows by key."""
-        advisers, (items, values) = person.advisers, matrix.by_user.line(person.rows[0])
+        context, (items, values) = person.context, matrix.by_user.line(person.rows[0])
         evidence = Evidence(self.features, len(items), *self._tastes(matrix, person, len(items)))
         if len(items):
-            weights = _credited(advisers.credited, matrix, near)
+            weights = _credited(context.credited, matrix, near)
             self._add_vote(evidence, "vote", SIMILAR_USERS, vote(matrix, near.rows, weights))
             self._add_text(evidence, items, values)
-        if len((peers := advisers.trusted).keys):
+        if len((peers := context.trusted).keys):
             voters = peers.weights.argsort(kind="stable")[-_TRUSTED_VOTERS:]
             self._add_vote(
                 evidence,
@@ -86,8 +86,8 @@ class Signals:
                 TRUSTED_USERS,
                 vote(matrix, rows_of(peers.keys[voters]), peers.weights[voters]),
             )
-        if len((peers := advisers.merged).keys):
-            cause = Cause("other_domain", ", ".join(advisers.sources.names))
+        if len((peers := context.merged).keys):
+            cause = Cause("other_domain", ", ".join(context.sources.names))
             self._add_vote(
                 evidence, "remote_vote", cause, vote(matrix, rows_of(peers.keys), peers.weights.copy())
             )
@@ -118,7 +118,7 @@ class Signals:
         if self._embedded is None:
             return [], np.zeros((0, len(COLUMNS)), np.float32)
         factors, factor_rows, fitted, _ = self._embedded
-        names, parts = fitted.remote_parts(person.advisers.sources)
+        names, parts = fitted.remote_parts(person.context.sources)
         causes = [Cause("other_domain", name) for name in names] + [SIMILAR_USERS] * bool(history)
         tastes = np.zeros((len(causes), len(COLUMNS)), np.float32)
         if names:

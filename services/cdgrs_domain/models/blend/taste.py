@@ -12,8 +12,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from cdgrs.advice import EMBEDDING, Sources
-from cdgrs_domain.memory.matrix import Matrix, interest
+from cdgrs.user_context import EMBEDDING, Sources
+from cdgrs_domain.data.matrix import Matrix, interest
 from cdgrs_domain.models.blend.embedding import RANK, WIDTH, describe
 
 REMOTE_RANK = 8
@@ -38,7 +38,7 @@ class Tastes:
 
     def remote_parts(self, sources: Sources) -> tuple[list[str], np.ndarray]:
         """Return the sources that know one person, and each one's part of their centred remote taste."""
-        embeddings = sources.portraits[:, 0, EMBEDDING:]
+        embeddings = sources.features[:, 0, EMBEDDING:]
         used = [
             (name, n) for n, name in enumerate(sources.names) if name in self.projections and embeddings.size
         ]
@@ -63,7 +63,7 @@ def fit_tastes(matrix: Matrix, factors: np.ndarray, sources: Sources) -> Tastes:
     local = describe(matrix, np.arange(matrix.n_users), factors, np.arange(matrix.n_items))[:, :RANK]
     local_centre, local_profiles = _profiles(likes, local, items)
 
-    remote = np.hstack([local[:, :0], *sources.portraits[:, :, EMBEDDING:]])
+    remote = np.hstack([local[:, :0], *sources.features[:, :, EMBEDDING:]])
     both = np.flatnonzero(remote.any(axis=1) & (lengths > 0))
     centre, projection = _reduce(likes[both], remote[both])
     projected = (remote[both] - centre) @ projection

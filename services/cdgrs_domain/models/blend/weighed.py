@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numba import njit
 
-from cdgrs_domain.sparse_vector import SparseVector
+from cdgrs_domain.models.sparse_vector import SparseVector
 
 
 class Features(NamedTuple):

@@ -1,4 +1,4 @@
-// The correlations as a table: a row for each target domain, and a column for each domain that advises it.
+// The correlations as a table: a row for each target domain, and a column for each source domain.
 
 import { html } from "../dom.js";
 import { counted } from "../format.js";

@@ -1,0 +1,61 @@
+"""The public services. Every request is checked before its method sees it, by gRPC and HTTP alike."""
+
+from collections.abc import AsyncIterator, Callable
+from types import SimpleNamespace
+from typing import Any
+
+from google.protobuf.descriptor import MethodDescriptor, ServiceDescriptor
+
+from cdgrs.v1 import (
+    admin_service_pb2,
+    group_service_pb2,
+    influence_service_pb2,
+    item_service_pb2,
+    profile_service_pb2,
+    rating_service_pb2,
+    recommendation_service_pb2,
+    topic_service_pb2,
+)
+from cdgrs_gateway.api.admin import AdminService
+from cdgrs_gateway.api.forwarding import forwarder
+from cdgrs_gateway.api.groups import GroupService
+from cdgrs_gateway.api.parts import Parts
+from cdgrs_gateway.api.profiles import ProfileService
+from cdgrs_gateway.api.ratings import RatingService
+from cdgrs_gateway.api.recommendations import RecommendationService
+from cdgrs_gateway.api.validation import checker
+
+
+def public_services(parts: Parts) -> dict[ServiceDescriptor, object]:
+    """Return a servicer for each service. A method that the gateway has no code for is forwarded."""
+    own = {
+        recommendation_service_pb2: RecommendationService(parts),
+        rating_service_pb2: RatingService(parts),
+        item_service_pb2: None,
+        topic_service_pb2: None,
+        influence_service_pb2: None,
+        profile_service_pb2: ProfileService(parts.follower),
+        group_service_pb2: GroupService(parts.follower),
+        admin_service_pb2: AdminService(parts),
+    }
+
+    def checked(method: MethodDescriptor, servicer: object) -> Callable[[Any], Any]:
+        answer = getattr(servicer, method.name, None) or forwarder(method, parts.backends)
+        check = checker(method.input_type, parts.backends.domains)
+
+        def one(request: Any) -> Any:
+            check("", request)
+            return request
+
+        async def each(requests: AsyncIterator[Any]) -> AsyncIterator[Any]:
+            async for request in requests:
+                yield one(request)
+
+        read: Callable[[Any], Any] = each if method.client_streaming else one
+        return lambda request: answer(read(request))
+
+    return {
+        service: SimpleNamespace(**{method.name: checked(method, servicer) for method in service.methods})
+        for module, servicer in own.items()
+        for service in module.DESCRIPTOR.services_by_name.values()
+    }

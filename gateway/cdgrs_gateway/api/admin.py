@@ -1,0 +1,97 @@
+"""AdminService."""
+
+import asyncio
+from collections.abc import AsyncIterator
+
+from cdgrs.names import AGGREGATOR, REDIS
+from cdgrs.v1 import admin_service_pb2 as pb
+from cdgrs.v1.aggregator_service_pb2 import DescribeRefreshRequest, DescribeUserRequest, RunRefreshRequest
+from cdgrs.v1.domain_service_pb2 import DescribeDomainRequest
+from cdgrs.v1.rating_service_pb2 import ListRatingsRequest
+from cdgrs.v1.status_pb2 import DomainStatus
+from cdgrs_gateway.api.parts import Parts
+from cdgrs_gateway.api.recommendations import answer_message
+from cdgrs_gateway.backends import a_few_at_once, ask_each
+from cdgrs_gateway.lifecycle import backup
+
+_STATUS_SECONDS = 5
+
+
+class AdminService:
+    def __init__(self, parts: Parts) -> None:
+        self._parts = parts
+        self._backends = parts.backends
+
+    async def GetStatus(self, request: pb.GetStatusRequest) -> pb.GetStatusResponse:
+        directory, domains, others = await asyncio.gather(
+            self._parts.follower.current(),
+            ask_each(
+                self._backends.domains.values(),
+                "DescribeDomain",
+                DescribeDomainRequest(),
+                timeout=_STATUS_SECONDS,
+            ),
+            ask_each(
+                [self._backends.aggregator],
+                "DescribeRefresh",
+                DescribeRefreshRequest(),
+                timeout=_STATUS_SECONDS,
+            ),
+        )
+        aggregator = others[AGGREGATOR]
+        status = pb.GetStatusResponse(
+            domains=[reply.status if reply else DomainStatus(name=name) for name, reply in domains.items()],
+            refresh=aggregator.refresh if aggregator else None,
+            unreachable=[name for name, reply in (domains | others).items() if reply is None],
+            profiles=len(directory.profiles.rows),
+            groups=len(directory.groups.rows),
+            pending_erasures=len(directory.chores),
+        )
+        if (
+            self._parts.follower.stale
+            or (aggregator and aggregator.stale)
+            or any(d.stale for d in status.domains)
+        ):
+            status.unreachable.append(REDIS)
+        return status
+
+    async def Refresh(self, request: pb.RefreshRequest) -> pb.RefreshResponse:
+        with self._parts.invalidator.changing():
+            reply = await self._backends.aggregator.call("RunRefresh", RunRefreshRequest(), timeout=None)
+        await self._parts.invalidator.flush()
+        return pb.RefreshResponse(refresh=reply.refresh)
+
+    async def ExportUser(self, request: pb.ExportUserRequest) -> pb.ExportUserResponse:
+        """It fails rather than leave out what a service that is away holds."""
+        user_id = request.user_id
+        directory = await self._parts.follower.certain()
+        export = pb.ExportUserResponse(profile=directory.profile(user_id))
+        for group_id in directory.group_ids_of(user_id):
+            export.groups.add(
+                group_id=group_id, name=directory.groups.rows[group_id].name, member_ids=[user_id]
+            )
+        for answer in await self._parts.history.of_user(user_id):
+            export.answers.append(answer_message(answer._replace(member_ids=[user_id])))
+        export.domains.extend(
+            await a_few_at_once(
+                lambda domain: domain.call(
+                    "ListRatings", ListRatingsRequest(domain=domain.name, user_id=user_id)
+                ),
+                self._backends.domains.values(),
+            )
+        )
+        described = await self._backends.aggregator.call("DescribeUser", DescribeUserRequest(user_id=user_id))
+        export.feedback.extend(described.feedback)
+        export.reputation = described.reputation
+        return export
+
+    async def EraseUser(self, request: pb.EraseUserRequest) -> pb.EraseUserResponse:
+        return pb.EraseUserResponse(pending=await self._parts.eraser.erase(request.user_id))
+
+    async def Backup(self, request: pb.BackupRequest) -> AsyncIterator[pb.BackupResponse]:
+        async for service, chunk in backup.back_up(self._parts):
+            yield pb.BackupResponse(part=pb.BackupPart(service=service, chunk=chunk))
+
+    async def Restore(self, requests: AsyncIterator[pb.RestoreRequest]) -> pb.RestoreResponse:
+        await backup.restore(self._parts, ((each.part.service, each.part.chunk) async for each in requests))
+        return pb.RestoreResponse()

@@ -1,0 +1,21 @@
+"""What the public services work with."""
+
+from dataclasses import dataclass
+
+from cdgrs.storage.follower import Follower
+from cdgrs_gateway.backends import Backends
+from cdgrs_gateway.lifecycle.erasure import Eraser
+from cdgrs_gateway.people.directory import Directory
+from cdgrs_gateway.recommend.context_cache import ContextCache
+from cdgrs_gateway.recommend.history import AnswerHistory
+from cdgrs_gateway.recommend.invalidation import Invalidator
+
+
+@dataclass(frozen=True)
+class Parts:
+    backends: Backends
+    follower: Follower[Directory]
+    contexts: ContextCache
+    invalidator: Invalidator
+    history: AnswerHistory
+    eraser: Eraser

@@ -1,0 +1,62 @@
+"""RatingService's writes, which change their users' contexts. Its reads are forwarded."""
+
+from collections.abc import AsyncIterator, Collection, Mapping
+from typing import Any
+
+from cdgrs import limits
+from cdgrs.errors import invalid
+from cdgrs.v1 import rating_service_pb2 as pb
+from cdgrs_gateway.api.forwarding import with_request_id
+from cdgrs_gateway.api.parts import Parts
+
+_IMPORT_BATCH_SECONDS = 120
+_MOST_VISITORS = 10 * limits.BATCH_ROWS
+
+
+class RatingService:
+    def __init__(self, parts: Parts) -> None:
+        self._parts = parts
+
+    async def PutRatings(self, request: pb.PutRatingsRequest) -> pb.PutRatingsResponse:
+        return await self._write("PutRatings", request, [rating.user_id for rating in request.ratings])
+
+    async def DeleteRating(self, request: pb.DeleteRatingRequest) -> pb.DeleteRatingResponse:
+        return await self._write("DeleteRating", request, [request.user_id])
+
+    async def ImportRatings(
+        self, requests: AsyncIterator[pb.ImportRatingsRequest]
+    ) -> AsyncIterator[pb.ImportRatingsResponse]:
+        """Each batch is a call of its own: it may be for another domain, and can be sent again."""
+        async for request in requests:
+            domain, batch = self._parts.backends.domains[request.domain], iter([with_request_id(request)])
+            with self._parts.invalidator.changing(request.columns.user_ids):
+                replies = [
+                    r async for r in domain.stream("ImportRatings", batch, timeout=_IMPORT_BATCH_SECONDS)
+                ]
+            yield replies[0]
+
+    async def PutVisits(self, request: pb.PutVisitsRequest) -> pb.PutVisitsResponse:
+        user_ids = await self._name_members({f"visits[{i}]": visit for i, visit in enumerate(request.visits)})
+        return await self._write("PutVisits", request, user_ids)
+
+    async def DeleteVisit(self, request: pb.DeleteVisitRequest) -> pb.DeleteVisitResponse:
+        return await self._write("DeleteVisit", request, await self._name_members({"visit": request.visit}))
+
+    async def _name_members(self, visits: Mapping[str, pb.Visit]) -> list[str]:
+        """Make each visit list its members, once each and in order, and return them all."""
+        follower, user_ids = self._parts.follower, []
+        directory = await follower.current() if any(v.group_id for v in visits.values()) else follower.state
+        for field, visit in visits.items():
+            if visit.group_id:
+                member_ids = directory.members(f"{field}.group_id", visit.group_id)
+            else:
+                member_ids = sorted(set(visit.member_ids))
+            visit.member_ids[:], visit.group_id = member_ids, ""
+            user_ids += member_ids
+            if len(user_ids) > _MOST_VISITORS:
+                raise invalid("visits", f"they have more than the limit of {_MOST_VISITORS} members in all")
+        return user_ids
+
+    async def _write(self, method: str, request: Any, user_ids: Collection[str]) -> Any:
+        with self._parts.invalidator.changing(user_ids):
+            return await self._parts.backends.domains[request.domain].call(method, with_request_id(request))

@@ -1,0 +1,1 @@
+"""What spans every service's store: backup, restore and erasure."""

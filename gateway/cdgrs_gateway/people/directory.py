@@ -1,0 +1,143 @@
+"""The gateway's own records in memory: profiles, saved groups and unfinished erasures."""
+
+from collections.abc import Callable, Iterable
+from typing import Generic, NamedTuple, TypeVar
+
+from cdgrs import limits
+from cdgrs.checks import quote
+from cdgrs.errors import invalid, not_found
+from cdgrs.storage.journal import NOW, Change, Record
+from cdgrs.v1.profile_service_pb2 import Profile
+from cdgrs_gateway.people.needs import ProfileNeeds, needs_of
+
+T = TypeVar("T")
+
+PROFILE, GROUP, ERASURE, COMPACTION = KINDS = ("profile", "group", "erasure", "compaction")
+USER_CHANGED, EVERYONE_CHANGED = "user-changed", "everyone-changed"  # These are logged, never stored.
+
+# Each member is a field of the group's record, so that changes made at the same time all take effect.
+_NAME, _MEMBER = "name", "member:"
+
+
+class StoredProfile(NamedTuple):
+    """A profile stays encoded: parsed, it would take several times the memory."""
+
+    encoded: bytes
+    searchable: str
+    needs: dict[str, ProfileNeeds]  # by domain, filled in as queries need them
+
+
+class SavedGroup(NamedTuple):
+    name: str
+    member_ids: list[str]
+
+
+class ById(Generic[T]):
+    """Values by id. A record that is gone has only its key, so the ids are kept by key too."""
+
+    def __init__(self) -> None:
+        self.rows: dict[str, T] = {}
+        self._ids: dict[int, str] = {}
+        self._ordered: list[str] | None = None
+
+    def ordered_ids(self) -> list[str]:
+        if self._ordered is None:
+            self._ordered = sorted(self.rows)
+        return self._ordered
+
+    def put(self, key: int, name: str, value: T) -> None:
+        self._ids[key], self.rows[name], self._ordered = name, value, None
+
+    def remove(self, key: int) -> None:
+        self._ordered = None
+        self.rows.pop(self._ids.pop(key, ""), None)
+
+
+class Directory:
+    """The follower's state. `drop_contexts` is given the keys of users who wrote, or None for everyone."""
+
+    def __init__(self, drop_contexts: Callable[[Iterable[int] | None], None]) -> None:
+        self.profiles: ById[StoredProfile] = ById()
+        self.groups: ById[SavedGroup] = ById()
+        self.chores: dict[tuple[str, int], str] = {}
+        self._drop_contexts = drop_contexts
+        drop_contexts(None)  # A new state follows a gap in the log, which may have named anyone.
+
+    def profile(self, user_id: str) -> Profile | None:
+        stored = self.profiles.rows.get(user_id)
+        return None if stored is None else Profile.FromString(stored.encoded)
+
+    def needs(self, user_id: str, domain: str) -> ProfileNeeds | None:
+        if (stored := self.profiles.rows.get(user_id)) is None:
+            return None
+        if domain not in stored.needs:
+            stored.needs[domain] = needs_of(Profile.FromString(stored.encoded), domain)
+        return stored.needs[domain]
+
+    def group(self, field: str, group_id: str) -> SavedGroup:
+        if group_id not in self.groups.rows:
+            raise not_found(field, f"there is no group {quote(group_id)}")
+        return self.groups.rows[group_id]
+
+    def members(self, field: str, group_id: str) -> list[str]:
+        """Return the members of a group that is to act as one."""
+        member_ids = self.group(field, group_id).member_ids
+        if not 0 < len(member_ids) <= limits.GROUP_MEMBERS:
+            raise invalid(field, f"the group has {len(member_ids)} members, not 1 to {limits.GROUP_MEMBERS}")
+        return member_ids
+
+    def group_ids_of(self, user_id: str) -> list[str]:
+        return sorted(name for name, group in self.groups.rows.items() if user_id in group.member_ids)
+
+    def take(self, records: list[Record]) -> None:
+        for record in records:
+            if record.kind == USER_CHANGED:
+                self._drop_contexts([record.key])
+            elif record.kind == EVERYONE_CHANGED:
+                self._drop_contexts(None)
+            elif record.kind == PROFILE:
+                self._take_profile(record)
+            elif record.kind == GROUP:
+                self._take_group(record)
+            elif record.fields:
+                self.chores[record.kind, record.key] = record.name
+            else:
+                self.chores.pop((record.kind, record.key), None)
+
+    async def settle(self) -> None:
+        """Records take effect as they come."""
+
+    def _take_profile(self, record: Record) -> None:
+        if not record.fields:
+            return self.profiles.remove(record.key)
+        encoded = record.payloads()[PROFILE]
+        searchable = f"{record.name}\n{Profile.FromString(encoded).name}".casefold()
+        return self.profiles.put(record.key, record.name, StoredProfile(encoded, searchable, {}))
+
+    def _take_group(self, record: Record) -> None:
+        if not record.fields:
+            return self.groups.remove(record.key)
+        fields = record.payloads()
+        name = fields.pop(_NAME, b"").decode()
+        member_ids = sorted(field.removeprefix(_MEMBER) for field in fields)
+        return self.groups.put(record.key, record.name, SavedGroup(name, member_ids))
+
+
+def profile_change(profile: Profile) -> Change:
+    """Return the change that stores a profile."""
+    profile.DiscardUnknownFields()
+    return Change(PROFILE, profile.user_id, [PROFILE], [NOW + profile.SerializeToString(deterministic=True)])
+
+
+def group_change(group_id: str, name: str, member_ids: Iterable[str]) -> Change:
+    """Return the change that replaces a group."""
+    members = members_change(group_id, member_ids, ())
+    return Change(
+        GROUP, group_id, [_NAME, *members.fields], [NOW + name.encode(), *members.values], drop=True
+    )
+
+
+def members_change(group_id: str, joining: Iterable[str], leaving: Iterable[str]) -> Change:
+    """Return the change that adds and removes members."""
+    added, removed = ([_MEMBER + user_id for user_id in sorted(set(ids))] for ids in (joining, leaving))
+    return Change(GROUP, group_id, added, [NOW] * len(added), removed)

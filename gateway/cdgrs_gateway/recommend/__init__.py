@@ -1,0 +1,1 @@
+"""A recommendation's way through the gateway: members' context, the query, and the saved answer."""

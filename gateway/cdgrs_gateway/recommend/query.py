@@ -1,0 +1,83 @@
+"""One recommendation query: from the caller's request to the domain's Query, and its place in the pages."""
+
+import time
+from collections.abc import Mapping
+
+from cdgrs import limits
+from cdgrs.checks import quote
+from cdgrs.errors import invalid
+from cdgrs.v1.constraints_pb2 import VISITED_DROP_IF_ANY
+from cdgrs.v1.domain_service_pb2 import Query
+from cdgrs.v1.ranking_pb2 import MODEL_BLEND, STRATEGY_INFLUENCE
+from cdgrs.v1.recommendation_service_pb2 import RecommendRequest
+from cdgrs_gateway.paging import make_token, read_token
+from cdgrs_gateway.people.directory import Directory
+
+_DEFAULT_PAGE_SIZE = 10
+
+
+class RecommendQuery:
+    """A request with its members, profiles and earlier pages looked up. `at` prefixes fields in errors."""
+
+    def __init__(self, request: RecommendRequest, directory: Directory, at: str = "") -> None:
+        self.request = request
+        self.asked = time.time()
+        if request.group_id:
+            self.member_ids = directory.members(at + "group_id", request.group_id)
+        else:
+            self.member_ids = sorted(set(request.member_ids))
+        self._weights = _weights(at + "member_weights", request.member_weights, self.member_ids)
+        self._needs = [directory.needs(user_id, request.domain) for user_id in self.member_ids]
+        self._identity = _identity(request, self.member_ids)
+        token = request.page_token
+        self._served = read_token(at + "page_token", self._identity, token) if token else []
+
+    def write_query(self, query: Query, contexts: Mapping[str, bytes]) -> None:
+        """Fill in the domain's query."""
+        request = self.request
+        query.page_size = min(
+            request.page_size or _DEFAULT_PAGE_SIZE, limits.PAGING_DEPTH - len(self._served)
+        )
+        query.model, query.strategy, query.brief = request.model, request.strategy, request.brief
+        query.ignore_influence = request.ignore_influence or request.target_domain_only
+        query.served_item_ids.extend(self._served)
+        if request.HasField("constraints"):
+            query.constraints.CopyFrom(request.constraints)
+        for user_id, needs in zip(self.member_ids, self._needs, strict=True):
+            member = query.members.add(user_id=user_id, context=contexts.get(user_id, b""))
+            if self._weights:
+                member.weight = self._weights[user_id]
+            if needs is not None:
+                member.MergeFromString(needs.preferences)
+                if not request.ignore_needs:
+                    needs.narrow(query.constraints)
+
+    def next_page_token(self, item_ids: list[str]) -> str:
+        """Return the token of the page after one with these items; there is none at the paging depth."""
+        served = self._served + item_ids
+        return make_token(self._identity, served) if len(served) < limits.PAGING_DEPTH else ""
+
+
+def _weights(field: str, given: Mapping[str, float], member_ids: list[str]) -> dict[str, float]:
+    """Return every member's weight, with 1 as the largest, or nothing if the caller gave none."""
+    if not given:
+        return {}
+    if strangers := set(given) - set(member_ids):
+        raise invalid(field, f"{quote(min(strangers))} is not a member")
+    weights = {user_id: given.get(user_id, 1.0) for user_id in member_ids}
+    if not (largest := max(weights.values())):
+        raise invalid(field, "must not all be 0")
+    return {user_id: weight / largest for user_id, weight in weights.items()}
+
+
+def _identity(request: RecommendRequest, member_ids: list[str]) -> bytes:
+    """Return what must stay the same from page to page."""
+    same = RecommendRequest()
+    same.CopyFrom(request)
+    same.page_size, same.page_token, same.brief = 0, "", False
+    # A default that is spelt out asks the same as one that is left out.
+    same.model, same.strategy = same.model or MODEL_BLEND, same.strategy or STRATEGY_INFLUENCE
+    same.constraints.visited = same.constraints.visited or VISITED_DROP_IF_ANY
+    if not request.group_id:
+        same.member_ids[:] = member_ids
+    return same.SerializeToString(deterministic=True)

@@ -1,0 +1,1 @@
+"""Answering queries from the last refresh and from what has changed since."""

@@ -1,0 +1,1 @@
+"""The maths of correlation, trust and reputation, and a refresh's result."""

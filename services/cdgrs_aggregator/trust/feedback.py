@@ -1,0 +1,60 @@
+"""Users' verdicts on recommendations, and the neighbours that each one credits or debits."""
+
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+
+from cdgrs.storage.packing import STORED_AS
+from cdgrs.user_context import find_sorted
+from cdgrs_aggregator.trust.reputation import with_feedback
+
+_LEAST_TRUST = 0.1  # A neighbour without a trust edge still votes; their factor starts from this.
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """One user's feedback on one item of one answer. Its stored form is this class, packed."""
+
+    answer_id: str
+    domain: str
+    item_id: str
+    good: bool
+    contributors: list[int] = field(metadata={STORED_AS: "backers"})
+
+
+class Credit(NamedTuple):
+    """One user's verdicts, counted by the neighbour's key."""
+
+    keys: np.ndarray
+    good: np.ndarray
+    bad: np.ndarray
+
+
+def rejected_items(verdicts: Iterable[Verdict], domain: str) -> list[str]:
+    """Return the items whose latest verdict is bad, given one user's verdicts, oldest first."""
+    latest = {verdict.item_id: verdict.good for verdict in verdicts if verdict.domain == domain}
+    return [item_id for item_id, good in latest.items() if not good]
+
+
+def count_credit(verdicts: Collection[Verdict]) -> Credit:
+    contributors = np.array([key for verdict in verdicts for key in verdict.contributors], np.uint64)
+    good = np.array([verdict.good for verdict in verdicts for _ in verdict.contributors], float)
+    keys, places = np.unique(contributors, return_inverse=True)
+    return Credit(keys, np.bincount(places, good), np.bincount(places, 1 - good))
+
+
+def apply_credit(
+    keys: np.ndarray, trust: np.ndarray, credit: Credit
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Return a user's trust edges with their feedback, and the factor by which each credited one moved."""
+    places = find_sorted(credit.keys, keys)
+    before = np.zeros(len(credit.keys))
+    before[places[places >= 0]] = trust[places >= 0]
+    after, floor = with_feedback(before, credit.good, credit.bad), np.maximum(before, _LEAST_TRUST)
+    return (
+        np.concatenate([keys[places < 0], credit.keys]),
+        np.concatenate([trust[places < 0], after]),
+        with_feedback(floor, credit.good, credit.bad) / floor,
+    )

@@ -1,0 +1,90 @@
+"""What is known about items apart from their ratings, laid out for filtering."""
+
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from cdgrs.hours import zone_of
+from cdgrs_domain.data import geography
+from cdgrs_domain.data.item_ids import ItemIds
+from cdgrs_domain.data.lines import resized
+
+
+@dataclass(frozen=True, slots=True)
+class Details:
+    """An item's entry in the catalogue. Its stored form is this class, packed."""
+
+    name: str = ""
+    description: str = ""
+    tags: tuple[str, ...] = ()
+    position: tuple[float, ...] | None = None
+    price: float | None = None
+    hours: str = ""
+    time_zone: str = ""
+
+    @property
+    def text(self) -> str:
+        """The words that the topic model reads."""
+        return " ".join(filter(None, (self.name, self.description, *self.tags)))
+
+
+class Catalogue:
+    """Arrays by item row. An unknown price or position is NaN, and an unknown schedule is number 0."""
+
+    def __init__(self) -> None:
+        self.ids = ItemIds()
+        self.details: dict[int, Details] = {}
+        self.listed = np.zeros(0, bool)
+        self.hidden = np.zeros(0, bool)
+        self.deleted = np.zeros(0, bool)
+        self.prices = np.zeros(0)
+        self.points = np.zeros((0, 3))
+        self.schedule_of = np.zeros(0, np.int32)
+        self.schedules: dict[tuple[str, str | None], int] = {("", None): 0}
+        self._tagged: defaultdict[str, set[int]] = defaultdict(set)
+        self._tag_rows: dict[str, np.ndarray] = {}
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    def settle(self) -> None:
+        """Make room for the ids that were added."""
+        self.ids.settle()
+        if (size := len(self.ids)) > len(self.listed):
+            self.listed, self.hidden, self.deleted, self.schedule_of = (
+                resized(array, size) for array in (self.listed, self.hidden, self.deleted, self.schedule_of)
+            )
+            self.prices, self.points = resized(self.prices, size, np.nan), resized(self.points, size, np.nan)
+
+    def put(self, row: int, details: Details | None, hidden: bool, deleted: bool) -> None:
+        """Set all that is known about an item."""
+        self.listed[row], self.hidden[row], self.deleted[row] = details is not None, hidden, deleted
+        old, new = self.details.pop(row, Details()), details or Details()
+        if details is not None:
+            self.details[row] = details
+        for tag in map(plain_tag, old.tags):
+            self._tagged[tag].discard(row)
+        for tag in map(plain_tag, new.tags):
+            self._tagged[tag].add(row)
+        self._tag_rows.clear()
+        self.prices[row] = np.nan if new.price is None else new.price
+        self.points[row] = geography.point(*new.position) if new.position else np.nan
+        zone = zone_of(new.time_zone, *(new.position or (None, None))) if new.hours else None
+        self.schedule_of[row] = self.schedules.setdefault((new.hours, zone), len(self.schedules))
+
+    def count_tags(self, tags: Iterable[str]) -> tuple[np.ndarray, int]:
+        """Return how many of the tags each item has, and how many distinct tags those are."""
+        counts, distinct = np.zeros(len(self), np.int32), set(map(plain_tag, tags))
+        for tag in distinct & self._tagged.keys():
+            if tag not in self._tag_rows:
+                self._tag_rows[tag] = np.fromiter(self._tagged[tag], np.intp)
+            counts[self._tag_rows[tag]] += 1
+        return counts, len(distinct)
+
+
+def plain_tag(tag: str) -> str:
+    """Return a tag without the differences of case, spacing and encoding that people do not see."""
+    return unicodedata.normalize("NFKC", " ".join(tag.split())).casefold()

@@ -1,0 +1,157 @@
+"""Reading and writing a domain's records."""
+
+from collections.abc import AsyncIterator, Iterable, Mapping, Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+import msgpack
+import numpy as np
+
+from cdgrs.errors import not_ready, unavailable
+from cdgrs.storage.follower import Follower
+from cdgrs.storage.journal import NOW, Change, Counts, Head, Journal, Record, read_slot
+from cdgrs.storage.packing import pack
+from cdgrs.storage.store import Store
+from cdgrs_domain.data.catalogue import Details
+from cdgrs_domain.data.scale import Scale
+from cdgrs_domain.data.storage import layout
+from cdgrs_domain.data.storage.replica import Replica
+from cdgrs_domain.serving.domain import Domain
+
+
+class Rows(NamedTuple):
+    """Ratings or visits, as columns. A visit has a visit id and a NaN rating; a time of 0 means now."""
+
+    user_ids: Sequence[str]
+    item_ids: Sequence[str]
+    ratings: np.ndarray
+    micros: np.ndarray
+    visit_ids: Sequence[str] = ()
+
+
+class DomainStore:
+    def __init__(self, store: Store, name: str, cache_bytes: int) -> None:
+        self.store = store
+        self._journal = Journal(store, layout.KINDS)
+        self.follower = Follower(self._journal, lambda: Replica(Domain(name, cache_bytes), store))
+
+    async def current(self) -> Domain:
+        """Return the domain with every acknowledged write, or as last known if Redis is down."""
+        return (await self.follower.current()).domain
+
+    async def scale(self) -> Scale:
+        """Read the scale from Redis, so that a write need not wait for the replica to catch up."""
+        stored = (await self._journal.get(layout.SETTING, layout.SCALE)).payloads()
+        return Scale.parse(stored[layout.SCALE].decode()) if stored else Scale()
+
+    async def set_scale(self, wanted: Scale | None) -> None:
+        """Store a scale, unless ratings on another are stored. None keeps the stored one, or the default."""
+        stored, is_set = await self.scale(), bool(await self._journal.slots(layout.SETTING))
+        scale = wanted or stored
+        if is_set and scale == stored:
+            return
+        if scale != stored and await self._journal.slots(layout.USER):
+            raise not_ready(f"{self.store.prefix} holds ratings on the scale {stored}, not {scale}")
+        await self._journal.write(
+            [Change(layout.SETTING, layout.SCALE, [layout.SCALE], [NOW + str(scale).encode()], counted=False)]
+        )
+
+    async def put_rows(self, rows: Rows, request_id: str) -> Counts:
+        cells = np.empty(len(rows.ratings), layout.CELL)
+        cells["micros"], cells["rating"] = rows.micros, rows.ratings
+        values, fields = cells.view("V16").tolist(), _fields(rows.item_ids, rows.visit_ids)
+        changes, start = [], 0
+        for user_id, run in groupby(rows.user_ids):
+            own = slice(start, start := start + len(list(run)))
+            changes.append(Change(layout.USER, user_id, fields[own], values[own]))
+        return await self._journal.write(changes, request_id)
+
+    async def delete_row(self, user_ids: Iterable[str], item_id: str, visit_id: str, request_id: str) -> None:
+        fields = _fields([item_id], [visit_id] if visit_id else ())
+        await self._journal.write(
+            [Change(layout.USER, user_id, remove=fields) for user_id in user_ids], request_id
+        )
+
+    async def forget(self, user_id: str) -> None:
+        await self._journal.write([Change(layout.USER, user_id, drop=True)])
+
+    def position(self) -> bytes:
+        """Return the point in the journal that the replica has reached."""
+        return msgpack.packb(self.follower.head)
+
+    async def changed_users(self, position: bytes) -> tuple[bytes, list[int]]:
+        """Return the present point and the keys of those changed since another, if that is still known."""
+        head, slots = await self._journal.changed_since(Head(*msgpack.unpackb(position)))
+        if slots is None:
+            return b"", []
+        return msgpack.packb(head), [key for kind, key in map(read_slot, slots) if kind == layout.USER]
+
+    async def rows_of(self, user_id: str) -> Rows:
+        return _rows([await self._journal.get(layout.USER, user_id)])
+
+    async def all_rows(self) -> AsyncIterator[Rows]:
+        """Yield everyone's rows, a few users at a time: by user key, then by item id."""
+        async for records in self._journal.read(await self._journal.slots(layout.USER)):
+            yield _rows(records)
+
+    async def put_items(
+        self, items: Sequence[tuple[str, Details]], hidden: Mapping[str, bool], request_id: str
+    ) -> Counts:
+        changes = [
+            Change(layout.ITEM, i, [layout.DETAILS], [NOW + pack(d)], [layout.DELETED]) for i, d in items
+        ]
+        marks = [_hiding(item_id, hide)._replace(counted=False) for item_id, hide in hidden.items()]
+        return await self._journal.write(changes + marks, request_id)
+
+    async def hide_item(self, item_id: str, hidden: bool, request_id: str) -> None:
+        await self._journal.write([_hiding(item_id, hidden)], request_id)
+
+    async def delete_item(self, item_id: str, request_id: str) -> None:
+        await self._journal.write(
+            [Change(layout.ITEM, item_id, [layout.DELETED], [NOW], drop=True)], request_id
+        )
+
+    async def stage_fit(self, generation: int, packed: bytes) -> None:
+        """Store a fit for replicas to load, beside the published one."""
+        await self.store.put_blob(layout.fit_blob(generation), packed)
+        await self._keep_fits(generation, publish=False)
+
+    async def publish(self, generation: int) -> None:
+        """Serve a staged fit. The one before stays, for contexts that are already on their way."""
+        await self._keep_fits(generation, publish=True)
+
+    async def _keep_fits(self, generation: int, publish: bool) -> None:
+        listed = (await self._journal.get(layout.FITS, layout.FITS)).payloads()
+        published = int(listed.pop(layout.PUBLISHED, 0))
+        if publish and generation <= published:
+            return
+        if publish and str(generation) not in listed:
+            raise unavailable(f"generation {generation} has not been fitted")
+        dropped = [name for name in listed if int(name) not in (generation, published)]
+        field, value = (layout.PUBLISHED, str(generation)) if publish else (str(generation), "")
+        change = Change(layout.FITS, layout.FITS, [field], [NOW + value.encode()], dropped, counted=False)
+        await self._journal.write([change])
+        for name in dropped:
+            await self.store.drop_blob(layout.fit_blob(int(name)))
+
+
+def _hiding(item_id: str, hidden: bool) -> Change:
+    return Change(layout.ITEM, item_id, [layout.HIDDEN], [NOW + (b"1" if hidden else b"0")])
+
+
+def _fields(item_ids: Sequence[str], visit_ids: Sequence[str]) -> Sequence[str]:
+    return list(map(layout.VISIT_MARK.join, zip(item_ids, visit_ids, strict=True))) if visit_ids else item_ids
+
+
+def _rows(records: list[Record]) -> Rows:
+    fields, cells = layout.read_cells(records)
+    user_ids: list[str] = []
+    order: list[int] = []
+    for record in records:
+        order += sorted(range(len(order), len(order) + len(record.fields)), key=fields.__getitem__)
+        user_ids += [record.name] * len(record.fields)
+    fields, cells = [fields[n] for n in order], cells[order]
+    if not np.isnan(cells["rating"]).any():
+        return Rows(user_ids, fields, cells["rating"], cells["micros"])
+    item_ids, _, visit_ids = zip(*(field.partition(layout.VISIT_MARK) for field in fields), strict=True)
+    return Rows(user_ids, item_ids, cells["rating"], cells["micros"], visit_ids)

@@ -1,0 +1,84 @@
+"""A fitted model: plain arrays, numbers and strings, with nothing about any one user."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from cdgrs_domain.models.topics.lda import Lda, infer_theta
+from cdgrs_domain.models.topics.least_squares import solve_one
+from cdgrs_domain.models.topics.words import Vocabulary
+
+
+@dataclass(frozen=True)
+class CtrSettings:
+    """The choices that `choose_settings` makes."""
+
+    user_penalty: float = 10.0  # λ_u: how strongly user vectors are drawn to zero
+    item_penalty: float = 1.0  # λ_v: how strongly item vectors are drawn to θ
+    joint: bool = False  # whether ratings may move θ and the topics
+
+    def __post_init__(self) -> None:
+        if not (self.user_penalty > 0 and self.item_penalty > 0):
+            raise ValueError("user_penalty and item_penalty must be positive")
+
+
+class Placement(NamedTuple):
+    """Where a text lies. For an item without ratings, θ is also its vector v."""
+
+    theta: np.ndarray
+    columns: np.ndarray  # its known words
+    tfidf: np.ndarray  # their weights
+
+
+@dataclass(frozen=True, eq=False)
+class TopicModel:
+    """The result of `fit_ctr`. Item rows are in the order of the corpus's texts."""
+
+    settings: CtrSettings
+    vocabulary: Vocabulary
+    lda: Lda  # after the joint update, if there was one
+    item_vectors: np.ndarray  # items × K
+    rated: np.ndarray  # for each item, whether it had a rating in the fit
+    whitener: np.ndarray  # K × K: the part of a user's system that all users share, inverted
+    tfidf_indptr: np.ndarray  # the items × words TF-IDF matrix, in compressed rows
+    tfidf_columns: np.ndarray
+    tfidf_weights: np.ndarray
+    objective: np.ndarray  # the loss after each round
+
+    @property
+    def n_topics(self) -> int:
+        """The number of topics that have words: K, or 0 in a domain without text."""
+        return len(self.whitener) if self.vocabulary.words else 0
+
+    def place(self, text: str) -> Placement:
+        """Place a text that was not in the fit. With no known word, θ is zero."""
+        columns, counts = self.vocabulary.count(text)
+        if not len(columns):
+            return Placement(np.zeros(len(self.whitener), np.float32), columns, counts)
+        theta = infer_theta(self.lda.word_topics[columns], counts)
+        return Placement(theta, columns, self.vocabulary.tfidf(columns, counts))
+
+    def fold_in(self, item_vectors: np.ndarray, likes: np.ndarray) -> np.ndarray:
+        """Return u = (V C Vᵀ + λ_u I)⁻¹ V C r for someone who rated these items; zero if there are none."""
+        return solve_one(self.whitener, item_vectors, np.asarray(likes, np.float32))
+
+    def top_words(self, topic: int, n: int = 10, among: np.ndarray | None = None) -> list[str]:
+        """Return a topic's words by β · log(β / mean β over topics), which passes over words common to all.
+
+        Words that are no likelier in this topic than in others are left out. `among` limits the columns.
+        """
+        columns = np.arange(len(self.vocabulary.words)) if among is None else among
+        if len(columns) > 10 * n:
+            columns = columns[np.argpartition(-self.lda.word_topics[columns, topic], 10 * n)[: 10 * n]]
+        rows = self.lda.word_topics[columns]
+        relevance = rows[:, topic] * np.log(rows[:, topic] / rows.mean(axis=1))
+        return [self.vocabulary.words[columns[index]] for index, _ in largest(relevance, n)]
+
+
+def largest(values: np.ndarray, n: int) -> list[tuple[int, float]]:
+    """Return the positions and values of the `n` largest positive values, largest first."""
+    best = np.argpartition(-values, n)[:n] if n < len(values) else np.arange(len(values))
+    best = best[values[best] > 0]
+    best = best[np.lexsort((best, -values[best]))]
+    return list(zip(best.tolist(), values[best].tolist(), strict=True))

@@ -1,0 +1,1 @@
+"""Answering queries: members' scores, filters, strategies and reasons."""

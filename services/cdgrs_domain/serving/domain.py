@@ -1,0 +1,160 @@
+"""One replica's domain: its data, its fits, and what it remembers of members between queries."""
+
+import random
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import NamedTuple, get_args
+
+import numpy as np
+from cachetools import Cache, LRUCache
+
+from cdgrs.user_context import EMBEDDING, PeerLists, Sources, UserContext
+from cdgrs_domain.data.catalogue import Catalogue, Details
+from cdgrs_domain.data.digest import digest
+from cdgrs_domain.data.ratings import History, Ratings
+from cdgrs_domain.data.scale import Scale
+from cdgrs_domain.models.base import People
+from cdgrs_domain.models.fitted import Fitted, Placed
+from cdgrs_domain.serving.filters import ItemFilter
+from cdgrs_domain.serving.freshness import Freshness
+from cdgrs_domain.serving.scored_members import Preferences, ScoredMember, score_member
+from cdgrs_domain.serving.view import ModelName, View
+
+_VIEW_SHARE, _VIEW_SECONDS = 0.01, 5.0
+_SCORES_SHARE, _SCORES_SECONDS = 0.05, 50.0
+
+
+class Member(NamedTuple):
+    """`mark` is equal for equal contexts, so that they need to be read only for new scores."""
+
+    user_id: str
+    key: int
+    preferences: Preferences
+    mark: int
+    context: Callable[[], UserContext]
+
+
+class Entry(NamedTuple):
+    """All that is stored about an item."""
+
+    details: Details | None
+    hidden: bool
+    deleted: bool
+
+
+class _Remembered(NamedTuple):
+    scored: ScoredMember
+    asked: tuple[object, ...]
+    freshness: Freshness
+
+
+class Domain:
+    """A member's own writes count at once; other people's reach their scores within a minute."""
+
+    def __init__(self, name: str, cache_bytes: int) -> None:
+        self.name = name
+        self.scale = Scale()
+        self.ratings = Ratings()
+        self.catalogue = Catalogue()
+        self.fits: dict[int, Placed] = {}
+        self.published = 0
+        self.digest = 0
+        self._views: dict[int, tuple[View, Freshness]] = {}
+        self._item_filter: ItemFilter | None = None
+        self._scored_members: LRUCache[tuple[int, ModelName], _Remembered] = LRUCache(
+            cache_bytes, lambda remembered: remembered.scored.nbytes
+        )
+
+    def update(self, entries: Mapping[int, Entry], histories: Mapping[int, History]) -> None:
+        """Apply changes to items, by row, and to users, by key."""
+        catalogue, size = self.catalogue, len(self.catalogue)
+        catalogue.settle()
+        rescore = len(catalogue) != size
+        for row, entry in entries.items():
+            rescore |= entry.details != catalogue.details.get(row)
+            catalogue.put(row, *entry)
+            for placed in self.fits.values():
+                placed.place(row, entry.details)
+        keys = np.fromiter(histories, np.uint64, len(histories))
+        self._toggle_digest(keys)
+        self.ratings.update(histories, catalogue.ids.ranks)
+        self._toggle_digest(keys)
+        if rescore:
+            self._forget_scores()
+        if (
+            entries
+            or rescore
+            or (self._item_filter and not np.array_equal(self._item_filter.present, self.present()))
+        ):
+            self._item_filter = None
+        for key in histories if self._scored_members else ():
+            for model in get_args(ModelName):
+                self._scored_members.pop((key, model), None)
+
+    def set_fits(self, fits: Mapping[int, Fitted | None], published: int) -> None:
+        """Keep these generations' fits. None stands for one that is loaded already."""
+        self.fits = {n: Placed(fit, self.catalogue) if fit else self.fits[n] for n, fit in fits.items()}
+        self._views = {n: view for n, view in self._views.items() if n in self.fits}
+        if published != self.published:
+            self.published = published
+            self._forget_scores()
+
+    def present(self) -> np.ndarray:
+        """Return which items exist: those in the catalogue, or rated or visited and not deleted."""
+        return self.catalogue.listed | ((self.ratings.matrix.by_item.length > 0) & ~self.catalogue.deleted)
+
+    def item_filter(self) -> ItemFilter:
+        self._item_filter = self._item_filter or ItemFilter(self.catalogue, self.present())
+        return self._item_filter
+
+    def tie_breaks(self) -> list[np.ndarray]:
+        """Return what settles equal scores: more likes, then the earlier id."""
+        return [self.ratings.matrix.items.likes, self.catalogue.ids.precedence]
+
+    def view(self, generation: int = 0) -> View:
+        """Return the models of a generation if it is here, and otherwise those of the published one."""
+        number = generation if generation in self.fits else self.published
+        if number not in self._views or not self._views[number][1].holds(self.ratings):
+            self._drop_expired_scores()
+            view = View(self.ratings, self.scale, self.fits.get(number))
+            self._views[number] = view, Freshness.now(self.ratings, _VIEW_SHARE, _VIEW_SECONDS)
+        return self._views[number][0]
+
+    def people(self, keys: np.ndarray, context: UserContext, with_trust: bool) -> People:
+        if not with_trust:
+            context = context._replace(trusted=PeerLists(), credited=PeerLists())
+        if context.generation not in self.fits:  # Their embeddings are in a space that no fit here knows.
+            names, features = context.sources
+            context = context._replace(sources=Sources(names, features[:, :, :EMBEDDING]))
+        return People(self.ratings.users.rows(keys), context)
+
+    def scored(self, member: Member, model: ModelName, with_trust: bool) -> ScoredMember:
+        slot, asked = (member.key, model), (member.mark, member.preferences, with_trust)
+        remembered = self._scored_members.get(slot)
+        if remembered and remembered.asked == asked and remembered.freshness.holds(self.ratings):
+            return remembered.scored
+        person = self.people(np.array([member.key], np.uint64), member.context(), with_trust)
+        view = self.view(person.context.generation)
+        scored = score_member(
+            view.model(model), self.ratings.matrix, self.catalogue, person, member.preferences
+        )
+        if scored.nbytes <= self._scored_members.maxsize:
+            spread = random.uniform(0.5, 1)  # Scores that were computed together must not expire together.
+            freshness = Freshness.now(self.ratings, _SCORES_SHARE * spread, _SCORES_SECONDS * spread)
+            # It is no fresher than the view that it came from.
+            self._scored_members[slot] = _Remembered(scored, asked, freshness._replace(edits=view.edits))
+        return scored
+
+    def _toggle_digest(self, keys: np.ndarray) -> None:
+        rows = self.ratings.users.rows(keys)
+        self.digest ^= int(digest(self.ratings.matrix, self.catalogue.ids.keys, rows[rows >= 0]))
+
+    def _drop_expired_scores(self) -> None:
+        """Each keeps its view's arrays alive, which the cache does not count."""
+        peek = partial(Cache.__getitem__, self._scored_members)  # This leaves the order of use alone.
+        for slot in [slot for slot in self._scored_members if not peek(slot).freshness.holds(self.ratings)]:
+            del self._scored_members[slot]
+
+    def _forget_scores(self) -> None:
+        self._views.clear()
+        self._scored_members.clear()

@@ -1,0 +1,131 @@
+"""Hard constraints. Each filter says which items pass, and all of them run before the list is cut."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+from cachetools import LRUCache
+
+from cdgrs.hours import Moment, is_open
+from cdgrs_domain.data import geography
+from cdgrs_domain.data.catalogue import Catalogue
+
+
+@dataclass(frozen=True, slots=True)
+class Constraints:
+    """protos/cdgrs/v1/constraints.proto describes the fields."""
+
+    near: tuple[float, float] | None = None
+    within_km: float | None = None
+    min_price: float | None = None
+    max_price: float | None = None
+    open_at: Moment | None = None
+    any_tags: Sequence[str] = ()
+    all_tags: Sequence[str] = ()
+    no_tags: Sequence[str] = ()
+    excluded: Sequence[str] = ()
+    shortlist: Sequence[str] = ()
+    visited: Literal["drop_if_any", "drop_if_all", "keep"] = "drop_if_any"
+    keep_unknown: bool = False
+
+
+class ItemFilter:
+    """The filters over one version of a catalogue. `present` marks the items that exist at all."""
+
+    def __init__(self, catalogue: Catalogue, present: np.ndarray) -> None:
+        self.catalogue = catalogue
+        self.present = present
+        self._visible = present & ~catalogue.hidden
+        self._n_present, self._n_visible = int(present.sum()), int(self._visible.sum())
+        self._opening: LRUCache[Moment, np.ndarray] = LRUCache(32)
+
+    def apply(
+        self, wanted: Constraints, histories: Sequence[np.ndarray]
+    ) -> tuple[np.ndarray, dict[str, int]]:
+        """Return which items pass, and how many each filter removed of those that reached it."""
+        allowed, left = self._visible.copy(), self._n_visible
+        removed = {"hidden": self._n_present - left}
+        for name, passes in FILTERS.items():
+            if (passing := passes(self, wanted, histories)) is not None:
+                allowed &= passing
+                removed[name] = left - (left := int(np.count_nonzero(allowed)))
+        return allowed, {name: count for name, count in removed.items() if count}
+
+    def opening(self, moment: Moment) -> np.ndarray:
+        """Return for each item 1 if it is open, 0 if it is closed, and NaN if that is unknown."""
+        if moment not in self._opening:
+            states = [is_open(hours, zone, moment) for hours, zone in self.catalogue.schedules]
+            self._opening[moment] = np.array(states, np.float32)[self.catalogue.schedule_of]
+        return self._opening[moment]
+
+    def marked(self, rows: np.ndarray) -> np.ndarray:
+        """Return a mask of some rows, of which -1 is ignored."""
+        mask = np.zeros(len(self._visible) + 1, bool)
+        mask[rows] = True
+        return mask[:-1]
+
+
+def _shortlist(item_filter: ItemFilter, wanted: Constraints, _: Sequence[np.ndarray]) -> np.ndarray | None:
+    return item_filter.marked(item_filter.catalogue.ids.rows(wanted.shortlist)) if wanted.shortlist else None
+
+
+def _excluded(item_filter: ItemFilter, wanted: Constraints, _: Sequence[np.ndarray]) -> np.ndarray | None:
+    return ~item_filter.marked(item_filter.catalogue.ids.rows(wanted.excluded)) if wanted.excluded else None
+
+
+def _visited(
+    item_filter: ItemFilter, wanted: Constraints, histories: Sequence[np.ndarray]
+) -> np.ndarray | None:
+    if wanted.visited == "keep":
+        return None
+    rows = np.concatenate(histories)
+    if wanted.visited == "drop_if_all":
+        rows = np.flatnonzero(np.bincount(rows) == len(histories))
+    return ~item_filter.marked(rows)
+
+
+def _tags(item_filter: ItemFilter, wanted: Constraints, _: Sequence[np.ndarray]) -> np.ndarray | None:
+    count, tests = item_filter.catalogue.count_tags, []
+    if wanted.any_tags:
+        tests.append(count(wanted.any_tags)[0] > 0)
+    if wanted.all_tags:
+        tests.append(np.equal(*count(wanted.all_tags)))
+    if wanted.no_tags:
+        tests.append(count(wanted.no_tags)[0] == 0)
+    return np.logical_and.reduce(tests) if tests else None
+
+
+def _price(item_filter: ItemFilter, wanted: Constraints, _: Sequence[np.ndarray]) -> np.ndarray | None:
+    if wanted.min_price is None and wanted.max_price is None:
+        return None
+    return _between(item_filter.catalogue.prices, wanted.min_price, wanted.max_price, wanted.keep_unknown)
+
+
+def _distance(item_filter: ItemFilter, wanted: Constraints, _: Sequence[np.ndarray]) -> np.ndarray | None:
+    if wanted.near is None or wanted.within_km is None:
+        return None
+    distances = geography.distances_km(item_filter.catalogue.points, wanted.near)
+    return _between(distances, None, wanted.within_km, wanted.keep_unknown)
+
+
+def _hours(item_filter: ItemFilter, wanted: Constraints, _: Sequence[np.ndarray]) -> np.ndarray | None:
+    if wanted.open_at is None:
+        return None
+    return _between(item_filter.opening(wanted.open_at), 1, None, wanted.keep_unknown)
+
+
+def _between(values: np.ndarray, low: float | None, high: float | None, keep_unknown: bool) -> np.ndarray:
+    inside = (values >= (-np.inf if low is None else low)) & (values <= (np.inf if high is None else high))
+    return inside | np.isnan(values) if keep_unknown else inside
+
+
+FILTERS: dict[str, Callable[[ItemFilter, Constraints, Sequence[np.ndarray]], np.ndarray | None]] = {
+    "shortlist": _shortlist,
+    "excluded": _excluded,
+    "visited": _visited,
+    "tags": _tags,
+    "price": _price,
+    "distance": _distance,
+    "hours": _hours,
+}

@@ -1,0 +1,69 @@
+"""The members who have a say, as a strategy reads them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numba import njit
+
+from cdgrs_domain.models.selection import best
+from cdgrs_domain.serving.scored_members import ScoredMember
+
+
+class Choice(NamedTuple):
+    """Items in order, with the strategy's value for each."""
+
+    items: np.ndarray
+    values: np.ndarray
+
+
+@dataclass(frozen=True)
+class ScoredGroup:
+    """Arrays over all items. The weights add up to 1.
+
+    `tiers` mark the candidates: all of one tier go before any of the next. Equal values are settled by
+    the mean score, then by `tie_breaks`, which end with the order of ids.
+    """
+
+    scored_members: Sequence[ScoredMember]
+    guesses: Sequence[np.ndarray]  # the model's scores
+    scores: Sequence[np.ndarray]  # the same, with what members know first hand
+    weights: np.ndarray
+    tiers: list[np.ndarray]
+    tie_breaks: list[np.ndarray]
+
+    @property
+    def candidates(self) -> np.ndarray:
+        return np.logical_or.reduce(self.tiers).nonzero()[0]
+
+    def mean(self, by_member: Sequence[np.ndarray] | np.ndarray) -> np.ndarray:
+        total = by_member[0] * np.float32(self.weights[0])
+        for values, weight in zip(by_member[1:], self.weights[1:].tolist(), strict=True):
+            _add_scaled(total, values, weight)
+        return total
+
+    def stars(self) -> np.ndarray:
+        """Return members × items, in units of the scale, rounded so that equal ratings are equal."""
+        return np.array([scored.all_stars() for scored in self.scored_members]).clip(0, 1).round(5)
+
+    def top(
+        self, values: np.ndarray, k: int, mean_score: np.ndarray | None = None, floor: bool = False
+    ) -> Choice:
+        """Return the `k` best by some value. With `floor`, items that a member may dislike go last."""
+        tiers, chosen = self.tiers, np.zeros(0, np.intp)
+        if floor and len(disliked := np.concatenate([scored.disliked for scored in self.scored_members])):
+            liked = np.ones(len(values), bool)
+            liked[disliked] = False
+            tiers = [tier & liked for tier in tiers] + [tier > liked for tier in tiers]
+        tie_breaks = self.tie_breaks if mean_score is None else [mean_score, *self.tie_breaks]
+        for tier in tiers:
+            if len(chosen) < k:
+                chosen = np.concatenate([chosen, best(tier, [values, *tie_breaks], k - len(chosen))])
+        return Choice(chosen, values[chosen])
+
+
+@njit(cache=True)
+def _add_scaled(total: np.ndarray, values: np.ndarray, weight: float) -> None:
+    for item in range(len(total)):
+        total[item] += np.float32(weight) * values[item]

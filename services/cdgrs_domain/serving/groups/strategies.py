@@ -1,0 +1,68 @@
+"""The strategies that judge each item by itself, and the table of all strategies."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from cdgrs_domain.data.scale import LIKED
+from cdgrs_domain.serving.groups.fair import ep_fuzzda, gfar
+from cdgrs_domain.serving.groups.scored_group import Choice, ScoredGroup
+
+
+def average(group: ScoredGroup, k: int) -> Choice:
+    return group.top(group.mean(group.scores), k)
+
+
+def average_without_misery(group: ScoredGroup, k: int) -> Choice:
+    return group.top(group.mean(group.scores), k, floor=True)
+
+
+def least_misery(group: ScoredGroup, k: int) -> Choice:
+    return group.top(group.stars().min(axis=0), k, group.mean(group.scores))
+
+
+def most_pleasure(group: ScoredGroup, k: int) -> Choice:
+    return group.top(group.stars().max(axis=0), k, group.mean(group.scores))
+
+
+def approval(group: ScoredGroup, k: int) -> Choice:
+    """The weight of the members whose stars are in the top quarter of the scale."""
+    return group.top(
+        group.mean((group.stars() >= LIKED).astype(np.float32)).round(5), k, group.mean(group.scores)
+    )
+
+
+def multiplicative(group: ScoredGroup, k: int) -> Choice:
+    """The weighted geometric mean, which orders as the product does and cannot underflow."""
+    logs = [np.log(np.maximum(scores, np.float32(1e-30))) for scores in group.scores]
+    return group.top(np.exp(group.mean(logs)), k, group.mean(group.scores))
+
+
+def borda(group: ScoredGroup, k: int) -> Choice:
+    """A member gives an item a point for each candidate that they score lower, and half for each equal."""
+    candidates, points = group.candidates, np.zeros(len(group.scores[0]))
+    for scores, weight in zip(group.scores, group.weights, strict=True):
+        _, places, counts = np.unique(scores[candidates], return_inverse=True, return_counts=True)
+        points[candidates] += weight * (np.cumsum(counts) - (counts + 1) / 2)[places]
+    return group.top(points.astype(np.float32), k, group.mean(group.scores))
+
+
+def most_influential(group: ScoredGroup, k: int) -> Choice:
+    """Among equal weights, the first member by id leads."""
+    return group.top(group.scores[int(group.weights.argmax())], k, group.mean(group.scores))
+
+
+STRATEGIES: dict[str, Callable[[ScoredGroup, int], Choice]] = {
+    "influence": average_without_misery,
+    "average": average,
+    "least_misery": least_misery,
+    "most_pleasure": most_pleasure,
+    "average_without_misery": average_without_misery,
+    "multiplicative": multiplicative,
+    "approval": approval,
+    "borda": borda,
+    "most_influential": most_influential,
+    "gfar": gfar,
+    "ep_fuzzda": ep_fuzzda,
+}
+WEIGHED_BY_INFLUENCE = ("influence", "most_influential")

@@ -1,0 +1,29 @@
+import random
+
+from cdgrs_domain.serving import freshness
+from tests.domain.domains import ask, domain_of, member, random_ratings, write
+
+
+def test_in_a_large_domain_own_writes_count_at_once_and_others_within_a_minute(monkeypatch):
+    domain = domain_of(random_ratings(random.Random(0), 4000, 300))
+    first = domain.scored(member("u1"), "blend", True)
+    write(domain, {"u2": {"i1": 5}})
+    assert domain.scored(member("u1"), "blend", True) is first
+
+    now = freshness.time.monotonic()
+    monkeypatch.setattr(freshness.time, "monotonic", lambda: now + 60)
+    second = domain.scored(member("u1"), "blend", True)
+    assert second is not first
+
+    write(domain, {"u1": {"i7": 5}})
+    assert domain.scored(member("u1"), "blend", True).history.tolist() == [domain.catalogue.ids.row("i7")]
+
+
+def test_remembered_scores_stay_within_their_budget_and_change_no_answer():
+    rng = random.Random(1)
+    ratings = random_ratings(rng, 300, 100)
+    remembering, forgetful = domain_of(ratings, 200_000), domain_of(ratings, 0)
+    for _ in range(100):
+        group = sorted(rng.sample(sorted(ratings), 3))
+        assert ask(remembering, group) == ask(forgetful, group)
+    assert 100_000 < remembering._scored_members.currsize <= 200_000
