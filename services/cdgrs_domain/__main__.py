@@ -15,12 +15,12 @@ from cdgrs.v1 import (
 )
 from cdgrs_domain.data.scale import Scale
 from cdgrs_domain.data.storage.layout import DERIVED_KINDS, USER_KINDS
-from cdgrs_domain.data.storage.store import DomainStore
 from cdgrs_domain.precompile import load_query_kernels
 from cdgrs_domain.rpc.domain import DomainServicer
 from cdgrs_domain.rpc.items import ItemServicer
 from cdgrs_domain.rpc.ratings import RatingServicer
 from cdgrs_domain.rpc.topics import TopicServicer
+from cdgrs_domain.serving.store import ServingStore
 from cdgrs_domain.settings import DomainSettings
 
 
@@ -28,7 +28,7 @@ async def serve(settings: DomainSettings) -> None:
     load_query_kernels()
     redis = Store(settings, f"domain:{settings.domain}")
     await redis.open()
-    store = DomainStore(redis, settings.domain, settings.cache_mb * 2**20)
+    store = ServingStore(redis, settings.domain, settings.cache_mb * 2**20)
     await store.set_scale(Scale.parse(settings.scale) if settings.scale else None)
     await store.follower.start()
     servicers = {

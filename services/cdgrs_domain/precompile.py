@@ -8,13 +8,14 @@ import numpy as np
 from cdgrs.keys import key_of
 from cdgrs.user_context import PeerLists, Sources, UserContext
 from cdgrs_domain.data.catalogue import Details
+from cdgrs_domain.data.dataset import Entry
 from cdgrs_domain.data.ratings import History
 from cdgrs_domain.models.baseline import fit_leniency
 from cdgrs_domain.models.blend.embedding import describe, fit_item_factors
 from cdgrs_domain.models.blend.weighed import add_profiled
 from cdgrs_domain.models.neighbours import count_shared
 from cdgrs_domain.models.topics import Corpus, CtrSettings, fit_ctr, fit_lda
-from cdgrs_domain.serving.domain import Domain, Entry, Member
+from cdgrs_domain.serving.domain import Domain, Member
 from cdgrs_domain.serving.filters import Constraints
 from cdgrs_domain.serving.prediction import predict
 from cdgrs_domain.serving.ranking import GroupQuery, rank

@@ -10,7 +10,6 @@ from cdgrs.runtime.workers import in_thread
 from cdgrs.user_context import Neighborhoods, keys_of
 from cdgrs.v1 import domain_service_pb2 as pb
 from cdgrs.v1.neighborhood_pb2 import DETAIL_PEARSON, DETAIL_TASTE
-from cdgrs_domain.data.storage.store import DomainStore
 from cdgrs_domain.models.item_stats import summarise
 from cdgrs_domain.models.user_features import only_users, user_features, with_neighbours
 from cdgrs_domain.rpc.answers import write_answer
@@ -21,11 +20,12 @@ from cdgrs_domain.rpc.status import write_status
 from cdgrs_domain.serving.contributors import find_contributors
 from cdgrs_domain.serving.prediction import predict
 from cdgrs_domain.serving.ranking import rank
+from cdgrs_domain.serving.store import ServingStore
 from cdgrs_domain.training.snapshot import Copy
 
 
 class DomainServicer:
-    def __init__(self, store: DomainStore) -> None:
+    def __init__(self, store: ServingStore) -> None:
         self._store = store
 
     async def Rank(self, request: pb.RankRequest) -> pb.RankResponse:

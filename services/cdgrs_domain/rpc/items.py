@@ -7,15 +7,15 @@ from cdgrs import limits
 from cdgrs.errors import invalid
 from cdgrs.v1 import item_service_pb2 as pb
 from cdgrs.v1.write_pb2 import WriteCounts
-from cdgrs_domain.data.storage.store import DomainStore
 from cdgrs_domain.rpc.item_messages import find_item, read_details, write_item, write_stats
+from cdgrs_domain.serving.store import ServingStore
 
 _LIST_SIZE = 100
 _SIMILAR_SIZE = 10
 
 
 class ItemServicer:
-    def __init__(self, store: DomainStore) -> None:
+    def __init__(self, store: ServingStore) -> None:
         self._store = store
 
     async def PutItems(self, request: pb.PutItemsRequest) -> pb.PutItemsResponse:

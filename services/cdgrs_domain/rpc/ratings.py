@@ -9,14 +9,15 @@ from cdgrs.errors import invalid
 from cdgrs.keys import key_of
 from cdgrs.v1 import rating_service_pb2 as pb
 from cdgrs.v1.write_pb2 import WriteCounts
-from cdgrs_domain.data.storage.store import DomainStore, Rows
+from cdgrs_domain.data.storage.store import Rows
+from cdgrs_domain.serving.store import ServingStore
 
 _ROWS_A_MESSAGE = 5_000
 _VISITS_A_MESSAGE = 100
 
 
 class RatingServicer:
-    def __init__(self, store: DomainStore) -> None:
+    def __init__(self, store: ServingStore) -> None:
         self._store = store
 
     async def PutRatings(self, request: pb.PutRatingsRequest) -> pb.PutRatingsResponse:

@@ -9,23 +9,23 @@ from cdgrs.runtime.workers import in_process, in_thread
 from cdgrs.user_context import find_sorted
 from cdgrs.v1 import domain_service_pb2 as pb
 from cdgrs.v1.neighborhood_pb2 import UserContext
-from cdgrs_domain.data.storage.store import DomainStore
 from cdgrs_domain.models.baseline import Baseline, fit_leniency
 from cdgrs_domain.models.blend.embedding import fit_item_factors
 from cdgrs_domain.models.item_stats import summarise
 from cdgrs_domain.models.neighbours import count_shared
 from cdgrs_domain.models.user_features import user_features, with_neighbours
 from cdgrs_domain.rpc.status import write_status
+from cdgrs_domain.serving.store import ServingStore
 from cdgrs_domain.training.fitting import Inputs, fit_packed
 from cdgrs_domain.training.holdout import hold_out
 from cdgrs_domain.training.snapshot import Copy
 
 
 async def rebuild(
-    store: DomainStore, steps: AsyncIterator[pb.RebuildRequest]
+    store: ServingStore, steps: AsyncIterator[pb.RebuildRequest]
 ) -> AsyncIterator[pb.RebuildResponse]:
     await anext(steps)
-    domain = (await store.follower.certain()).domain
+    domain = (await store.follower.certain()).dataset
     first = pb.RebuildResponse(status=write_status(store), position=store.position())
     session = await in_thread(_Session, Copy.of(domain))
     yield await in_thread(session.introduce, first)

@@ -3,12 +3,12 @@
 import numpy as np
 
 from cdgrs.v1.status_pb2 import DomainStatus
-from cdgrs_domain.data.storage.store import DomainStore
+from cdgrs_domain.serving.store import ServingStore
 
 
-def write_status(store: DomainStore) -> DomainStatus:
+def write_status(store: ServingStore) -> DomainStatus:
     follower = store.follower
-    domain = follower.state.domain
+    domain = follower.state.dataset
     matrix = domain.ratings.matrix
     ratings = int(matrix.users.counts.sum())
     return DomainStatus(

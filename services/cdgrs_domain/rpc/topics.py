@@ -5,16 +5,16 @@ from collections.abc import Iterable
 from cdgrs.errors import not_found
 from cdgrs.v1 import topic_service_pb2 as pb
 from cdgrs_domain.data.matrix import interest
-from cdgrs_domain.data.storage.store import DomainStore
 from cdgrs_domain.models.topics import TopicSpace
 from cdgrs_domain.rpc.item_messages import find_item
+from cdgrs_domain.serving.store import ServingStore
 
 _WORDS = 8
 _TOPICS_IN_A_MIX = 5
 
 
 class TopicServicer:
-    def __init__(self, store: DomainStore) -> None:
+    def __init__(self, store: ServingStore) -> None:
         self._store = store
 
     async def ListTopics(self, request: pb.ListTopicsRequest) -> pb.ListTopicsResponse:

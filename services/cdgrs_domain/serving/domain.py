@@ -9,10 +9,8 @@ import numpy as np
 from cachetools import Cache, LRUCache
 
 from cdgrs.user_context import EMBEDDING, PeerLists, Sources, UserContext
-from cdgrs_domain.data.catalogue import Catalogue, Details
-from cdgrs_domain.data.digest import digest
-from cdgrs_domain.data.ratings import History, Ratings
-from cdgrs_domain.data.scale import Scale
+from cdgrs_domain.data.dataset import Dataset, Entry
+from cdgrs_domain.data.ratings import History
 from cdgrs_domain.models.base import People
 from cdgrs_domain.models.fitted import Fitted, Placed
 from cdgrs_domain.serving.filters import ItemFilter
@@ -34,31 +32,19 @@ class Member(NamedTuple):
     context: Callable[[], UserContext]
 
 
-class Entry(NamedTuple):
-    """All that is stored about an item."""
-
-    details: Details | None
-    hidden: bool
-    deleted: bool
-
-
 class _Remembered(NamedTuple):
     scored: ScoredMember
     asked: tuple[object, ...]
     freshness: Freshness
 
 
-class Domain:
+class Domain(Dataset):
     """A member's own writes count at once; other people's reach their scores within a minute."""
 
     def __init__(self, name: str, cache_bytes: int) -> None:
-        self.name = name
-        self.scale = Scale()
-        self.ratings = Ratings()
-        self.catalogue = Catalogue()
+        super().__init__(name)
         self.fits: dict[int, Placed] = {}
         self.published = 0
-        self.digest = 0
         self._views: dict[int, tuple[View, Freshness]] = {}
         self._item_filter: ItemFilter | None = None
         self._scored_members: LRUCache[tuple[int, ModelName], _Remembered] = LRUCache(
@@ -66,19 +52,14 @@ class Domain:
         )
 
     def update(self, entries: Mapping[int, Entry], histories: Mapping[int, History]) -> None:
-        """Apply changes to items, by row, and to users, by key."""
-        catalogue, size = self.catalogue, len(self.catalogue)
-        catalogue.settle()
-        rescore = len(catalogue) != size
-        for row, entry in entries.items():
-            rescore |= entry.details != catalogue.details.get(row)
-            catalogue.put(row, *entry)
-            for placed in self.fits.values():
+        known = self.catalogue.details
+        rescore = any(entry.details != known.get(row) for row, entry in entries.items())
+        size = len(self.catalogue)
+        super().update(entries, histories)
+        rescore |= len(self.catalogue) != size
+        for placed in self.fits.values():
+            for row, entry in entries.items():
                 placed.place(row, entry.details)
-        keys = np.fromiter(histories, np.uint64, len(histories))
-        self._toggle_digest(keys)
-        self.ratings.update(histories, catalogue.ids.ranks)
-        self._toggle_digest(keys)
         if rescore:
             self._forget_scores()
         if (
@@ -98,10 +79,6 @@ class Domain:
         if published != self.published:
             self.published = published
             self._forget_scores()
-
-    def present(self) -> np.ndarray:
-        """Return which items exist: those in the catalogue, or rated or visited and not deleted."""
-        return self.catalogue.listed | ((self.ratings.matrix.by_item.length > 0) & ~self.catalogue.deleted)
 
     def item_filter(self) -> ItemFilter:
         self._item_filter = self._item_filter or ItemFilter(self.catalogue, self.present())
@@ -144,10 +121,6 @@ class Domain:
             # It is no fresher than the view that it came from.
             self._scored_members[slot] = _Remembered(scored, asked, freshness._replace(edits=view.edits))
         return scored
-
-    def _toggle_digest(self, keys: np.ndarray) -> None:
-        rows = self.ratings.users.rows(keys)
-        self.digest ^= int(digest(self.ratings.matrix, self.catalogue.ids.keys, rows[rows >= 0]))
 
     def _drop_expired_scores(self) -> None:
         """Each keeps its view's arrays alive, which the cache does not count."""

@@ -7,13 +7,13 @@ import pytest
 
 from cdgrs.user_context import PeerLists, Sources, UserContext, keys_of
 from cdgrs_domain.data.catalogue import Details
+from cdgrs_domain.data.dataset import Entry
 from cdgrs_domain.models.baseline import fit_leniency
 from cdgrs_domain.models.blend.embedding import fit_item_factors
 from cdgrs_domain.models.blend.signals import Signals
 from cdgrs_domain.models.blend.weights import SIGNAL
 from cdgrs_domain.models.neighbours import covisit
 from cdgrs_domain.models.user_features import user_features
-from cdgrs_domain.serving.domain import Entry
 from cdgrs_domain.training.fitting import Inputs, fit
 from cdgrs_domain.training.holdout import hold_out
 from cdgrs_domain.training.snapshot import Copy

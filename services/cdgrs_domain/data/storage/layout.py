@@ -11,6 +11,8 @@
 An id holds no control character, so a tab and a newline are free to separate them.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
 from cdgrs.storage.journal import Record
@@ -30,6 +32,19 @@ def read_cells(records: list[Record]) -> tuple[list[str], np.ndarray]:
     fields = [b"\n".join(record.fields) for record in records if record.fields]
     cells = np.frombuffer(b"".join([b"".join(record.values) for record in records]), CELL)
     return b"\n".join(fields).decode().split("\n") if fields else [], cells
+
+
+class FitList(NamedTuple):
+    """The generations that have a stored fit, and the one of them to serve."""
+
+    generations: tuple[int, ...] = ()
+    published: int = 0
+
+
+def read_fits(record: Record) -> FitList:
+    listed = record.payloads()
+    published = int(listed.pop(PUBLISHED, 0))
+    return FitList(tuple(sorted(map(int, listed))), published)
 
 
 def fit_blob(generation: int) -> str:

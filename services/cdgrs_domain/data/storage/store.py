@@ -8,15 +8,12 @@ import msgpack
 import numpy as np
 
 from cdgrs.errors import not_ready, unavailable
-from cdgrs.storage.follower import Follower
 from cdgrs.storage.journal import NOW, Change, Counts, Head, Journal, Record, read_slot
 from cdgrs.storage.packing import pack
 from cdgrs.storage.store import Store
 from cdgrs_domain.data.catalogue import Details
 from cdgrs_domain.data.scale import Scale
 from cdgrs_domain.data.storage import layout
-from cdgrs_domain.data.storage.replica import Replica
-from cdgrs_domain.serving.domain import Domain
 
 
 class Rows(NamedTuple):
@@ -30,29 +27,24 @@ class Rows(NamedTuple):
 
 
 class DomainStore:
-    def __init__(self, store: Store, name: str, cache_bytes: int) -> None:
+    def __init__(self, store: Store) -> None:
         self.store = store
-        self._journal = Journal(store, layout.KINDS)
-        self.follower = Follower(self._journal, lambda: Replica(Domain(name, cache_bytes), store))
-
-    async def current(self) -> Domain:
-        """Return the domain with every acknowledged write, or as last known if Redis is down."""
-        return (await self.follower.current()).domain
+        self.journal = Journal(store, layout.KINDS)
 
     async def scale(self) -> Scale:
         """Read the scale from Redis, so that a write need not wait for the replica to catch up."""
-        stored = (await self._journal.get(layout.SETTING, layout.SCALE)).payloads()
+        stored = (await self.journal.get(layout.SETTING, layout.SCALE)).payloads()
         return Scale.parse(stored[layout.SCALE].decode()) if stored else Scale()
 
     async def set_scale(self, wanted: Scale | None) -> None:
         """Store a scale, unless ratings on another are stored. None keeps the stored one, or the default."""
-        stored, is_set = await self.scale(), bool(await self._journal.slots(layout.SETTING))
+        stored, is_set = await self.scale(), bool(await self.journal.slots(layout.SETTING))
         scale = wanted or stored
         if is_set and scale == stored:
             return
-        if scale != stored and await self._journal.slots(layout.USER):
+        if scale != stored and await self.journal.slots(layout.USER):
             raise not_ready(f"{self.store.prefix} holds ratings on the scale {stored}, not {scale}")
-        await self._journal.write(
+        await self.journal.write(
             [Change(layout.SETTING, layout.SCALE, [layout.SCALE], [NOW + str(scale).encode()], counted=False)]
         )
 
@@ -64,34 +56,30 @@ class DomainStore:
         for user_id, run in groupby(rows.user_ids):
             own = slice(start, start := start + len(list(run)))
             changes.append(Change(layout.USER, user_id, fields[own], values[own]))
-        return await self._journal.write(changes, request_id)
+        return await self.journal.write(changes, request_id)
 
     async def delete_row(self, user_ids: Iterable[str], item_id: str, visit_id: str, request_id: str) -> None:
         fields = _fields([item_id], [visit_id] if visit_id else ())
-        await self._journal.write(
+        await self.journal.write(
             [Change(layout.USER, user_id, remove=fields) for user_id in user_ids], request_id
         )
 
     async def forget(self, user_id: str) -> None:
-        await self._journal.write([Change(layout.USER, user_id, drop=True)])
-
-    def position(self) -> bytes:
-        """Return the point in the journal that the replica has reached."""
-        return msgpack.packb(self.follower.head)
+        await self.journal.write([Change(layout.USER, user_id, drop=True)])
 
     async def changed_users(self, position: bytes) -> tuple[bytes, list[int]]:
         """Return the present point and the keys of those changed since another, if that is still known."""
-        head, slots = await self._journal.changed_since(Head(*msgpack.unpackb(position)))
+        head, slots = await self.journal.changed_since(Head(*msgpack.unpackb(position)))
         if slots is None:
             return b"", []
         return msgpack.packb(head), [key for kind, key in map(read_slot, slots) if kind == layout.USER]
 
     async def rows_of(self, user_id: str) -> Rows:
-        return _rows([await self._journal.get(layout.USER, user_id)])
+        return _rows([await self.journal.get(layout.USER, user_id)])
 
     async def all_rows(self) -> AsyncIterator[Rows]:
         """Yield everyone's rows, a few users at a time: by user key, then by item id."""
-        async for records in self._journal.read(await self._journal.slots(layout.USER)):
+        async for records in self.journal.read(await self.journal.slots(layout.USER)):
             yield _rows(records)
 
     async def put_items(
@@ -101,13 +89,13 @@ class DomainStore:
             Change(layout.ITEM, i, [layout.DETAILS], [NOW + pack(d)], [layout.DELETED]) for i, d in items
         ]
         marks = [_hiding(item_id, hide)._replace(counted=False) for item_id, hide in hidden.items()]
-        return await self._journal.write(changes + marks, request_id)
+        return await self.journal.write(changes + marks, request_id)
 
     async def hide_item(self, item_id: str, hidden: bool, request_id: str) -> None:
-        await self._journal.write([_hiding(item_id, hidden)], request_id)
+        await self.journal.write([_hiding(item_id, hidden)], request_id)
 
     async def delete_item(self, item_id: str, request_id: str) -> None:
-        await self._journal.write(
+        await self.journal.write(
             [Change(layout.ITEM, item_id, [layout.DELETED], [NOW], drop=True)], request_id
         )
 
@@ -121,16 +109,15 @@ class DomainStore:
         await self._keep_fits(generation, publish=True)
 
     async def _keep_fits(self, generation: int, publish: bool) -> None:
-        listed = (await self._journal.get(layout.FITS, layout.FITS)).payloads()
-        published = int(listed.pop(layout.PUBLISHED, 0))
+        listed, published = layout.read_fits(await self.journal.get(layout.FITS, layout.FITS))
         if publish and generation <= published:
             return
-        if publish and str(generation) not in listed:
+        if publish and generation not in listed:
             raise unavailable(f"generation {generation} has not been fitted")
-        dropped = [name for name in listed if int(name) not in (generation, published)]
+        dropped = [str(number) for number in listed if number not in (generation, published)]
         field, value = (layout.PUBLISHED, str(generation)) if publish else (str(generation), "")
         change = Change(layout.FITS, layout.FITS, [field], [NOW + value.encode()], dropped, counted=False)
-        await self._journal.write([change])
+        await self.journal.write([change])
         for name in dropped:
             await self.store.drop_blob(layout.fit_blob(int(name)))
 
