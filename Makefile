@@ -3,6 +3,7 @@ PYTHON ?= python3
 UV := .tools/uv/bin/uv
 SYNC := $(UV) sync --quiet --frozen --python $(PYTHON)
 BIN := .venv/bin
+WORKERS ?= auto
 
 .PHONY: demo test lint format stubs install install-dev
 
@@ -10,7 +11,7 @@ demo: install
 	exec $(BIN)/cdgrs demo $(ARGS)
 
 test: install-dev
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest --numprocesses $(WORKERS) $(ARGS)
 
 lint: install-dev
 	$(UV) lock --quiet --check --python $(PYTHON)
