@@ -11,11 +11,12 @@ from grpc import StatusCode
 from redis.asyncio.connection import parse_url
 from redis.asyncio.retry import Retry
 from redis.backoff import NoBackoff
-from redis.exceptions import AuthenticationError, RedisError, ResponseError
+from redis.exceptions import RedisError, ResponseError
 
 from cdgrs.errors import CdgrsError, not_ready, unavailable
 from cdgrs.names import split_address
 from cdgrs.runtime.settings import ServiceSettings
+from cdgrs.storage.failures import explain
 
 log = logging.getLogger(__name__)
 
@@ -33,14 +34,12 @@ class Store:
 
     @asynccontextmanager
     async def reaching(self, seconds: float | None = 10) -> AsyncIterator[None]:
-        """Bound the time of some Redis commands, and turn their failure into UNAVAILABLE."""
+        """Bound the time of some Redis commands. An outage is UNAVAILABLE, a refusal RedisRefusalError."""
         try:
             async with asyncio.timeout(seconds):
                 yield
-        except AuthenticationError:
-            raise not_ready("Redis refuses the password") from None
         except (RedisError, OSError) as error:
-            raise unavailable(f"Redis is unavailable: {str(error) or 'it did not answer in time'}") from None
+            raise explain(error) from None
 
     async def open(self) -> None:
         """Wait for Redis. Refuse one that could lose data, or a store of another format."""
