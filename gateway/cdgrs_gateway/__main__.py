@@ -17,6 +17,7 @@ from cdgrs_gateway.people import directory
 from cdgrs_gateway.recommend.context_cache import ContextCache
 from cdgrs_gateway.recommend.history import AnswerHistory
 from cdgrs_gateway.recommend.invalidation import Invalidator
+from cdgrs_gateway.recommend.writers import WriterWatch
 from cdgrs_gateway.settings import GatewaySettings
 
 
@@ -35,7 +36,12 @@ async def serve(settings: GatewaySettings) -> None:
     door = Door(key_authorizer(settings), settings.max_in_flight)
     # They end in reverse order: calls drain first, then what they left to write behind is written.
     async with (
-        in_background(follower.follow, eraser.retry_forever, history.expire_forever),
+        in_background(
+            follower.follow,
+            WriterWatch(backends, context).follow,
+            eraser.retry_forever,
+            history.expire_forever,
+        ),
         history.writing_behind(),
         invalidator.writing_behind(),
         serving_http(settings, services, door),

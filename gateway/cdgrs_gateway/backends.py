@@ -1,15 +1,15 @@
-"""The services behind the gateway, and how their failures reach the caller."""
+"""The services behind the gateway."""
 
 import asyncio
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
+from contextlib import suppress
 from typing import Any, TypeVar
 
-import grpc
-from grpc import ChannelConnectivity, StatusCode
+from grpc import ChannelConnectivity
 
 from cdgrs.errors import CdgrsError, unavailable
 from cdgrs.names import AGGREGATOR
+from cdgrs.runtime.failures import named_in_errors
 from cdgrs.runtime.links import Link
 from cdgrs.v1.aggregator_service_pb2_grpc import AggregatorServiceStub
 from cdgrs.v1.domain_service_pb2_grpc import DomainServiceStub
@@ -28,15 +28,6 @@ _AGGREGATOR_STUBS = (AggregatorServiceStub, StoreServiceStub, InfluenceServiceSt
 _CONNECT_SECONDS = 1.0
 _CALLS_AT_ONCE = 3
 
-# These say nothing about the caller's request, and their details may hold internal addresses.
-_OUTAGES = {
-    StatusCode.UNAVAILABLE: "is unavailable",
-    StatusCode.UNKNOWN: "is unavailable",
-    StatusCode.CANCELLED: "is unavailable",
-    StatusCode.DEADLINE_EXCEEDED: "did not answer in time",
-    StatusCode.UNAUTHENTICATED: "refuses the gateway's internal key",
-}
-
 
 class Backend:
     """The replicas of one service. Its methods are called by name, and fail with CdgrsError."""
@@ -50,7 +41,7 @@ class Backend:
     async def call(self, method: str, request: Any, **options: Any) -> Any:
         """Call a method that has one reply."""
         await self._reach()
-        with self._named_in_errors():
+        with named_in_errors(self.name):
             return await self.methods[method](request, **options)
 
     async def stream(self, method: str, request: Any, **options: Any) -> AsyncIterator[Any]:
@@ -58,7 +49,7 @@ class Backend:
         await self._reach()
         call = self.methods[method](request, **options)
         try:
-            with self._named_in_errors():
+            with named_in_errors(self.name):
                 async for reply in call:
                     yield reply
         finally:
@@ -86,17 +77,6 @@ class Backend:
                     return
         self._silent = True
         raise unavailable(f"{self.name} is unavailable")
-
-    @contextmanager
-    def _named_in_errors(self) -> Iterator[None]:
-        try:
-            yield
-        except grpc.aio.AioRpcError as error:
-            code, details = error.code(), error.details() or ""
-            if code not in _OUTAGES:
-                raise CdgrsError(code, details) from None
-            cause = ": it cannot reach Redis" if details.startswith("Redis") else ""
-            raise unavailable(f"{self.name} {_OUTAGES[code]}{cause}") from None
 
 
 class Backends:

@@ -7,6 +7,9 @@ from cdgrs import limits
 RECONNECT_SECONDS = 0.2
 """The pause between attempts to reach a replica that is down. gRPC varies it by a fifth."""
 
+PATIENT_MS = 120_000
+"""How long a ping may wait behind a large message. At 1 Mbit/s the largest takes 34 s."""
+
 _SERVICE_CONFIG = {
     "loadBalancingConfig": [{"round_robin": {}}],
     # Every call is safe to repeat: it reads, or carries a request id.
@@ -25,8 +28,8 @@ _SERVICE_CONFIG = {
 }
 
 
-def channel_options(ping_timeout_ms: int) -> list[tuple[str, str | int]]:
-    """Return the options. A replica that leaves a ping unanswered for so long is taken as gone."""
+def channel_options(silence_ms: int) -> list[tuple[str, str | int]]:
+    """Return the options. A replica that sends nothing for so long after a ping is taken as gone."""
     return [
         ("grpc.service_config", json.dumps(_SERVICE_CONFIG)),
         ("grpc.service_config_disable_resolution", 1),
@@ -35,8 +38,8 @@ def channel_options(ping_timeout_ms: int) -> list[tuple[str, str | int]]:
         ("grpc.max_receive_message_length", limits.INTERNAL_MESSAGE_BYTES),
         ("grpc.per_rpc_retry_buffer_size", 2 * limits.MESSAGE_BYTES),
         ("grpc.keepalive_time_ms", 1000),
-        ("grpc.keepalive_timeout_ms", ping_timeout_ms),
-        ("grpc.http2.ping_timeout_ms", ping_timeout_ms),
+        ("grpc.keepalive_timeout_ms", silence_ms),
+        ("grpc.http2.ping_timeout_ms", PATIENT_MS),  # Its answer may wait behind a large reply.
         ("grpc.keepalive_permit_without_calls", 1),
         ("grpc.http2.max_pings_without_data", 0),
         ("grpc.initial_reconnect_backoff_ms", 100),

@@ -94,3 +94,13 @@ def test_without_the_target_domain_a_query_is_unavailable(cluster, client):
     with pytest.raises(CdgrsError, match="hotels") as refusal:
         client.recommend("hotels", ["ann"])
     assert refusal.value.code == StatusCode.UNAVAILABLE
+
+
+def test_a_failure_behind_the_aggregator_names_the_domain(cluster, client):
+    answer = client.recommend("hotels", ["ann"])
+    cluster.processes["hotels"][0].stop(signal.SIGKILL)
+    with pytest.raises(CdgrsError, match=r"^hotels is unavailable$"):
+        client.send_feedback(answer.answer_id, "lodge", "good")
+    cluster.processes["restaurants"][0].stop(signal.SIGKILL)
+    with pytest.raises(CdgrsError, match=r"^no domain answered: hotels, restaurants$"):
+        client.find_companions("ann")

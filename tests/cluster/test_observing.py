@@ -1,12 +1,14 @@
 """Metrics, logs and traces."""
 
 import json
+import signal
 import threading
 import urllib.request
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import ExportTraceServiceRequest
+from opentelemetry.proto.trace.v1.trace_pb2 import Status
 from prometheus_client.parser import text_string_to_metric_families
 
 from cdgrs.client import Client
@@ -76,18 +78,50 @@ def test_a_request_id_follows_the_call_through_the_logs(cluster, client):
         assert USER not in log
 
 
+def spans_of(collector, trace):
+    batches = [ExportTraceServiceRequest.FromString(body).resource_spans for body in collector[1]]
+    spans = [s for batch in batches for each in batch for scope in each.scope_spans for s in scope.spans]
+    return {span.name: span for span in spans if span.trace_id.hex() == trace}
+
+
+def outcome(span):
+    return span.status.code, {each.key: each.value.string_value for each in span.attributes}
+
+
 def test_one_trace_spans_the_services(client, collector):
     trace = "5b8aa5a2d2c872e8321cf37308d69df2"
     ask(client, "traceparent", f"00-{trace}-051581bf3cb55c13-01")
-
-    def names():
-        batches = [ExportTraceServiceRequest.FromString(body).resource_spans for body in collector[1]]
-        spans = [s for batch in batches for each in batch for scope in each.scope_spans for s in scope.spans]
-        return {span.name for span in spans if span.trace_id.hex() == trace}
-
     wanted = {RECOMMEND, "cdgrs.v1.AggregatorService.GetUserContexts", "cdgrs.v1.DomainService.Rank"}
-    eventually(lambda: names() >= wanted)
+    eventually(lambda: spans_of(collector, trace).keys() >= wanted)
     assert not any(USER.encode() in body for body in collector[1])
+    assert outcome(spans_of(collector, trace)[RECOMMEND]) == (
+        Status.STATUS_CODE_UNSET,
+        {
+            "rpc.system.name": "grpc",
+            "rpc.method": "cdgrs.v1.RecommendationService/Recommend",
+            "rpc.status_code": "OK",
+        },
+    )
+
+
+def test_a_missed_deadline_is_an_error_in_the_metrics_and_in_the_span(cluster, client, collector):
+    trace, hotels = "6c9bb6b3e3d983f9432d048419e7ae03", cluster.processes["hotels"][0]
+    client.recommend("hotels", [USER])
+    hotels.send(signal.SIGSTOP)
+    try:
+        with pytest.raises(CdgrsError, match="Deadline"):
+            client.stubs.recommendation.Recommend(
+                RecommendRequest(domain="hotels", member_ids=[USER]),
+                timeout=0.3,
+                metadata=[("traceparent", f"00-{trace}-051581bf3cb55c13-01")],
+            )
+    finally:
+        hotels.send(signal.SIGCONT)
+    eventually(lambda: RECOMMEND in spans_of(collector, trace))
+    status, attributes = outcome(spans_of(collector, trace)[RECOMMEND])
+    assert (status, attributes["rpc.status_code"]) == (Status.STATUS_CODE_ERROR, "DEADLINE_EXCEEDED")
+    assert metric(cluster, "gateway", "cdgrs_errors_total", method=RECOMMEND, code="DEADLINE_EXCEEDED") == 1
+    eventually(lambda: not client.get_status().unreachable)
 
 
 def test_metrics_count_calls_and_errors(cluster, client):

@@ -4,6 +4,7 @@ import pytest
 import pytest_asyncio
 
 from cdgrs.keys import key_of
+from cdgrs.v1.ranking_pb2 import MODEL_BLEND
 from cdgrs_gateway import metrics
 from cdgrs_gateway.backends import Backends
 from cdgrs_gateway.recommend.context_cache import ContextCache
@@ -28,7 +29,7 @@ async def cache(town):
 async def misses(cache):
     """Ask for three people's contexts, and return how many had to be fetched."""
     before = metrics.CONTEXT_MISSES._value.get()
-    assert set((await cache.get("hotels", PEOPLE[:3], False, 30)).by_user) == set(PEOPLE[:3])
+    assert set((await cache.get("hotels", PEOPLE[:3], MODEL_BLEND, 30)).by_user) == set(PEOPLE[:3])
     return metrics.CONTEXT_MISSES._value.get() - before
 
 

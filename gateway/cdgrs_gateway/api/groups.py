@@ -2,10 +2,10 @@
 
 from cdgrs import limits
 from cdgrs.errors import invalid
+from cdgrs.paging import page_by_id
 from cdgrs.storage.follower import Follower
 from cdgrs.storage.journal import Change
 from cdgrs.v1 import group_service_pb2 as pb
-from cdgrs_gateway.paging import page_by_id
 from cdgrs_gateway.people.directory import GROUP, Directory, group_change, members_change
 
 

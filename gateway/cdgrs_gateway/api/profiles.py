@@ -2,11 +2,11 @@
 
 from cdgrs.checks import quote
 from cdgrs.errors import not_found
+from cdgrs.paging import page_by_id
 from cdgrs.storage.follower import Follower
 from cdgrs.storage.journal import Change
 from cdgrs.v1 import profile_service_pb2 as pb
 from cdgrs.v1.write_pb2 import WriteCounts
-from cdgrs_gateway.paging import page_by_id
 from cdgrs_gateway.people.directory import PROFILE, Directory, profile_change
 
 

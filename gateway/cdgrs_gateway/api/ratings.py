@@ -1,6 +1,7 @@
 """RatingService's writes, which change their users' contexts. Its reads are forwarded."""
 
-from collections.abc import AsyncIterator, Collection, Mapping
+from collections.abc import AsyncIterator, Collection, Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any
 
 from cdgrs import limits
@@ -29,7 +30,7 @@ class RatingService:
         """Each batch is a call of its own: it may be for another domain, and can be sent again."""
         async for request in requests:
             domain, batch = self._parts.backends.domains[request.domain], iter([with_request_id(request)])
-            with self._parts.invalidator.changing(request.columns.user_ids):
+            with self._changing(request.columns.user_ids):
                 replies = [
                     r async for r in domain.stream("ImportRatings", batch, timeout=_IMPORT_BATCH_SECONDS)
                 ]
@@ -57,6 +58,14 @@ class RatingService:
                 raise invalid("visits", f"they have more than the limit of {_MOST_VISITORS} members in all")
         return user_ids
 
+    @contextmanager
+    def _changing(self, user_ids: Collection[str]) -> Iterator[None]:
+        """Wrap a write. One that fails may still have been applied. Other gateways hear from the domain."""
+        try:
+            yield
+        finally:
+            self._parts.contexts.drop_users(user_ids)
+
     async def _write(self, method: str, request: Any, user_ids: Collection[str]) -> Any:
-        with self._parts.invalidator.changing(user_ids):
+        with self._changing(user_ids):
             return await self._parts.backends.domains[request.domain].call(method, with_request_id(request))

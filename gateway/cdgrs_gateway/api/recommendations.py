@@ -5,13 +5,13 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from cdgrs.checks import quote
 from cdgrs.errors import invalid, not_found
+from cdgrs.paging import DEFAULT_LIST_SIZE
 from cdgrs.v1 import recommendation_service_pb2 as pb
 from cdgrs.v1.aggregator_service_pb2 import RecordFeedbackRequest
 from cdgrs.v1.domain_service_pb2 import RankRequest
-from cdgrs.v1.ranking_pb2 import MODEL_PAPER
+from cdgrs.v1.ranking_pb2 import Model
 from cdgrs_gateway.api.parts import Parts
 from cdgrs_gateway.backends import a_few_at_once
-from cdgrs_gateway.paging import DEFAULT_LIST_SIZE
 from cdgrs_gateway.recommend.context_cache import FetchedContexts
 from cdgrs_gateway.recommend.degradation import mark_missing
 from cdgrs_gateway.recommend.history import SavedAnswer
@@ -69,7 +69,7 @@ class RecommendationService:
         feedback = pb.Feedback(
             answer_id=answer.answer_id, domain=answer.domain, item_id=request.item_id, verdict=request.verdict
         )
-        with self._parts.invalidator.changing(user_ids):
+        async with self._parts.invalidator.announcing(user_ids):
             reply = await self._parts.backends.aggregator.call(
                 "RecordFeedback", RecordFeedbackRequest(user_ids=user_ids, feedback=feedback)
             )
@@ -80,9 +80,9 @@ class RecommendationService:
     ) -> list[pb.RecommendResponse]:
         """Answer questions that need the same kind of context: fetch it, rank, page, save."""
         parts = self._parts
-        domain, paper, alone = _kind(questions[0])
+        domain, model, alone = _kind(questions[0])
         user_ids = {user_id: None for question in questions for user_id in question.member_ids}
-        fetched = FetchedContexts({}) if alone else await parts.contexts.get(domain, user_ids, paper, seconds)
+        fetched = FetchedContexts({}) if alone else await parts.contexts.get(domain, user_ids, model, seconds)
 
         request = RankRequest()
         for question in questions:
@@ -116,9 +116,9 @@ def answer_message(saved: SavedAnswer) -> pb.Answer:
     return answer
 
 
-def _kind(question: RecommendQuery) -> tuple[str, bool, bool]:
+def _kind(question: RecommendQuery) -> tuple[str, Model.ValueType, bool]:
     request = question.request
-    return request.domain, request.model == MODEL_PAPER, request.target_domain_only
+    return request.domain, request.model, request.target_domain_only
 
 
 def _chunks_of_like(questions: Iterable[RecommendQuery]) -> Iterator[list[RecommendQuery]]:

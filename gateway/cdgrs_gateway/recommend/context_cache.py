@@ -2,18 +2,24 @@
 
 import math
 from collections.abc import Iterable, Sequence
+from itertools import product
 from typing import NamedTuple
 
 from cachetools import TTLCache
 
 from cdgrs.errors import CdgrsError
 from cdgrs.keys import key_of
+from cdgrs.model_needs import MODEL_NEEDS
 from cdgrs.names import AGGREGATOR
 from cdgrs.v1.aggregator_service_pb2 import GetUserContextsRequest
-from cdgrs.v1.ranking_pb2 import MODEL_BLEND, MODEL_PAPER
+from cdgrs.v1.ranking_pb2 import Model
 from cdgrs_gateway import metrics
 from cdgrs_gateway.backends import Backends
 
+MOST_DROPPED = 500
+"""When more users than this change at once, it is cheaper to drop everyone."""
+
+_DETAILS = {needs.to_rank for needs in MODEL_NEEDS.values()}
 _CACHE_BYTES = 96 * 2**20
 _ENTRY_OVERHEAD_BYTES = 500
 _KEEP_SECONDS = 45  # Other people's ratings reach a member's neighbourhood within a minute.
@@ -33,7 +39,7 @@ class ContextCache:
 
     def __init__(self, backends: Backends) -> None:
         self._backends = backends
-        self._cache: TTLCache[tuple[int, str, bool], bytes] = TTLCache(
+        self._cache: TTLCache[tuple[int, str, int], bytes] = TTLCache(
             _CACHE_BYTES, _KEEP_SECONDS, getsizeof=lambda context: len(context) + _ENTRY_OVERHEAD_BYTES
         )
         self._unsettled: TTLCache[int | None, None] = TTLCache(math.inf, _SETTLE_SECONDS)  # None is everyone.
@@ -41,15 +47,17 @@ class ContextCache:
         # For each fetch under way, the users who have not written since it began.
         self._fetches: dict[object, set[int]] = {}
 
-    async def get(self, domain: str, user_ids: Iterable[str], paper: bool, seconds: float) -> FetchedContexts:
-        """Return contexts for the paper's model or for the others, waiting so long for the aggregator."""
+    async def get(
+        self, domain: str, user_ids: Iterable[str], model: Model.ValueType, seconds: float
+    ) -> FetchedContexts:
+        """Return the contexts that a model ranks by, waiting so long for the aggregator."""
         found: dict[str, bytes] = {}
         missing: dict[str, int] = {}
-        usable = self._backends.connected
+        usable, detail = self._backends.connected, MODEL_NEEDS[model].to_rank
         with self._cache.timer:
             for user_id in user_ids:
                 key = key_of(user_id)
-                if usable and (context := self._cache.get((key, domain, paper))) is not None:
+                if usable and (context := self._cache.get((key, domain, detail))) is not None:
                     found[user_id] = context
                 else:
                     missing[user_id] = key
@@ -57,7 +65,7 @@ class ContextCache:
         if not missing:
             return FetchedContexts(found)
         metrics.CONTEXT_MISSES.inc(len(missing))
-        fetched = await self._fetch(domain, missing, paper, usable, seconds)
+        fetched = await self._fetch(domain, missing, model, usable, seconds)
         fetched.by_user.update(found)
         return fetched
 
@@ -73,9 +81,13 @@ class ContextCache:
             self._unsettled[key] = None
             for unchanged in self._fetches.values():
                 unchanged.discard(key)
-            for domain in self._backends.domains:
-                self._cache.pop((key, domain, False), None)
-                self._cache.pop((key, domain, True), None)
+            for domain, detail in product(self._backends.domains, _DETAILS):
+                self._cache.pop((key, domain, detail), None)
+
+    def drop_users(self, user_ids: Iterable[str] | None) -> None:
+        """The same by id."""
+        distinct = None if user_ids is None else set(user_ids)
+        self.drop(None if distinct is None or len(distinct) > MOST_DROPPED else map(key_of, distinct))
 
     def note_generation(self, domain: str, generation: int) -> None:
         """Drop everything if a domain has moved on to another refresh."""
@@ -84,12 +96,10 @@ class ContextCache:
         self._generations[domain] = generation
 
     async def _fetch(
-        self, domain: str, keys: dict[str, int], paper: bool, usable: bool, seconds: float
+        self, domain: str, keys: dict[str, int], model: Model.ValueType, usable: bool, seconds: float
     ) -> FetchedContexts:
         settled = usable and not any(key in self._unsettled for key in (None, *keys.values()))
-        request = GetUserContextsRequest(
-            settled=settled, domain=domain, user_ids=keys, model=MODEL_PAPER if paper else MODEL_BLEND
-        )
+        request = GetUserContextsRequest(settled=settled, domain=domain, user_ids=keys, model=model)
         fetch = object()
         unchanged = self._fetches[fetch] = set(keys.values())
         try:
@@ -103,6 +113,6 @@ class ContextCache:
         if current and not reply.unreachable and not reply.stale:
             for user_id, key in keys.items():
                 if key in unchanged:
-                    self._cache[key, domain, paper] = contexts[user_id]
+                    self._cache[key, domain, MODEL_NEEDS[model].to_rank] = contexts[user_id]
             metrics.CONTEXT_BYTES.set(self._cache.currsize)
         return FetchedContexts(contexts, list(reply.unreachable), reply.stale)

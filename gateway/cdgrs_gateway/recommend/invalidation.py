@@ -1,15 +1,13 @@
-"""Telling every gateway replica whose cached contexts no longer hold."""
+"""Telling every gateway replica of changes to contexts that no domain's journal shows, such as feedback."""
 
-from collections.abc import Collection, Iterator
-from contextlib import contextmanager
+from collections.abc import AsyncIterator, Collection, Iterator
+from contextlib import asynccontextmanager, contextmanager, suppress
 
-from cdgrs.keys import key_of
+from cdgrs.errors import CdgrsError
 from cdgrs.storage.journal import Change, Journal
 from cdgrs_gateway.people.directory import EVERYONE_CHANGED, USER_CHANGED
 from cdgrs_gateway.recommend.context_cache import ContextCache
 from cdgrs_gateway.recommend.write_behind import WriteBehind
-
-_MOST_NAMED = 500
 
 
 class Invalidator(WriteBehind[Change]):
@@ -28,15 +26,20 @@ class Invalidator(WriteBehind[Change]):
         finally:
             self.changed(user_ids)
 
+    @asynccontextmanager
+    async def announcing(self, user_ids: Collection[str]) -> AsyncIterator[None]:
+        """The same, but other gateways can know before the change is acknowledged."""
+        with self.changing(user_ids):
+            yield
+        with suppress(CdgrsError):  # The change is stored, and the news goes out when Redis is back.
+            await self.flush()
+
     def changed(self, user_ids: Collection[str] | None = None) -> None:
-        distinct = None if user_ids is None or len(user_ids) > 10 * _MOST_NAMED else set(user_ids)
-        if distinct is None or len(distinct) > _MOST_NAMED:
-            self._context.drop(None)
+        self._context.drop_users(user_ids)
+        if user_ids is None:
             self._add(Change(EVERYONE_CHANGED, ""))
-        else:
-            self._context.drop(map(key_of, distinct))
-            for user_id in distinct:
-                self._add(Change(USER_CHANGED, user_id))
+        for user_id in user_ids or ():
+            self._add(Change(USER_CHANGED, user_id))
 
     async def _write(self, entries: list[Change]) -> None:
         await self._journal.write(dict.fromkeys(entries))

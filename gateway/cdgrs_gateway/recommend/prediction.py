@@ -3,15 +3,15 @@
 import numpy as np
 
 from cdgrs.errors import CdgrsError
+from cdgrs.model_needs import MODEL_NEEDS, NEIGHBOURS
 from cdgrs.names import AGGREGATOR
 from cdgrs.v1.aggregator_service_pb2 import GetBatchContextRequest, GetBatchContextResponse
 from cdgrs.v1.domain_service_pb2 import EstimateRequest
-from cdgrs.v1.ranking_pb2 import MODEL_BLEND, MODEL_CTR, MODEL_PAPER, MODEL_POPULAR
 from cdgrs.v1.recommendation_service_pb2 import PredictRequest, PredictResponse
 from cdgrs_gateway.backends import Backends, a_few_at_once
 from cdgrs_gateway.recommend.degradation import mark_missing
 
-_USERS_A_CALL, _PAPER_USERS_A_CALL = 2_000, 300
+_USERS_A_CALL, _NEIGHBOUR_SEARCHES_A_CALL = 2_000, 300
 _CONTEXT_SECONDS, _CONTEXT_SECONDS_A_USER = 3, 0.03
 
 
@@ -19,7 +19,9 @@ async def predict(backends: Backends, request: PredictRequest) -> PredictRespons
     places: dict[str, int] = {}
     users = np.array([places.setdefault(user_id, len(places)) for user_id in request.user_ids], np.int64)
     user_ids, item_ids = list(places), np.array(list(request.item_ids), object)
-    step = _PAPER_USERS_A_CALL if request.model == MODEL_PAPER else _USERS_A_CALL
+    step = (
+        _NEIGHBOUR_SEARCHES_A_CALL if MODEL_NEEDS[request.model].to_predict == NEIGHBOURS else _USERS_A_CALL
+    )
     predictions = np.empty(len(users))
 
     async def estimate(first: int) -> tuple[list[str], bool]:
@@ -46,11 +48,9 @@ async def predict(backends: Backends, request: PredictRequest) -> PredictRespons
 async def _fetch_context(
     backends: Backends, request: PredictRequest, user_ids: list[str]
 ) -> GetBatchContextResponse:
-    if request.target_domain_only or request.model in (MODEL_CTR, MODEL_POPULAR):
+    if request.target_domain_only or MODEL_NEEDS[request.model].to_predict is None:
         return GetBatchContextResponse()
-    question = GetBatchContextRequest(
-        domain=request.domain, user_ids=user_ids, model=request.model or MODEL_BLEND
-    )
+    question = GetBatchContextRequest(domain=request.domain, user_ids=user_ids, model=request.model)
     seconds = _CONTEXT_SECONDS + _CONTEXT_SECONDS_A_USER * len(user_ids)
     try:
         return await backends.aggregator.call("GetBatchContext", question, timeout=seconds)

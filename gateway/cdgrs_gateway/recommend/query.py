@@ -6,11 +6,11 @@ from collections.abc import Mapping
 from cdgrs import limits
 from cdgrs.checks import quote
 from cdgrs.errors import invalid
+from cdgrs.paging import make_token, read_token
 from cdgrs.v1.constraints_pb2 import VISITED_DROP_IF_ANY
 from cdgrs.v1.domain_service_pb2 import Query
 from cdgrs.v1.ranking_pb2 import MODEL_BLEND, STRATEGY_INFLUENCE
 from cdgrs.v1.recommendation_service_pb2 import RecommendRequest
-from cdgrs_gateway.paging import make_token, read_token
 from cdgrs_gateway.people.directory import Directory
 
 _DEFAULT_PAGE_SIZE = 10

@@ -6,11 +6,12 @@ from collections.abc import Sequence
 
 from cdgrs.context_wire import read_peers, write_context
 from cdgrs.keys import key_of
+from cdgrs.model_needs import MODEL_NEEDS
+from cdgrs.runtime.failures import named_in_errors
 from cdgrs.user_context import UserContext, keys_of
 from cdgrs.v1 import aggregator_service_pb2 as pb
 from cdgrs.v1.domain_service_pb2 import FindContributorsRequest, GetNeighborhoodRequest
 from cdgrs.v1.neighborhood_pb2 import DETAIL_PEARSON, DETAIL_TASTE, DETAIL_UNSPECIFIED, Detail
-from cdgrs.v1.ranking_pb2 import MODEL_PAPER
 from cdgrs.v1.recommendation_service_pb2 import VERDICT_BAD, VERDICT_GOOD, Feedback
 from cdgrs.v1.status_pb2 import RefreshStatus
 from cdgrs_aggregator.domains import Domains, Gathered
@@ -33,8 +34,8 @@ class AggregatorServicer:
 
     async def GetUserContexts(self, request: pb.GetUserContextsRequest) -> pb.GetUserContextsResponse:
         # Until a refresh has made embeddings, every model leans on the other domains' neighbours.
-        embedded = request.model != MODEL_PAPER and self._follower.state.generation.number
-        detail = DETAIL_TASTE if embedded else DETAIL_PEARSON
+        refreshed = self._follower.state.generation.number
+        detail = MODEL_NEEDS[request.model].to_rank if refreshed else DETAIL_PEARSON
         settled = request.settled and detail == DETAIL_TASTE
         context, gathered = await self._context(request.domain, request.user_ids, detail, settled)
         verdicts, encoded = self._follower.state.verdicts, []
@@ -51,7 +52,7 @@ class AggregatorServicer:
         )
 
     async def GetBatchContext(self, request: pb.GetBatchContextRequest) -> pb.GetBatchContextResponse:
-        detail = DETAIL_PEARSON if request.model == MODEL_PAPER else DETAIL_UNSPECIFIED
+        detail = MODEL_NEEDS[request.model].to_predict or DETAIL_UNSPECIFIED
         context, gathered = await self._context(request.domain, request.user_ids, detail)
         return pb.GetBatchContextResponse(
             context=write_context(context).SerializeToString(),
@@ -65,7 +66,8 @@ class AggregatorServicer:
         ask = FindContributorsRequest(
             user_ids=request.user_ids, context=write_context(context), item_id=given.item_id
         )
-        contributors = read_peers((await self._domains[given.domain].FindContributors(ask)).contributors)
+        with named_in_errors(given.domain):
+            contributors = read_peers((await self._domains[given.domain].FindContributors(ask)).contributors)
         name, good, verdicts = verdict_name(given.answer_id, given.item_id), given.verdict == VERDICT_GOOD, {}
         for n, user_id in enumerate(request.user_ids):
             # A repeated verdict keeps its neighbours, whose order the first one may have changed.

@@ -107,6 +107,6 @@ class InfluenceServicer:
         )
         rows, unreachable, _ = await self._domains.neighborhoods(self._domains.names, request)
         if not rows:
-            raise unavailable("no domain answered")
+            raise unavailable(f"no domain answered: {', '.join(unreachable)}")
         targets = [target] if target else correlations.rated_domains() or list(rows)
         return overall_similarity(correlations, targets, rows, len(keys)), unreachable

@@ -88,6 +88,8 @@ class DomainServicer:
         return pb.ResolveUsersResponse(user_ids=[users.ids[row] if row >= 0 else "" for row in rows])
 
     async def ListChangedUsers(self, request: pb.ListChangedUsersRequest) -> pb.ListChangedUsersResponse:
+        if not request.position:
+            return pb.ListChangedUsersResponse(position=self._store.position())
         position, keys = await self._store.changed_users(request.position)
         return pb.ListChangedUsersResponse(position=position, user_keys=np.array(keys, np.uint64).tobytes())
 

@@ -1,16 +1,12 @@
 """ItemService for one domain."""
 
-import base64
-from bisect import bisect_right
-
-from cdgrs import limits
 from cdgrs.errors import invalid
+from cdgrs.paging import Room, page_by_id
 from cdgrs.v1 import item_service_pb2 as pb
 from cdgrs.v1.write_pb2 import WriteCounts
 from cdgrs_domain.rpc.item_messages import find_item, read_details, write_item, write_stats
 from cdgrs_domain.serving.store import ServingStore
 
-_LIST_SIZE = 100
 _SIMILAR_SIZE = 10
 
 
@@ -30,24 +26,16 @@ class ItemServicer:
         return pb.GetItemResponse(item=write_item(domain.catalogue, row), stats=write_stats(domain, row))
 
     async def ListItems(self, request: pb.ListItemsRequest) -> pb.ListItemsResponse:
-        catalogue, response, size = (await self._store.current()).catalogue, pb.ListItemsResponse(), 0
-        try:
-            after = base64.b64decode(request.page_token, b"-_", validate=True).decode()
-        except ValueError:
-            raise invalid("page_token", "this is not a token from ListItems") from None
-        item_ids = catalogue.ids.sorted_ids
-        for place in range(bisect_right(item_ids, after), len(item_ids)):
-            row = catalogue.ids.row(item_ids[place])
-            if not (catalogue.listed[row] or catalogue.hidden[row]):
-                continue
-            if len(response.items) == (request.page_size or _LIST_SIZE) or size > limits.MESSAGE_BYTES // 2:
-                response.next_page_token = base64.urlsafe_b64encode(
-                    response.items[-1].item_id.encode()
-                ).decode()
-                break
-            response.items.append(write_item(catalogue, row))
-            size += response.items[-1].ByteSize()
-        return response
+        catalogue = (await self._store.current()).catalogue
+
+        def listed(item_id: str) -> pb.Item | None:
+            row = catalogue.ids.row(item_id)
+            return write_item(catalogue, row) if catalogue.listed[row] or catalogue.hidden[row] else None
+
+        items, token = page_by_id(
+            catalogue.ids.sorted_ids, listed, f"items {request.domain}", request.page_size, request.page_token
+        )
+        return pb.ListItemsResponse(items=items, next_page_token=token)
 
     async def HideItem(self, request: pb.HideItemRequest) -> pb.HideItemResponse:
         find_item(await self._store.current(), request.item_id)
@@ -71,6 +59,12 @@ class ItemServicer:
                 request.page_size or _SIMILAR_SIZE,
             )
             nearest = placed.space.similar(row, size + int((~shown).sum()))
+            room = Room()
             for other, similarity in [each for each in nearest if shown[each[0]]][:size]:
-                response.items.add(item=write_item(domain.catalogue, other), similarity=similarity)
+                similar = pb.SimilarItem(item=write_item(domain.catalogue, other), similarity=similarity)
+                if not room.take(similar.ByteSize()):
+                    raise invalid(
+                        "page_size", f"these items are so long that a reply holds {len(response.items)}"
+                    )
+                response.items.append(similar)
         return response

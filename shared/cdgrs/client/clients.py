@@ -10,7 +10,7 @@ from cdgrs.client.influence import InfluenceMethods
 from cdgrs.client.people import PeopleMethods
 from cdgrs.client.ratings import RatingMethods
 from cdgrs.client.recommendations import RecommendationMethods
-from cdgrs.client.stubs import Stubs
+from cdgrs.client.stubs import AwaitedMethods, BlockingMethods, Stubs
 
 
 class _Api(
@@ -36,19 +36,20 @@ class _Api(
             timeout: The deadline of a call, in seconds. Streams, refresh and erasure have none.
         """
         connection = self._connection_class(address, key, tls_authority, timeout)
-        self._channel = connection.channel
+        self._channels = connection.channels
         self.address = connection.address
         self.stubs = Stubs(connection)
 
 
-class Client(_Api):
+class Client(_Api, BlockingMethods):
     """A blocking client that threads may share. Methods return protobuf responses or raise CdgrsError."""
 
     _connection_class = Connection
 
     def close(self) -> None:
         """Close the connection, which ends the calls that are under way."""
-        self._channel.close()
+        for channel in self._channels:
+            channel.close()
 
     def __enter__(self) -> Self:
         return self
@@ -57,14 +58,15 @@ class Client(_Api):
         self.close()
 
 
-class AsyncClient(_Api):
+class AsyncClient(_Api, AwaitedMethods):
     """The methods of Client, to be awaited. Make it inside the event loop that uses it."""
 
     _connection_class = AsyncConnection
 
     async def close(self) -> None:
         """Close the connection, which ends the calls that are under way."""
-        await self._channel.close()
+        for channel in self._channels:
+            await channel.close()
 
     async def __aenter__(self) -> Self:
         return self

@@ -4,11 +4,11 @@ import os
 import socket
 from collections.abc import AsyncIterator, Callable
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import grpc
 
-from cdgrs.channels import channel_options
+from cdgrs.channels import PATIENT_MS, channel_options
 from cdgrs.errors import CdgrsError, invalid, unavailable
 from cdgrs.names import split_address
 
@@ -16,8 +16,16 @@ DEFAULT_ADDRESS = "127.0.0.1:50051"
 SYSTEM_AUTHORITIES = "system"
 
 # A busy gateway is worth waiting for when it is the only one.
-_PING_TIMEOUT_ALONE_MS = 5000
-_PING_TIMEOUT_AMONG_SEVERAL_MS = 500
+_SILENCE_ALONE_MS = 5000
+_SILENCE_AMONG_SEVERAL_MS = 500
+_UPLOAD_BYTES = 16 * 2**10  # At 1 Mbit/s, a ping waits an eighth of a second behind this.
+
+
+class Channels(NamedTuple):
+    """A ping waits behind what is being sent, so uploads have a connection that is slow to give up."""
+
+    quick: Any
+    patient: Any
 
 
 class Connection:
@@ -34,16 +42,22 @@ class Connection:
             raise invalid("key", "must be printable ASCII")
         self._metadata = (("authorization", f"Bearer {key}"),) if key else ()
         self._timeout = timeout
-        self.channel = self._open(
+        self.channels = self._open(
             os.environ.get("CDGRS_TLS_AUTHORITY") if tls_authority is None else tls_authority
         )
 
-    def _open(self, authority: str | Path | None) -> Any:
+    def _open(self, authority: str | Path | None) -> Channels:
         target, options = _target(self.address)
-        if not authority:
-            return self._grpc.insecure_channel(target, options)
-        roots = None if authority == SYSTEM_AUTHORITIES else Path(authority).read_bytes()
-        return self._grpc.secure_channel(target, grpc.ssl_channel_credentials(roots), options)
+
+        def channel(silence_ms: int) -> Any:
+            settings = [*channel_options(silence_ms), *options]
+            if not authority:
+                return self._grpc.insecure_channel(target, settings)
+            roots = None if authority == SYSTEM_AUTHORITIES else Path(authority).read_bytes()
+            return self._grpc.secure_channel(target, grpc.ssl_channel_credentials(roots), settings)
+
+        silence_ms = _SILENCE_AMONG_SEVERAL_MS if "," in self.address else _SILENCE_ALONE_MS
+        return Channels(channel(silence_ms), channel(PATIENT_MS))
 
     def __getattr__(self, kind: str) -> Callable[..., Any]:
         """Stand in for `unary_unary` and its kin. Only a unary call has a deadline by default."""
@@ -51,9 +65,10 @@ class Connection:
         finish = self._stream if kind.endswith("stream") else self._answer
 
         def method(*args: Any, **kwargs: Any) -> Callable[..., Any]:
-            send = getattr(self.channel, kind)(*args, **kwargs)
+            quick, patient = (getattr(channel, kind)(*args, **kwargs) for channel in self.channels)
 
             def call(request: Any, timeout: float | None = deadline, metadata: Any = (), **rest: Any) -> Any:
+                send = patient if kind.startswith("stream") or request.ByteSize() > _UPLOAD_BYTES else quick
                 return finish(send, request, timeout=timeout, metadata=(*self._metadata, *metadata), **rest)
 
             return call
@@ -105,7 +120,7 @@ def _refusal(error: grpc.RpcError) -> CdgrsError:
 def _target(address: str) -> tuple[str, list[tuple[str, str | int]]]:
     """Return the gRPC target and options for `host:port`, or for several that are joined by commas."""
     if "," not in address:
-        return address, channel_options(_PING_TIMEOUT_ALONE_MS)
+        return address, []
     try:
         gateways = [split_address(part.strip()) for part in address.removeprefix("ipv4:").split(",")]
         # gRPC takes a list of addresses only as numbers.
@@ -115,4 +130,4 @@ def _target(address: str) -> tuple[str, list[tuple[str, str | int]]]:
     except OSError as error:
         raise unavailable(f"cannot resolve {address}: {error}") from None
     certificate_name = ("grpc.default_authority", gateways[0][0])
-    return target, [*channel_options(_PING_TIMEOUT_AMONG_SEVERAL_MS), certificate_name]
+    return target, [certificate_name]

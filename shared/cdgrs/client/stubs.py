@@ -15,9 +15,6 @@ from cdgrs.v1.rating_service_pb2_grpc import RatingServiceStub
 from cdgrs.v1.recommendation_service_pb2_grpc import RecommendationServiceStub
 from cdgrs.v1.topic_service_pb2_grpc import TopicServiceStub
 
-if TYPE_CHECKING:
-    from cdgrs.client.clients import AsyncClient, Client
-
 P = ParamSpec("P")
 Blocking = TypeVar("Blocking")
 Awaited = TypeVar("Awaited")
@@ -45,15 +42,23 @@ class Methods:
     stubs: Stubs
 
 
+class BlockingMethods(Methods):
+    """Marks the client whose methods return their results."""
+
+
+class AwaitedMethods(Methods):
+    """Marks the client whose methods are awaited."""
+
+
 class _Method(Generic[P, Blocking, Awaited]):
     """How a type checker sees a method: its result depends on the client that it is called on."""
 
     if TYPE_CHECKING:
 
         @overload
-        def __get__(self, client: "Client", owner: Any) -> Callable[P, Blocking]: ...
+        def __get__(self, client: BlockingMethods, owner: Any) -> Callable[P, Blocking]: ...
         @overload
-        def __get__(self, client: "AsyncClient", owner: Any) -> Callable[P, Awaited]: ...
+        def __get__(self, client: AwaitedMethods, owner: Any) -> Callable[P, Awaited]: ...
         def __get__(self, client: Any, owner: Any) -> Any: ...
 
 

@@ -13,6 +13,7 @@ from grpc import StatusCode
 
 from cdgrs.errors import CdgrsError
 from cdgrs.runtime import metrics, tracing
+from cdgrs.runtime.failures import SERVER_FAULTS, failure_of
 from cdgrs.runtime.logs import REQUEST_ID_HEADER, request_id
 from cdgrs.runtime.settings import ServiceSettings
 from cdgrs.runtime.turnstile import Turnstile
@@ -23,7 +24,8 @@ Authorizer = Callable[[str, Mapping[str, str]], None]
 """Given a method's full name and lower-case headers, raises CdgrsError unless the call may go on."""
 
 _PLAIN_ID = re.compile(r"[\w.-]{1,64}", re.ASCII)
-_LOGGED_AS_FAULTS = (StatusCode.INTERNAL, StatusCode.UNAVAILABLE, StatusCode.DEADLINE_EXCEEDED)
+_DEADLINE_TRANSIT_SECONDS = 0.1
+_DEADLINE_ROUNDING = 0.01  # gRPC sends a timeout rounded up to three digits.
 
 
 def internal_authorizer(settings: ServiceSettings) -> Authorizer:
@@ -47,25 +49,34 @@ class Door:
         self._latency: dict[str, Callable[[float], None]] = {}
 
     @asynccontextmanager
-    async def entering(self, method: str, headers: Mapping[str, str]) -> AsyncIterator[None]:
-        """Wrap one call of `method`, such as `cdgrs.v1.RecommendationService.Recommend`."""
+    async def entering(
+        self, method: str, headers: Mapping[str, str], seconds_left: Callable[[], float | None] = lambda: None
+    ) -> AsyncIterator[None]:
+        """Wrap one call of `method`, such as `cdgrs.v1.RecommendationService.Recommend`.
+
+        `seconds_left` gives the time until the caller's deadline, if there is one.
+        """
         given = headers.get(REQUEST_ID_HEADER, "")
         request_id.set(given if _PLAIN_ID.fullmatch(given) else f"{random.getrandbits(64):016x}")
-        started, code = time.perf_counter(), StatusCode.OK
-        try:
-            self._authorize(method, headers)
-            await self.turnstile.enter()
+        started, code = time.perf_counter(), StatusCode.CANCELLED
+        with tracing.span(method, headers) as span:
             try:
-                with tracing.span(method, headers):
+                self._authorize(method, headers)
+                await self.turnstile.enter()
+                try:
                     yield
+                finally:
+                    self.turnstile.leave()
+                code = StatusCode.OK
+            except Exception as error:
+                refusal = _as_refusal(error)
+                code = refusal.code
+                raise refusal from None
             finally:
-                self.turnstile.leave()
-        except Exception as error:
-            refusal = _as_refusal(error)
-            code = refusal.code
-            raise refusal from None
-        finally:
-            self._record(method, code, time.perf_counter() - started)
+                seconds = time.perf_counter() - started
+                code = _as_the_caller_saw_it(code, seconds, seconds_left())
+                self._record(method, code, seconds)
+                tracing.note_status(span, code)
 
     def _record(self, method: str, code: StatusCode, seconds: float) -> None:
         if method not in self._latency:
@@ -73,17 +84,25 @@ class Door:
         self._latency[method](seconds)
         if code != StatusCode.OK:
             metrics.ERRORS.labels(method, code.name).inc()
-        level = logging.WARNING if code in _LOGGED_AS_FAULTS else logging.DEBUG
+        level = logging.WARNING if code in SERVER_FAULTS else logging.DEBUG
         if log.isEnabledFor(level):
             # An error's message may quote an id, so only its code is logged.
             fields = {"method": method, "code": code.name, "ms": round(seconds * 1000, 2)}
             log.log(level, "call", extra={"fields": fields})
 
 
+def _as_the_caller_saw_it(code: StatusCode, seconds: float, seconds_left: float | None) -> StatusCode:
+    """A caller cancels when its deadline passes, a little before the copy of it that was sent here."""
+    if seconds_left is None:
+        return code
+    slack = _DEADLINE_TRANSIT_SECONDS + _DEADLINE_ROUNDING * seconds if code == StatusCode.CANCELLED else 0
+    return StatusCode.DEADLINE_EXCEEDED if seconds_left <= slack else code
+
+
 def _as_refusal(error: Exception) -> CdgrsError:
     if isinstance(error, CdgrsError):
         return error
     if isinstance(error, grpc.aio.AioRpcError):
-        return CdgrsError(error.code(), error.details() or error.code().name)
+        return failure_of("a domain", error)
     log.error("unexpected failure", exc_info=error)
     return CdgrsError(StatusCode.INTERNAL, f"unexpected failure; the log has request {request_id.get()}")

@@ -15,9 +15,10 @@ from google.protobuf.message_factory import GetMessageClass
 
 from cdgrs.errors import CdgrsError, invalid
 from cdgrs.runtime.door import Door
+from cdgrs.runtime.failures import OWN_WORDS
 
 _SLOW_FAILURE_SECONDS = 2
-_DO_NOT_RETRY = (("grpc-retry-pushback-ms", "-1"),)
+_DO_NOT_RETRY = ("grpc-retry-pushback-ms", "-1")
 
 _HANDLER_KINDS: dict[tuple[bool, bool], Callable[..., Any]] = {
     (False, False): grpc.unary_unary_rpc_method_handler,
@@ -59,7 +60,7 @@ def _method_handler(
     async def respond(data: Any, context: Any) -> Any:
         started = time.monotonic()
         try:
-            async with door.entering(name, dict(context.invocation_metadata())):
+            async with door.entering(name, dict(context.invocation_metadata()), context.time_remaining):
                 return await answer(read(data))
         except CdgrsError as error:
             await _refuse(context, error, started)
@@ -67,7 +68,7 @@ def _method_handler(
     async def respond_in_parts(data: Any, context: Any) -> AsyncIterator[Message]:
         started = time.monotonic()
         try:
-            async with door.entering(name, dict(context.invocation_metadata())):
+            async with door.entering(name, dict(context.invocation_metadata()), context.time_remaining):
                 async for response in answer(read(data)):
                     yield response
         except CdgrsError as error:
@@ -82,4 +83,4 @@ def _method_handler(
 async def _refuse(context: Any, error: CdgrsError, started: float) -> None:
     """End a call. gRPC is told not to repeat a slow failure, since each hop would triple the wait."""
     slow = time.monotonic() - started > _SLOW_FAILURE_SECONDS
-    await context.abort(error.code, error.short_message, _DO_NOT_RETRY if slow else ())
+    await context.abort(error.code, error.short_message, (OWN_WORDS, _DO_NOT_RETRY) if slow else (OWN_WORDS,))

@@ -13,7 +13,7 @@ from cdgrs.runtime.settings import ServiceSettings
 Stub = TypeVar("Stub")
 
 DEADLINE_SECONDS = 30.0
-_PING_TIMEOUT_MS = 500
+_SILENCE_MS = 500
 
 
 class Link:
@@ -24,7 +24,7 @@ class Link:
     """
 
     def __init__(self, target: str, settings: ServiceSettings) -> None:
-        options = channel_options(_PING_TIMEOUT_MS)
+        options = channel_options(_SILENCE_MS)
         if settings.tls_certificate is None:
             self.channel = grpc.aio.insecure_channel(target, options)
         else:

@@ -18,6 +18,7 @@ from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection
 
 from cdgrs import limits
+from cdgrs.channels import PATIENT_MS
 from cdgrs.errors import CdgrsError
 from cdgrs.names import split_address
 from cdgrs.runtime.door import Door
@@ -38,6 +39,7 @@ _SERVER_OPTIONS = [
     ("grpc.keepalive_permit_without_calls", 1),
     ("grpc.http2.min_ping_interval_without_data_ms", 500),
     ("grpc.http2.max_ping_strikes", 0),
+    ("grpc.http2.ping_timeout_ms", PATIENT_MS),
     # Callers look up DNS again only when they reconnect, which is how they find a new replica.
     ("grpc.max_connection_age_ms", 20_000),
 ]

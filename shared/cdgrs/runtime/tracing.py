@@ -4,7 +4,10 @@ from collections.abc import Mapping
 from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
+from grpc import StatusCode
+
 from cdgrs.errors import not_ready
+from cdgrs.runtime.failures import SERVER_FAULTS
 
 _tracer: Any = None
 _NO_SPAN = nullcontext()
@@ -31,13 +34,27 @@ def span(method: str, headers: Mapping[str, str]) -> AbstractContextManager[Any]
         return _NO_SPAN
     from opentelemetry import propagate, trace
 
+    service, _, name = method.rpartition(".")
     return _tracer.start_as_current_span(
         method,
         propagate.extract(headers),
         trace.SpanKind.SERVER,
+        attributes={"rpc.system.name": "grpc", "rpc.method": f"{service}/{name}"},
         record_exception=False,
         set_status_on_exception=False,
     )
+
+
+def note_status(span: Any, code: StatusCode) -> None:
+    """Give a span its call's outcome. By OpenTelemetry's conventions, a caller's mistake is no error."""
+    if span is None:
+        return
+    from opentelemetry import trace
+
+    span.set_attribute("rpc.status_code", code.name)
+    if code in SERVER_FAULTS:
+        span.set_attribute("error.type", code.name)
+        span.set_status(trace.StatusCode.ERROR, code.name)
 
 
 def outgoing_headers() -> dict[str, str]:

@@ -7,6 +7,7 @@ from collections import deque
 from grpc import StatusCode
 
 from cdgrs.errors import CdgrsError
+from cdgrs.runtime.failures import OVERLOADED
 
 _WAITING_PER_PLACE = 8
 _WAIT_SECONDS = 0.5
@@ -32,7 +33,7 @@ class Turnstile:
             return
         line, now = self._line, time.monotonic()
         if line and (len(line) >= _WAITING_PER_PLACE * self._places or now - line[0][0] > _WAIT_SECONDS):
-            raise CdgrsError(StatusCode.RESOURCE_EXHAUSTED, "the service is overloaded; try again later")
+            raise CdgrsError(StatusCode.RESOURCE_EXHAUSTED, OVERLOADED)
         turn = asyncio.get_running_loop().create_future()
         line.append((now, turn))
         try:

@@ -547,7 +547,7 @@ class ListChangedUsersRequest(_message.Message):
 
     POSITION_FIELD_NUMBER: _builtins.int
     position: _builtins.bytes
-    """As an earlier reply or a snapshot gave it."""
+    """As an earlier reply or a snapshot gave it. Without one, the reply has only a point to start from."""
     def __init__(
         self,
         *,

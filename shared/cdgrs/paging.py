@@ -1,11 +1,10 @@
-"""Page tokens. Each begins with a hash of its query and its content, so it serves no other query."""
+"""Pages and their tokens. A token begins with a hash of its query and its content, so it serves no other."""
 
 import base64
 import zlib
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from hashlib import blake2b
-from itertools import islice
 from typing import TypeVar
 
 from google.protobuf.message import Message
@@ -16,9 +15,12 @@ from cdgrs.errors import invalid
 M = TypeVar("M", bound=Message)
 
 DEFAULT_LIST_SIZE = 100
+PAGE_BYTES = limits.MESSAGE_BYTES * 3 // 4
+"""The rows of one reply. The rest of a message is for its members and its token, which can hold 2,000 ids."""
+
 _HASH_BYTES = 9
 _CONTENT_BYTES = limits.PAGING_DEPTH * (limits.ID_BYTES + 1)
-_PAGE_BYTES = limits.MESSAGE_BYTES // 2
+_FIELD_BYTES = 5  # a row's tag and length
 
 
 def make_token(query: bytes, ids: Sequence[str]) -> str:
@@ -41,20 +43,34 @@ def read_token(field: str, query: bytes, token: str) -> list[str]:
     raise invalid(field, "is not from the page before of this same query")
 
 
+class Room:
+    """The bytes that are left for the rows of one reply. The first row always fits."""
+
+    def __init__(self) -> None:
+        self._used = 0
+
+    def take(self, row_bytes: int) -> bool:
+        """Make room for a row, or say that the page is full."""
+        if self._used and self._used + row_bytes + _FIELD_BYTES > PAGE_BYTES:
+            return False
+        self._used += row_bytes + _FIELD_BYTES
+        return True
+
+
 def page_by_id(
     ordered_ids: Sequence[str], row: Callable[[str], M | None], query: str, page_size: int, token: str
 ) -> tuple[list[M], str]:
     """Return the rows after the token's id, and the next token. An id whose row is None is passed over."""
     start = bisect_right(ordered_ids, read_token("page_token", query.encode(), token)[0]) if token else 0
     rows: list[M] = []
-    size, last = 0, ""
-    for each in islice(ordered_ids, start, None):
-        if (found := row(each)) is None:
+    room, last = Room(), ""
+    for place in range(start, len(ordered_ids)):
+        if (found := row(ordered_ids[place])) is None:
             continue
-        if len(rows) == (page_size or DEFAULT_LIST_SIZE) or size > _PAGE_BYTES:
+        if len(rows) == (page_size or DEFAULT_LIST_SIZE) or not room.take(found.ByteSize()):
             return rows, make_token(query.encode(), [last])
         rows.append(found)
-        size, last = size + found.ByteSize(), each
+        last = ordered_ids[place]
     return rows, ""
 
 
