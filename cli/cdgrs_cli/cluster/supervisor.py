@@ -43,9 +43,11 @@ class Supervisor:
 
     def wait_until_ready(self) -> None:
         """Return once all children listen, and supervise from then on. Raises CdgrsError if one ends."""
-        waiting = [child for stage in self._stages for child in stage]
+        children = [child for stage in self._stages for child in stage]
         complain_at = time.monotonic() + _PATIENCE_SECONDS
-        while waiting := [child for child in waiting if not child.is_ready()]:
+        waiting = children
+        # Redis listens before it reads its files, and ends if they are damaged.
+        while waiting := [c for c in children if (c in waiting or c.status is not None) and not c.is_ready()]:
             time.sleep(0.02)
             if time.monotonic() > complain_at:
                 complain_at += _PATIENCE_SECONDS

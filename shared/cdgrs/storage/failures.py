@@ -6,9 +6,9 @@ from grpc import StatusCode
 from redis import exceptions
 
 from cdgrs.errors import CdgrsError, unavailable
+from cdgrs.storage.safety import NO_CLUSTER
 
 FULL = "Redis is full: raise its maxmemory, or delete data"
-NO_CLUSTER = "Redis Cluster is not supported: use one server, or Sentinel"
 
 _PASSING_STATES = ("BUSY ", "NOREPLICAS ", "UNBLOCKED ")
 _CLUSTER_REPLIES = (exceptions.AskError, exceptions.ClusterCrossSlotError, exceptions.ClusterDownError)
@@ -29,6 +29,9 @@ class RedisRefusalError(CdgrsError):
 class RedisFullError(RedisRefusalError):
     """Redis is at `maxmemory`, and stored nothing of the write."""
 
+    def __init__(self, message: str = FULL, code: StatusCode = StatusCode.RESOURCE_EXHAUSTED) -> None:
+        super().__init__(message, code)
+
 
 def explain(error: exceptions.RedisError | OSError) -> CdgrsError:
     """Return a refusal or, for an outage, UNAVAILABLE."""
@@ -36,7 +39,7 @@ def explain(error: exceptions.RedisError | OSError) -> CdgrsError:
     if isinstance(error, exceptions.AuthenticationError):
         return RedisRefusalError("Redis refuses the password")
     if isinstance(error, exceptions.OutOfMemoryError):
-        return RedisFullError(FULL, StatusCode.RESOURCE_EXHAUSTED)
+        return RedisFullError()
     if not isinstance(error, exceptions.ResponseError) or _will_pass(error, reason):
         return unavailable(f"Redis is unavailable: {reason or 'it did not answer in time'}")
     if isinstance(error, _CLUSTER_REPLIES):
