@@ -1,5 +1,6 @@
 """A journal in a real Redis, and a replica that follows it."""
 
+import asyncio
 import random
 
 import pytest
@@ -98,3 +99,43 @@ async def test_a_dump_loads_only_into_an_empty_store(journal, redis_url):
     with pytest.raises(CdgrsError, match="there is data"):
         await upkeep.load(other.store, ["user"], upkeep.dump(journal.store))
     await other.store.redis.aclose()
+
+
+async def test_a_load_is_not_lost_when_its_caller_gives_up(journal):
+    await journal.write([put("a", "x", b"1")])
+    begun, go_on, made = asyncio.Event(), asyncio.Event(), []
+
+    class Slow(Copy):
+        async def settle(self):
+            made.append(self)
+            begun.set()
+            await go_on.wait()
+
+    follower = Follower(journal, Slow)
+    caller = asyncio.create_task(follower.current())
+    await begun.wait()
+    caller.cancel()
+    assert not follower.readiness.ready
+    go_on.set()
+    assert len(await follower.current()) == len(made) == 1
+    assert follower.readiness.ready
+
+
+async def test_one_load_is_enough_though_the_log_is_shorter_than_the_load(journal, monkeypatch):
+    monkeypatch.setattr("cdgrs.storage.follower._POLL_SECONDS", 0)
+    await journal.write([put(str(number), "x", b"old") for number in range(1000)])
+    read, rng = journal.read, random.Random(0)
+
+    async def read_beside_writes(slots):
+        async for records in read(slots):
+            await journal.write([put(str(rng.randrange(1000)), "x", b"new")])
+            await journal.store.redis.xtrim(journal.store.prefix + "log", 1, approximate=False)
+            yield records
+
+    follower = Follower(journal, Copy)
+    with monkeypatch.context() as patch:
+        patch.setattr(journal, "read", read_beside_writes)
+        await follower.start()
+    loaded = follower.state
+    assert await follower.current() is loaded
+    assert loaded == (await follow(journal)).state
