@@ -17,7 +17,7 @@ from cdgrs.v1.rating_service_pb2 import PutRatingsRequest, Rating
 TARGET, SOURCE = "restaurants", "hotels"
 PAGE_SIZE = 10
 _PAUSE_SECONDS = 0.02
-_WRITE_PATIENCE_SECONDS = 120
+_PATIENCE_SECONDS = 120
 
 
 @dataclass
@@ -38,6 +38,15 @@ class Record:
     not_new: int = 0
 
 
+def wait_for(condition: Callable[[], object]) -> None:
+    """Return once the condition holds."""
+    give_up = time.monotonic() + _PATIENCE_SECONDS
+    while not condition():
+        if time.monotonic() > give_up:
+            raise TimeoutError(f"not so after {_PATIENCE_SECONDS} s")
+        time.sleep(_PAUSE_SECONDS)
+
+
 def read(client: Client, users: Sequence[str]) -> Read:
     """Ask for a group of three. With needs lifted, a valid answer is a full page of different items."""
     started = time.monotonic()
@@ -56,7 +65,7 @@ def write(client: Client, domain: str, record: Record) -> None:
         user_id=f"writer-{random.randrange(200)}", item_id=uuid4().hex, rating=random.randint(1, 5)
     )
     request = PutRatingsRequest(domain=domain, ratings=[rating], request_id=uuid4().hex)
-    give_up = time.monotonic() + _WRITE_PATIENCE_SECONDS
+    give_up = time.monotonic() + _PATIENCE_SECONDS
     while True:
         try:
             counts = client.stubs.rating.PutRatings(request).counts

@@ -1,18 +1,14 @@
 """A cluster on a Redis that it did not start."""
 
-import json
-import os
 import signal
 
 import pytest
 import redis
 
+from benchmarks.faults.sentinel import sentinel_group
 from cdgrs.client import Client
 from cdgrs.errors import CdgrsError
-from cdgrs.names import split_address
 from cdgrs_cli.cluster import LocalCluster
-from cdgrs_cli.cluster.child import Child
-from cdgrs_cli.cluster.supervisor import Supervisor
 from tests.waiting import eventually
 
 
@@ -20,6 +16,7 @@ from tests.waiting import eventually
     ("config", "reason"),
     [
         (("appendonly", "no"), "appendonly is off"),
+        (("appendfsync", "everysec"), "appendfsync is everysec"),
         (("maxmemory", "1gb", "maxmemory-policy", "allkeys-lru"), "maxmemory-policy is allkeys-lru"),
     ],
 )
@@ -59,37 +56,19 @@ def test_a_throw_away_cluster_ignores_the_redis_of_the_environment(tmp_path, red
         assert redis.from_url(redis_url).keys() == []
 
 
-def test_services_follow_a_sentinel_failover(start_cluster, tool, tmp_path, ports):
-    first, second, watcher = addresses = [ports.reserve() for _ in range(3)]
-    master = " ".join(map(str, split_address(first)))
-    data = "appendonly yes\nmasterauth secret\nrepl-diskless-sync-delay 0\n"
-    watch = "sentinel auth-pass main secret\nsentinel down-after-milliseconds main 1000\n"
-    configs = [data, f"{data}replicaof {master}", f"sentinel monitor main {master} 1\n{watch}"]
-    children = []
-    for address, program, config in zip(addresses, ["server", "server", "sentinel"], configs, strict=True):
-        port = split_address(address)[1]
-        file = tmp_path / str(port) / "redis.conf"
-        file.parent.mkdir()
-        file.write_text(f"bind 127.0.0.1\nport {port}\ndir {file.parent}\nrequirepass secret\n{config}")
-        command = [tool(f"redis-{program}"), str(file)]
-        children.append(Child(program, command, os.environ, file.with_name("log"), address))
-
-    def connect(address):
-        return redis.from_url(f"redis://:secret@{address}", protocol=2)
-
-    with Supervisor() as supervisor:
-        for child in supervisor.add(children):
-            child.start()
-        env = {"CDGRS_REDIS_URL": "redis://:secret@main", "CDGRS_REDIS_SENTINELS": json.dumps([watcher])}
-        with LocalCluster(tmp_path / "cluster", ["a"], env=env) as cluster, Client(cluster.address) as client:
-            client.rate("a", "ann", "before", 4)
-            eventually(lambda: connect(second).keys("cdgrs:domain:a:index:*"))
-            eventually(lambda: connect(watcher).sentinel_slaves("main"))
-            children[0].stop(signal.SIGKILL)
-            eventually(lambda: client.rate("a", "ann", "after", 5))
-            assert [r.item_id for r in client.list_ratings("a", "ann").ratings] == ["after", "before"]
-            assert connect(second).role()[0] == b"master"
-            eventually(lambda: not client.recommend("a", ["bob"]).stale)
+def test_services_follow_sentinel_when_the_master_dies(tool, tmp_path):
+    tool("redis-sentinel")
+    with (
+        sentinel_group(tmp_path, replicas=1) as group,
+        LocalCluster(tmp_path / "cluster", ["a"], env=group.env) as cluster,
+        Client(cluster.address) as client,
+    ):
+        client.rate("a", "ann", "before", 4)
+        group.servers[0].stop(signal.SIGKILL)
+        eventually(lambda: client.rate("a", "ann", "after", 5))
+        assert [r.item_id for r in client.list_ratings("a", "ann").ratings] == ["after", "before"]
+        assert group.master is group.servers[1]
+        eventually(lambda: not client.recommend("a", ["bob"]).stale)
 
 
 def test_a_redis_that_is_still_loading_is_waited_for(start_cluster, redis_server):

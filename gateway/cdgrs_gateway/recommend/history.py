@@ -13,6 +13,7 @@ import msgpack
 
 from cdgrs.errors import CdgrsError
 from cdgrs.keys import key_of
+from cdgrs.storage.failures import RedisFullError
 from cdgrs.storage.store import Store
 from cdgrs_gateway.recommend.write_behind import DELAY_SECONDS, WriteBehind
 
@@ -21,6 +22,7 @@ _TIME_DIGITS = 14
 _YOUNG_SECONDS = 2.0
 _EXPIRE_EVERY_SECONDS = 60
 _ANSWERS_A_STEP = 500
+_CHANGE = files(__package__).joinpath("history.lua").read_text()
 
 
 class SavedAnswer(NamedTuple):
@@ -43,7 +45,6 @@ class AnswerHistory(WriteBehind[SavedAnswer]):
         self._store = store
         self._keep_seconds = keep_seconds
         self._keep_answers = keep_answers
-        self._script = store.redis.register_script(files(__package__).joinpath("history.lua").read_text())
 
     def save(
         self, domain: str, member_ids: Sequence[str], group_id: str, item_ids: Sequence[str], asked: float
@@ -62,6 +63,8 @@ class AnswerHistory(WriteBehind[SavedAnswer]):
                 return answer
         while not (found := await self._read([answer_id])):
             if abs(time.time() - _micros_of(answer_id) / 1e6) > _YOUNG_SECONDS:
+                if await self._store.is_full():  # That may be why it was not saved.
+                    raise RedisFullError
                 return None
             await asyncio.sleep(DELAY_SECONDS / 4)
         return found[0]
@@ -96,7 +99,9 @@ class AnswerHistory(WriteBehind[SavedAnswer]):
             pass
 
     async def _write(self, entries: list[SavedAnswer]) -> None:
-        await self._change(entries, self._keep_answers)
+        # Kept waiting, they would hold up exports and erasures, and outlive the mark of an erased member.
+        with suppress(RedisFullError):
+            await self._change(entries, self._keep_answers)
 
     async def _change(self, save: list[SavedAnswer], most: int, forget: str = "") -> int:
         entries = [
@@ -104,10 +109,8 @@ class AnswerHistory(WriteBehind[SavedAnswer]):
             for a in save
         ]
         packed = msgpack.packb(entries, use_bin_type=False)
-        async with self._store.reaching():
-            return await self._script(
-                args=[self._store.prefix, packed, forget, self._oldest_id(), most, time.time()]
-            )
+        arguments = (self._store.prefix, packed, forget, self._oldest_id(), most, time.time())
+        return await self._store.run(_CHANGE, *arguments, even_if_full=not save)
 
     async def _of(self, owner: str, oldest_id: str, most: int | None) -> list[SavedAnswer]:
         await self.flush()

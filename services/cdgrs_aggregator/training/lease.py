@@ -10,7 +10,7 @@ from cdgrs.storage.store import Store
 
 _LEASE_MS = 10_000
 _RENEW_SECONDS = 1.0
-_IF_HELD = "if redis.call('GET', KEYS[1]) == ARGV[1] then return redis.call('PEXPIRE', KEYS[1], ARGV[2]) end"
+_IF_HELD = "if redis.call('GET', ARGV[1]) == ARGV[2] then return redis.call('PEXPIRE', ARGV[1], ARGV[3]) end"
 
 
 class Lease:
@@ -25,9 +25,8 @@ class Lease:
     async def run(self, work: Callable[[], Coroutine[Any, Any, None]]) -> bool:
         """Do the work and return True, or False if another holds the lease. Losing it stops the work."""
         token = secrets.token_hex(8)
-        async with self._store.reaching():
-            if not await self._store.redis.set(self._key, token, nx=True, px=_LEASE_MS):
-                return False
+        if await self._store.write(("SET", self._key, token, "NX", "PX", _LEASE_MS)) == [None]:
+            return False
         task = asyncio.create_task(work())
         try:
             while not (await asyncio.wait([task], timeout=_RENEW_SECONDS))[0]:
@@ -40,5 +39,4 @@ class Lease:
         return True
 
     async def _extend(self, token: str, milliseconds: int) -> bool:
-        async with self._store.reaching():
-            return bool(await self._store.redis.eval(_IF_HELD, 1, self._key, token, milliseconds))
+        return bool(await self._store.run(_IF_HELD, self._key, token, milliseconds, even_if_full=True))

@@ -1,35 +1,37 @@
-"""One service's part of a Redis: the connection, the key prefix and the checks at start."""
+"""One service's part of a Redis: the key prefix, the checks at start, and the one way to write."""
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager, suppress
 from typing import Any
 
-import redis.asyncio as redis
 from grpc import StatusCode
-from redis.asyncio.connection import parse_url
-from redis.asyncio.retry import Retry
-from redis.backoff import NoBackoff
 from redis.exceptions import RedisError, ResponseError
 
 from cdgrs.errors import CdgrsError, not_ready, unavailable
-from cdgrs.names import split_address
 from cdgrs.runtime.settings import ServiceSettings
-from cdgrs.storage.failures import explain
+from cdgrs.storage import safety
+from cdgrs.storage.connection import connect
+from cdgrs.storage.failures import RedisFullError, explain
+from cdgrs.storage.replication import ASK_FOR_REPLICAS, Replication, SentinelReplication
 
 log = logging.getLogger(__name__)
 
 FORMAT_VERSION = b"1"
 _BLOB_CHUNK_BYTES = 2**20
+_SET_IF_ABSENT = "return redis.call('SET', ARGV[1], ARGV[2], 'NX', 'GET')"
+# Redis counts a request among its memory, so it refuses large writes a little before it is at its limit.
+_LAST_BYTES, _LAST_SHARE = 8 * 2**20, 0.1
 
 
 class Store:
-    """The keys under `<prefix>:<owner>:`. Use `redis` inside `reaching()`."""
+    """The keys under `<prefix>:<owner>:`. Read by `redis` in `reaching()`; write by `write` or `run`."""
 
     def __init__(self, settings: ServiceSettings, owner: str) -> None:
         self.prefix = f"{settings.redis_prefix}:{owner}:"
-        self.redis: Any = _connect(settings)
+        self.redis: Any = connect(settings)
+        self.replication = SentinelReplication(self.redis) if settings.redis_sentinels else Replication()
         self._accept_unsafe = settings.accept_unsafe_redis
 
     @asynccontextmanager
@@ -46,8 +48,13 @@ class Store:
         while True:
             try:
                 async with self.reaching():
-                    await self._check_safety()
-                    found = await self.redis.set(self.prefix + "format", FORMAT_VERSION, nx=True, get=True)
+                    await self._check_server()
+                    await self.replication.start()
+                    found = await self.redis.get(self.prefix + "format")
+                if found is None:
+                    found = await self.run(
+                        _SET_IF_ABSENT, self.prefix + "format", FORMAT_VERSION, even_if_full=True
+                    )
                 break
             except CdgrsError as error:
                 if error.code != StatusCode.UNAVAILABLE:
@@ -60,13 +67,51 @@ class Store:
                 f"format {FORMAT_VERSION.decode()}; it was left untouched"
             )
 
+    async def write(self, *commands: Sequence[Any], seconds: float = 10) -> list[Any]:
+        """Send commands, and return their raw replies once no failover can undo them.
+
+        After UNAVAILABLE they may or may not have been applied.
+        """
+        pool = self.redis.connection_pool
+        async with self.reaching(seconds):
+            await self.replication.until_settled()
+            connection = await pool.get_connection()
+            try:
+                return await self._write_on(connection, commands)
+            except BaseException:
+                await connection.disconnect(nowait=True)  # Replies may be left unread.
+                raise
+            finally:
+                await pool.release(connection)
+
+    async def run(self, script: str, *arguments: Any, even_if_full: bool = False) -> Any:
+        """Write with a Lua script. A full Redis refuses the whole of it, unless told otherwise.
+
+        Without its first line, Redis would let a script store anything once it had deleted something.
+        """
+        first_line = "#!lua flags=allow-oom" if even_if_full else "#!lua"
+        return (await self.write(("EVAL", f"{first_line}\n{script}", 0, *arguments)))[0]
+
+    async def is_full(self) -> bool:
+        """Whether Redis is known to be at `maxmemory`, or so near that it may refuse a write."""
+        with suppress(CdgrsError):
+            async with self.reaching(1):
+                memory = await self.redis.info("memory")
+            if limit := memory.get("maxmemory"):
+                room = limit - memory["used_memory"] + memory.get("mem_not_counted_for_evict", 0)
+                return room < min(_LAST_BYTES, _LAST_SHARE * limit)
+        return False
+
     async def put_blob(self, name: str, data: bytes) -> None:
         """Store a large value in pieces, so that Redis is never busy for long. Name it only afterwards."""
         key = f"{self.prefix}blob:{name}"
         await self.drop_blob(name)
-        for start in range(0, len(data), _BLOB_CHUNK_BYTES):
-            async with self.reaching():
-                await self.redis.rpush(key, data[start : start + _BLOB_CHUNK_BYTES])
+        try:
+            for start in range(0, len(data), _BLOB_CHUNK_BYTES):
+                await self.write(("RPUSH", key, data[start : start + _BLOB_CHUNK_BYTES]))
+        except RedisFullError:
+            await self.drop_blob(name)
+            raise
 
     async def get_blob(self, name: str) -> bytes:
         """Return a value that `put_blob` stored."""
@@ -79,8 +124,7 @@ class Store:
         return b"".join(chunks)
 
     async def drop_blob(self, name: str) -> None:
-        async with self.reaching():
-            await self.redis.unlink(f"{self.prefix}blob:{name}")
+        await self.write(("UNLINK", f"{self.prefix}blob:{name}"))
 
     async def config(self, name: str) -> str | None:
         """Return one of Redis's settings, or None where CONFIG is hidden, as hosted servers often do."""
@@ -89,47 +133,24 @@ class Store:
         except ResponseError:
             return None
 
-    async def _check_safety(self) -> None:
-        if self._accept_unsafe:
-            return
-        info = await self.redis.info()
+    async def _write_on(self, connection: Any, commands: Sequence[Sequence[Any]]) -> list[Any]:
+        await connection.send_packed_command(connection.pack_commands([ASK_FOR_REPLICAS, *commands]))
+        info = b""
+        with suppress(ResponseError):  # Only a Redis that was accepted as unsafe denies INFO.
+            info = await connection.read_response()
+        replies = [await connection.read_response() for _ in commands]
+        await self.replication.confirm(connection, info)
+        return replies
+
+    async def _check_server(self) -> None:
+        info = {}
+        try:
+            info = await self.redis.info()
+        except ResponseError as error:
+            if explain(error).code == StatusCode.UNAVAILABLE:
+                raise
+        safety.check_kind(info)
         if info.get("loading"):  # Until it has read its files, Redis reports that it keeps none.
             raise unavailable("Redis is loading its data")
-        fsync = await self.config("appendfsync")
-        faults = {
-            "appendonly is off": not info.get("aof_enabled"),
-            "appendfsync is no": fsync == "no",
-            f"maxmemory-policy is {info.get('maxmemory_policy')}": (
-                info.get("maxmemory") and info.get("maxmemory_policy") != "noeviction"
-            ),
-        }
-        if found := [fault for fault, holds in faults.items() if holds]:
-            raise not_ready(
-                f"this Redis could lose data: {', '.join(found)}. "
-                "Change that, or set CDGRS_ACCEPT_UNSAFE_REDIS=true"
-            )
-
-
-def _connect(settings: ServiceSettings) -> redis.Redis:
-    """Return a client without retries, which could apply a write twice, and without its own timeouts."""
-    url = settings.redis_url.get_secret_value()
-    options: dict[str, Any] = {"protocol": 2, "socket_timeout": None, "retry": Retry(NoBackoff(), 0)}
-    if settings.redis_password:
-        options["password"] = settings.redis_password.get_secret_value()
-    if url.startswith("rediss:") and settings.tls_authority:
-        options["ssl_ca_certs"] = str(settings.tls_authority)
-    try:
-        options |= parse_url(url)
-    except ValueError as error:
-        raise not_ready(f"CDGRS_REDIS_URL: {error}") from None
-    if not settings.redis_sentinels:
-        return redis.Redis.from_pool(redis.BlockingConnectionPool(max_connections=32, **options))
-    # With Sentinel, the URL's host is the name of the master.
-    master = options.pop("host")
-    options.pop("port", None)
-    options["ssl"] = options.pop("connection_class", None) is not None
-    watch = {name: value for name, value in options.items() if name != "db"} | {"socket_timeout": 0.5}
-    sentinels = [split_address(address) for address in settings.redis_sentinels]
-    return redis.Sentinel(sentinels, sentinel_kwargs=watch).master_for(
-        master, max_connections=1024, **options
-    )
+        if not self._accept_unsafe:
+            safety.check_durability(info, await self.config("appendfsync"))
