@@ -13,8 +13,8 @@ from cdgrs.errors import CdgrsError, not_ready, unavailable
 from cdgrs.runtime.settings import ServiceSettings
 from cdgrs.storage import safety
 from cdgrs.storage.connection import connect
+from cdgrs.storage.failover import ASK_FOR_REPLICAS, Replication, SentinelReplication
 from cdgrs.storage.failures import RedisFullError, explain
-from cdgrs.storage.replication import ASK_FOR_REPLICAS, Replication, SentinelReplication
 
 log = logging.getLogger(__name__)
 
