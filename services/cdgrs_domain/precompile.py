@@ -11,9 +11,9 @@ from cdgrs_domain.data.catalogue import Details
 from cdgrs_domain.data.dataset import Entry
 from cdgrs_domain.data.ratings import History
 from cdgrs_domain.models.baseline import fit_leniency
-from cdgrs_domain.models.blend.embedding import describe, fit_item_factors
-from cdgrs_domain.models.blend.weighed import add_profiled
+from cdgrs_domain.models.embedding import describe, fit_item_factors
 from cdgrs_domain.models.neighbours import count_shared
+from cdgrs_domain.models.sparse_vector import add_at
 from cdgrs_domain.models.topics import Corpus, CtrSettings, fit_ctr, fit_lda
 from cdgrs_domain.serving.domain import Domain, Member
 from cdgrs_domain.serving.filters import Constraints
@@ -50,7 +50,7 @@ def load_query_kernels() -> Domain:
     )
     describe(domain.ratings.matrix, one, np.zeros((1, 1), np.float32), np.full(len(items), -1))
     count_shared(domain.ratings.matrix, one, np.zeros(2, np.int32), one)
-    add_profiled(one, np.zeros(1, np.float32), np.zeros(1, np.float32))
+    add_at(np.zeros(1, np.float32), one, np.zeros(1, np.float32), 1.0)
     return domain
 
 

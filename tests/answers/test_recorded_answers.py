@@ -11,4 +11,5 @@ def test_a_generated_city_gets_the_answers_that_the_first_release_gave(start_clu
     with Client(start_cluster(DOMAINS).address) as client:
         answers = answers_of(client)
     for question, rows in json.loads(RECORDED.read_text()).items():
-        assert answers[question] == [approx(row, rel=2e-3) for row in rows], question
+        expected = [[item_id, *(approx(each, rel=1e-3) for each in figures)] for item_id, *figures in rows]
+        assert answers[question] == expected, question

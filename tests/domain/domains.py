@@ -3,12 +3,19 @@
 import numpy as np
 
 from cdgrs.keys import key_of
-from cdgrs.user_context import UserContext
+from cdgrs.storage.packing import pack, unpack
+from cdgrs.user_context import PeerLists, Sources, UserContext
 from cdgrs_domain.data.ratings import History
+from cdgrs_domain.models.baseline import fit_leniency
+from cdgrs_domain.models.embedding import fit_item_factors
+from cdgrs_domain.models.fitted import Fitted
 from cdgrs_domain.serving.domain import Domain, Member
 from cdgrs_domain.serving.filters import Constraints
 from cdgrs_domain.serving.ranking import GroupQuery, rank
 from cdgrs_domain.serving.scored_members import Preferences
+from cdgrs_domain.training.fitting import Inputs, fit
+from cdgrs_domain.training.holdout import hold_out
+from cdgrs_domain.training.snapshot import Copy
 
 
 def write(domain, ratings):
@@ -45,3 +52,14 @@ def ask(domain, user_ids, model="blend", strategy="influence"):
     question = GroupQuery([member(u) for u in user_ids], None, 10, model, strategy, Constraints(), (), False)
     items, values = rank(domain, question).choice
     return [(domain.catalogue.ids.ids[row], value) for row, value in zip(items, values, strict=True)]
+
+
+def refresh(domain):
+    """Fit the domain by itself, and serve that fit."""
+    snapshot = Copy.of(domain).snapshot()
+    matrix, sources = snapshot.matrix, Sources.of({}, snapshot.matrix.n_users)
+    held = hold_out(matrix, sources.history(), snapshot.has_text)
+    factors, leniency = fit_item_factors(matrix), fit_leniency(matrix)
+    fitted = fit(Inputs(snapshot, factors, leniency, sources, held, PeerLists(), np.ones(matrix.n_users)))
+    domain.set_fits({1: unpack(Fitted, pack(fitted))}, 1)
+    return domain

@@ -5,10 +5,11 @@ A user's items are in order of id and an item's users in order of key. Replicas 
 differently, but so they add in the same order and give the same answers.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numba import njit
+from numba.extending import register_jitable
 from scipy import sparse
 
 from cdgrs_domain.data.lines import Lines
@@ -58,9 +59,16 @@ def of_rows(by_row: np.ndarray, rows: np.ndarray) -> np.ndarray:
     return by_row[rows] * (rows >= 0) if len(by_row) else np.zeros(len(rows), by_row.dtype)
 
 
-def interest(values: np.ndarray) -> np.ndarray:
-    """Return the interest that ratings and visits show."""
-    return np.where((values >= LIKED) | (values < 0), np.float32(1), np.float32(OTHER_RATING))
+@register_jitable
+def is_like(values: Any) -> Any:
+    """Say of a value, or of each in an array, whether it is a visit or a rating in the top quarter."""
+    return (values >= LIKED) | (values < 0)
+
+
+@register_jitable
+def interest(values: Any) -> Any:
+    """Return the interest that a value, or each in an array, shows."""
+    return np.float32(OTHER_RATING) + np.float32(1 - OTHER_RATING) * is_like(values)
 
 
 def build(
@@ -100,7 +108,7 @@ def recount(lines: Lines, tally: Tally, rows: np.ndarray) -> None:
         count, total, likes = 0, 0.0, 0
         for place in range(lines.start[row], lines.start[row] + lines.length[row]):
             value = lines.values[place]
-            likes += value >= LIKED or value < 0
+            likes += is_like(value)
             if value >= 0:
                 count += 1
                 total += value

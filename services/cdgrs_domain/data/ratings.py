@@ -31,6 +31,14 @@ class Ratings:
         self.edits = 0
         self._adopt(build(sparse.coo_array((0, 0), dtype=np.float32), self.users.keys, np.zeros(0, np.int32)))
 
+    @classmethod
+    def of(cls, matrix: Matrix) -> "Ratings":
+        """Return the ratings of a matrix whose users are in order of key, without their ids."""
+        ratings = cls()
+        ratings.users.put(matrix.user_keys, [""] * matrix.n_users)
+        ratings._adopt(matrix)
+        return ratings
+
     def update(self, histories: Mapping[int, History], item_ranks: np.ndarray) -> None:
         """Replace the histories of some users, by key. `item_ranks` covers every item, new ones too."""
         keys = np.fromiter(histories, np.uint64, len(histories))

@@ -32,6 +32,7 @@ class Cause(NamedTuple):
 
 POPULARITY = Cause("popularity")
 SIMILAR_USERS = Cause("similar_users")
+OTHER_DOMAIN = Cause("other_domain")
 TRUSTED_USERS = Cause("trusted_users")
 TOPICS = Cause("topics")
 PROFILE = Cause("profile")
@@ -87,12 +88,16 @@ class Scoring:
 
 
 class Model(ABC):
-    """A model over the domain as it is now."""
+    """A model over the domain as it is now. Serving reads its flags, never its name."""
 
     in_stars = False
     """Whether scores are ratings. Otherwise they are probabilities, which a profile can tilt."""
 
     personal = True
+    """Whether scores depend on the member, and so on their profile too."""
+
+    follows_outings = False
+    """Whether a group's scores draw on the places that its members have visited together."""
 
     @abstractmethod
     def score(self, person: People) -> Scoring:

@@ -1,6 +1,7 @@
 """The ratings to expect from an item's quality and a user's generosity alone."""
 
 from collections.abc import Mapping
+from typing import NamedTuple
 
 import numpy as np
 from numba import njit
@@ -9,12 +10,25 @@ from cdgrs.user_context import RATED, RESIDUAL, Sources
 from cdgrs_domain.data.matrix import Matrix, of_rows
 from cdgrs_domain.models.base import Pairs, People
 
-ITEM_SHRINK = 2
-USER_SHRINK = 10
-REMOTE_SHRINK = 7
-CARRY = 0.8
-_CARRY_PENALTY = 0.2
-_TREND_PENALTY = 10
+
+class BaselineSettings(NamedTuple):
+    item_shrink: int = 2
+    """How many ratings the bias of items with as many ratings is worth, beside an item's own."""
+    user_shrink: int = 10
+    """How many ratings a user's bias in other domains is worth, beside their own here."""
+    remote_shrink: int = 7
+    """How many average ratings are added to those in the other domains."""
+    carry: float = 0.8
+    """How much of a user's bias in another domain counts here, until that is fitted."""
+    most_carry: float = 1.5
+    """The most that a fit may make of it."""
+    carry_penalty: float = 0.2
+    """The pull of that fit toward `carry`."""
+    trend_penalty: float = 10.0
+    """The pull toward no trend of items' bias with their number of ratings."""
+
+
+SETTINGS = BaselineSettings()
 
 
 class Baseline:
@@ -29,15 +43,19 @@ class Baseline:
 
     def __init__(self, matrix: Matrix, leniency: np.ndarray, carry: Mapping[str, float]) -> None:
         self.mean, counts = matrix.mean(), np.append(matrix.items.counts, 0)  # The last is for the row -1.
+        # excess_i = Σ_u (r_ui − mean − bias_u)
         excess = (np.append(matrix.items.sums - leniency, 0) - counts * self.mean) * (counts > 0)
+        # expected_i = a + b · log(1 + n_i), by ridge regression of the items' mean excess
         trend = np.array([np.ones(len(counts)), np.log1p(np.maximum(counts, 1))])
-        fitted = trend / (counts + ITEM_SHRINK)
+        fitted = trend / (counts + SETTINGS.item_shrink)
         expected = (
-            np.linalg.solve(fitted * counts @ trend.T + _TREND_PENALTY * np.eye(2), fitted @ excess) @ trend
+            np.linalg.solve(fitted * counts @ trend.T + SETTINGS.trend_penalty * np.eye(2), fitted @ excess)
+            @ trend
         )
-        self._usual = (self.mean + (excess + ITEM_SHRINK * expected) / (counts + ITEM_SHRINK)).astype(
-            np.float32
-        )
+        # usual_i = mean + (excess_i + shrink · expected_i) / (n_i + shrink)
+        self._usual = (
+            self.mean + (excess + SETTINGS.item_shrink * expected) / (counts + SETTINGS.item_shrink)
+        ).astype(np.float32)
         self.usual = self._usual[:-1]
         self._carry = carry
 
@@ -51,9 +69,14 @@ class Baseline:
 
     def user_biases(self, matrix: Matrix, people: People) -> np.ndarray:
         sources = people.context.sources
-        expected = np.dot([self._carry.get(name, CARRY) for name in sources.names], remote_biases(sources))
+        expected = np.dot(
+            [self._carry.get(name, SETTINGS.carry) for name in sources.names], remote_biases(sources)
+        )
         counts = of_rows(matrix.users.counts, people.rows)
-        return (self.residual_sums(matrix, people.rows) + USER_SHRINK * expected) / (counts + USER_SHRINK)
+        # bias_u = (Σ_i (r_ui − usual_i) + shrink · expected_u) / (n_u + shrink)
+        return (self.residual_sums(matrix, people.rows) + SETTINGS.user_shrink * expected) / (
+            counts + SETTINGS.user_shrink
+        )
 
     def predict(self, matrix: Matrix, people: People, pairs: Pairs) -> np.ndarray:
         return self.at(pairs.items) + pairs.spread(self.user_biases(matrix, people))
@@ -61,7 +84,9 @@ class Baseline:
 
 def remote_biases(sources: Sources) -> np.ndarray:
     """Return sources × users: each source's part of a user's shrunk bias over all of them."""
-    return sources.features[:, :, RESIDUAL] / (sources.features[:, :, RATED].sum(axis=0) + REMOTE_SHRINK)
+    return sources.features[:, :, RESIDUAL] / (
+        sources.features[:, :, RATED].sum(axis=0) + SETTINGS.remote_shrink
+    )
 
 
 def fit_leniency(matrix: Matrix) -> np.ndarray:
@@ -71,17 +96,22 @@ def fit_leniency(matrix: Matrix) -> np.ndarray:
     residuals = Baseline(matrix, np.zeros(matrix.n_items), {}).residual_sums(
         matrix, np.arange(matrix.n_users)
     )
-    return rated.T @ (residuals / (matrix.users.counts + USER_SHRINK)).astype(np.float32)
+    return rated.T @ (residuals / (matrix.users.counts + SETTINGS.user_shrink)).astype(np.float32)
 
 
 def fit_carry(matrix: Matrix, leniency: np.ndarray, sources: Sources) -> dict[str, float]:
-    """Regress users' bias here on their bias in each source, drawn toward CARRY. A random source gets 0."""
+    """Regress users' bias here on their bias in each source. A source that tells nothing gets 0."""
     counts = matrix.users.counts
     residuals = Baseline(matrix, leniency, {}).residual_sums(matrix, np.arange(matrix.n_users))
     remote = remote_biases(sources).astype(np.float64)
-    gram = (remote * (counts / (counts + USER_SHRINK))) @ remote.T + _CARRY_PENALTY * np.eye(len(remote))
-    carry = np.linalg.solve(gram, remote @ (residuals / (counts + USER_SHRINK)) + _CARRY_PENALTY * CARRY)
-    return dict(zip(sources.names, carry.clip(0, 1.5).tolist(), strict=True))
+    # carry = (X C Xᵀ + λI)⁻¹ (X C y + λ · default), with C_u = n_u / (n_u + shrink) and y the mean residual
+    gram = (remote * (counts / (counts + SETTINGS.user_shrink))) @ remote.T + SETTINGS.carry_penalty * np.eye(
+        len(remote)
+    )
+    carry = np.linalg.solve(
+        gram, remote @ (residuals / (counts + SETTINGS.user_shrink)) + SETTINGS.carry_penalty * SETTINGS.carry
+    )
+    return dict(zip(sources.names, carry.clip(0, SETTINGS.most_carry).tolist(), strict=True))
 
 
 @njit(cache=True, nogil=True)

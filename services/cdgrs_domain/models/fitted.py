@@ -8,11 +8,17 @@ import numpy as np
 
 from cdgrs_domain.data.catalogue import Catalogue, Details
 from cdgrs_domain.data.matrix import of_rows
-from cdgrs_domain.models.blend.signals import Embedded
-from cdgrs_domain.models.blend.taste import Tastes
+from cdgrs_domain.data.ratings import Ratings
+from cdgrs_domain.data.scale import Scale
+from cdgrs_domain.models.baseline import Baseline
+from cdgrs_domain.models.blend.stored import BlendFit
+from cdgrs_domain.models.embedding import Embedding
+from cdgrs_domain.models.sparse_vector import places_of
+from cdgrs_domain.models.state import DomainState, ItemMap
 from cdgrs_domain.models.topics import TopicModel, TopicSpace
 
-_MOST_ARRIVALS = 0.2
+_MOST_ARRIVALS, _FEW_ARRIVALS = 0.2, 10  # More new items than this share and this number came in bulk.
+_NEW_SECONDS = 30 * 86_400
 
 
 @dataclass(frozen=True)
@@ -25,11 +31,9 @@ class Fitted:
     item_reputations: np.ndarray
     leniency: np.ndarray
     carry: dict[str, float]
-    neighbour_weight: float
     factors: np.ndarray
-    tastes: Tastes
     topics: TopicModel
-    weights: np.ndarray
+    blend: BlendFit
 
 
 def text_mark(text: str) -> int:
@@ -57,9 +61,7 @@ class Placed:
 
     def fit_rows(self, n_items: int) -> np.ndarray:
         """Return each item's place in the fit, or -1."""
-        places = np.full(n_items + 1, -1)
-        places[self._rows] = np.arange(len(self._rows))
-        return places[:-1]
+        return places_of(self._rows, n_items)
 
     def arrivals(self, n_items: int) -> np.ndarray:
         """Return when each item arrived, in seconds since 1970: now, for one that is newer than the fit.
@@ -67,14 +69,21 @@ class Placed:
         Items that come in bulk are a catalogue being loaded, not places that have just opened. They have 0.
         """
         places = self.fit_rows(n_items)
-        now = time.time() if np.count_nonzero(places < 0) <= max(_MOST_ARRIVALS * n_items, 10) else 0
+        now = (
+            time.time() if np.count_nonzero(places < 0) <= max(_MOST_ARRIVALS * n_items, _FEW_ARRIVALS) else 0
+        )
         return np.append(self.fitted.arrivals, now)[places]
 
-    def embedded(self, n_items: int) -> Embedded:
-        fitted = self.fitted
-        return Embedded(
-            fitted.factors, self.fit_rows(n_items), fitted.tastes, self._rows[fitted.tastes.items]
+    def state(self, ratings: Ratings, scale: Scale) -> DomainState:
+        """Return the domain as it is now, with this fit."""
+        fitted, n_items = self.fitted, ratings.matrix.n_items
+        fit_rows = self.fit_rows(n_items)
+        return DomainState(
+            ratings,
+            scale,
+            Baseline(ratings.matrix, of_rows(fitted.leniency, fit_rows), fitted.carry),
+            ItemMap(self._rows, fit_rows),
+            new=self.arrivals(n_items) > time.time() - _NEW_SECONDS,
+            embedding=Embedding(fitted.factors, fit_rows),
+            topics=self.space,
         )
-
-    def leniency(self, n_items: int) -> np.ndarray:
-        return of_rows(self.fitted.leniency, self.fit_rows(n_items))

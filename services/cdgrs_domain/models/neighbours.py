@@ -4,7 +4,7 @@ Eq. 1 (Pearson) sums over the items that both users rated, and takes each user's
 their ratings. It is 0 below two shared items, or where either user's shared ratings all equal their mean.
 The co-visit similarity is Σ raters(i)^-½ over shared items, visits included, over √((n_x + 5)(n_y + 5)).
 
-A search reads at most RATERS_PER_ITEM raters of an item and about RATERS_PER_USER in all, so its cost
+A search reads a bounded number of raters, of each item and in all, so its cost
 does not grow with the domain. Past that it reads the raters whose keys follow the user's own: a random
 sample, and the same one for each item, which keeps the overlaps.
 """
@@ -18,10 +18,25 @@ from numba import njit
 from cdgrs_domain.data.matrix import Matrix
 from cdgrs_domain.models.selection import largest_positive
 
-NEIGHBOURS = 200
-RATERS_PER_ITEM = 1_000
-RATERS_PER_USER = 8_000
-_NOISE = 1e-6  # Float32 ratings leave this much where the exact result is 0.
+
+class NeighbourSettings(NamedTuple):
+    neighbours: int = 200
+    """How many of the most similar users are kept."""
+    raters_per_item: int = 1_000
+    """The most raters of one item that a search reads."""
+    least_raters_per_item: int = 8
+    """The fewest, however long the user's history."""
+    raters_per_user: int = 8_000
+    """About the most that it reads in all."""
+    cap_step: float = 0.9
+    """In looking for a cap that meets that limit, each try is at most this share of the last."""
+    covisit_damping: int = 5
+    """Added to each history's length in the co-visit similarity."""
+    noise: float = 1e-6
+    """Float32 ratings leave this much where the exact result is 0."""
+
+
+SETTINGS = NeighbourSettings()
 
 _threads = threading.local()
 
@@ -62,7 +77,7 @@ def _search(
     matrix: Matrix, rows: np.ndarray, by_pearson: bool, sums: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
     offsets = np.zeros(len(rows) + 1, np.int32)
-    found = np.empty(len(rows) * NEIGHBOURS, np.int64)
+    found = np.empty(len(rows) * SETTINGS.neighbours, np.int64)
     similarities, shared = np.empty(len(found), np.float32), np.empty(len(found), np.int32)
     met, scores = np.empty(len(sums), np.int32), np.empty(len(sums), np.float32)
     lengths, end = matrix.by_user.length, 0
@@ -72,14 +87,15 @@ def _search(
             other = met[m]
             if not by_pearson:
                 scores[m] = sums[other, 1] / np.sqrt(
-                    np.float32(lengths[user] + 5) * np.float32(lengths[other] + 5)
+                    np.float32(lengths[user] + SETTINGS.covisit_damping)
+                    * np.float32(lengths[other] + SETTINGS.covisit_damping)
                 )
-            elif sums[other, 0] >= 2 and min(sums[other, 2], sums[other, 3]) > _NOISE**2:
+            elif sums[other, 0] >= 2 and min(sums[other, 2], sums[other, 3]) > SETTINGS.noise**2:
                 similarity = sums[other, 1] / np.sqrt(sums[other, 2] * sums[other, 3])
-                scores[m] = min(similarity, 1) if similarity > _NOISE else 0
+                scores[m] = min(similarity, 1) if similarity > SETTINGS.noise else 0
             else:
                 scores[m] = 0
-        for m in largest_positive(scores[:n_met], NEIGHBOURS):
+        for m in largest_positive(scores[:n_met], SETTINGS.neighbours):
             found[end], similarities[end], shared[end] = met[m], scores[m], sums[met[m], 0]
             end += 1
         offsets[n + 1] = end
@@ -124,14 +140,17 @@ def _meet(matrix: Matrix, user: int, by_pearson: bool, sums: np.ndarray, met: np
 @njit(cache=True, nogil=True)
 def _cap(raters: np.ndarray, items: np.ndarray) -> int:
     """Return how many raters to read of each item."""
-    cap = RATERS_PER_ITEM
-    while cap > 8:
+    cap = SETTINGS.raters_per_item
+    while cap > SETTINGS.least_raters_per_item:
         total = 0
         for item in items:
             total += min(raters[item], cap)
-        if total <= RATERS_PER_USER:
+        if total <= SETTINGS.raters_per_user:
             break
-        cap = min(cap * 9 // 10, max(cap * RATERS_PER_USER // total, 8))
+        cap = min(
+            int(cap * SETTINGS.cap_step),
+            max(cap * SETTINGS.raters_per_user // total, SETTINGS.least_raters_per_item),
+        )
     return cap
 
 

@@ -3,59 +3,31 @@
 import numpy as np
 from numba import njit
 
-_BUCKETS = 512
+_FEW_TIES = 50
+_TIES_PER_PLACE = 4
+
+
+def largest(values: np.ndarray, k: int) -> np.ndarray:
+    """Return the places of the `k` largest values, largest first. Among equals, the first win."""
+    return best(np.ones(len(values), bool), [values, -np.arange(len(values))], k)
 
 
 @njit(cache=True, nogil=True)
 def largest_positive(values: np.ndarray, k: int) -> np.ndarray:
-    """Return the places of the `k` largest positive values, ascending. Among equals, the first win.
-
-    A histogram finds the bucket that the k-th value lies in, so that only that bucket is sorted.
-    """
-    top = np.float32(0)
-    for value in values:
-        top = max(top, value)
-    if top <= 0:
-        return np.zeros(0, np.int64)
-    stretch = (_BUCKETS - 1) / np.float64(top)
-    counts = np.zeros(_BUCKETS, np.int64)
-    for value in values:
-        if value > 0:
-            counts[int(value * stretch)] += 1
-    bucket, above = _BUCKETS - 1, 0
-    while bucket > 0 and above + counts[bucket] < k:
-        above += counts[bucket]
-        bucket -= 1
-
-    # Keep the best of that bucket, in descending order, by insertion.
-    wanted = min(k - above, counts[bucket])
-    best, held = np.zeros(wanted + 1, np.float32), 0
-    for value in values:
-        if value > 0 and int(value * stretch) == bucket and (held < wanted or value > best[wanted - 1]):
-            place = held
-            while place > 0 and best[place - 1] < value:
-                best[place] = best[place - 1]
-                place -= 1
-            best[place] = value
-            held = min(held + 1, wanted)
-    least = best[wanted - 1] if wanted else np.float32(0)
-    ties = 0
-    for place in range(wanted):
-        ties += best[place] == least
-
-    chosen, found = np.zeros(above + wanted, np.int64), 0
-    for place, value in enumerate(values):
-        if value > least or (value == least and ties > 0):
-            ties -= value == least
-            chosen[found] = place
-            found += 1
-    return chosen
+    """Return the places of the `k` largest positive values, ascending. Among equals, the first win."""
+    places = _contenders(values > 0, values, k)
+    surplus = len(places) - k
+    if surplus <= 0:
+        return places
+    kept = np.ones(len(places), np.bool_)
+    kept[np.flatnonzero(values[places] == values[places].min())[-surplus:]] = False
+    return places[kept]
 
 
 def best(allowed: np.ndarray, keys: list[np.ndarray], k: int) -> np.ndarray:
     """Return the `k` allowed items with the largest first key, in order. Later keys settle ties."""
     items = _contenders(allowed, keys[0].astype(np.float32, copy=False), k)
-    if len(items) > 4 * k + 50 and keys[1:]:  # Most of these tie for the last places.
+    if len(items) > _TIES_PER_PLACE * k + _FEW_TIES and keys[1:]:  # Most of these tie for the last places.
         values = keys[0][items]
         tied = values == values.min()
         allowed = np.zeros_like(allowed)
@@ -64,7 +36,7 @@ def best(allowed: np.ndarray, keys: list[np.ndarray], k: int) -> np.ndarray:
     return items[np.lexsort([key[items] for key in reversed(keys)])[: -k - 1 : -1]]
 
 
-@njit(cache=True)
+@njit(cache=True, nogil=True)
 def _contenders(allowed: np.ndarray, values: np.ndarray, k: int) -> np.ndarray:
     """Return the allowed items whose value is at least the k-th largest, found with a heap of k values."""
     heap, found, n_found = np.full(k, -np.inf, np.float32), np.empty(len(values), np.int64), 0

@@ -22,8 +22,15 @@ class SparseVector(NamedTuple):
     def at(self, items: np.ndarray) -> np.ndarray:
         return _look_up(self.items, self.values, items)
 
-    def add_to(self, dense: np.ndarray) -> None:
-        _add(self.items, self.values, dense)
+    def add_to(self, total: np.ndarray, weight: float = 1.0) -> None:
+        add_at(total, self.items, self.values, weight)
+
+
+def places_of(items: np.ndarray, n_items: int) -> np.ndarray:
+    """Return every item's place among some, or -1. Those may hold -1 too."""
+    places = np.full(n_items + 1, -1)
+    places[items] = np.arange(len(items))
+    return places[:-1]
 
 
 @njit(cache=True)
@@ -47,6 +54,14 @@ def _look_up(items: np.ndarray, values: np.ndarray, wanted: np.ndarray) -> np.nd
 
 
 @njit(cache=True)
-def _add(items: np.ndarray, values: np.ndarray, dense: np.ndarray) -> None:
+def add_at(total: np.ndarray, items: np.ndarray, values: np.ndarray, weight: float) -> None:
+    """Add weighted values to some items' totals. The item -1 is passed over."""
     for n, item in enumerate(items):
-        dense[item] += values[n]
+        if item >= 0:
+            total[item] += np.float32(weight) * values[n]
+
+
+@njit(cache=True)
+def add_scaled(total: np.ndarray, values: np.ndarray, weight: float) -> None:
+    for item in range(len(total)):
+        total[item] += np.float32(weight) * values[item]

@@ -7,7 +7,7 @@ from cdgrs.user_context import Neighborhoods, PeerLists
 from cdgrs_domain.data.matrix import Matrix, build, of_rows
 from cdgrs_domain.models import neighbours
 from cdgrs_domain.models.baseline import Baseline
-from cdgrs_domain.models.blend.embedding import describe
+from cdgrs_domain.models.embedding import describe
 
 
 def user_features(

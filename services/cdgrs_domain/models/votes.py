@@ -1,12 +1,14 @@
 """Weighted sums over neighbours' ratings."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numba import njit
+from numba.extending import register_jitable
 
-from cdgrs_domain.data.matrix import OTHER_RATING, Matrix
-from cdgrs_domain.data.scale import LIKED
+from cdgrs_domain.data.matrix import Matrix, interest
+
+_HISTORY_DAMPING = 3.0
 
 
 class Voters(NamedTuple):
@@ -17,18 +19,21 @@ class Voters(NamedTuple):
     weights: np.ndarray
 
 
+@register_jitable
+def history_damping(lengths: Any) -> Any:
+    """Return (n + 3)^-½: what each like counts from a user with n items, so that the busiest do not rule."""
+    return 1 / np.sqrt(lengths + _HISTORY_DAMPING)
+
+
 @njit(cache=True, nogil=True)
 def vote(matrix: Matrix, rows: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    """Return for each item Σ weight(y) · interest(y, item) / √(n_y + 3)."""
+    """Return for each item Σ weight(y) · interest(y, item) · history_damping(y)."""
     lines, votes = matrix.by_user, np.zeros(len(matrix.by_item.start), np.float32)
     for n, row in enumerate(rows):
         if row >= 0:
-            weight = weights[n] / np.sqrt(lines.length[row] + 3)
+            weight = weights[n] * history_damping(lines.length[row])
             for place in range(lines.start[row], lines.start[row] + lines.length[row]):
-                value = lines.values[place]
-                votes[lines.indices[place]] += (
-                    weight if value >= LIKED or value < 0 else weight * OTHER_RATING
-                )
+                votes[lines.indices[place]] += weight * interest(lines.values[place])
     return votes
 
 

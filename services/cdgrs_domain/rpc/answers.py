@@ -10,6 +10,7 @@ from cdgrs_domain.data import geography
 from cdgrs_domain.models.base import Basis
 from cdgrs_domain.rpc.item_messages import write_item
 from cdgrs_domain.serving.domain import Domain
+from cdgrs_domain.serving.groups.strategies import STRATEGIES
 from cdgrs_domain.serving.ranking import Answer, GroupQuery
 from cdgrs_domain.serving.reasons import find_reasons
 
@@ -22,7 +23,7 @@ def write_answer(
 ) -> None:
     """Fill in a response."""
     item_ids, (items, values) = domain.catalogue.ids.ids, answer.choice
-    if query.strategy in ("least_misery", "most_pleasure"):
+    if STRATEGIES[query.strategy].in_stars:
         values = domain.scale.to_ratings(values)
     for row, value in zip(items.tolist(), values.tolist(), strict=True):
         response.recommendations.add(item_id=item_ids[row], score=value)
@@ -56,7 +57,7 @@ def _add_stars(response: RecommendResponse, domain: Domain, query: GroupQuery, a
 
 
 def _add_reasons(response: RecommendResponse, domain: Domain, query: GroupQuery, answer: Answer) -> None:
-    found = find_reasons(answer.group, answer.choice.items, query.model == "paper")
+    found = find_reasons(answer.group, answer.choice.items, domain.view().model(query.model).in_stars)
     for recommendation, reasons in zip(response.recommendations, found, strict=True):
         for reason in reasons:
             (kind, source), share, words = reason

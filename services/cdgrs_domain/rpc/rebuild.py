@@ -10,7 +10,7 @@ from cdgrs.user_context import find_sorted
 from cdgrs.v1 import domain_service_pb2 as pb
 from cdgrs.v1.neighborhood_pb2 import UserContext
 from cdgrs_domain.models.baseline import Baseline, fit_leniency
-from cdgrs_domain.models.blend.embedding import fit_item_factors
+from cdgrs_domain.models.embedding import fit_item_factors
 from cdgrs_domain.models.item_stats import summarise
 from cdgrs_domain.models.neighbours import count_shared
 from cdgrs_domain.models.user_features import user_features, with_neighbours

@@ -3,7 +3,7 @@
 import numpy as np
 
 from cdgrs.user_context import PeerLists, find_sorted
-from cdgrs_domain.data.matrix import Matrix, interest
+from cdgrs_domain.data.matrix import Matrix, is_like
 from cdgrs_domain.models import neighbours
 from cdgrs_domain.models.base import People
 
@@ -13,7 +13,7 @@ CONTRIBUTORS = 10
 def find_contributors(matrix: Matrix, people: People, item: int) -> PeerLists:
     """Return each person's strongest neighbours, of any kind, among those who liked or visited the item."""
     raters, values = matrix.by_item.line(item)
-    fans = matrix.user_keys[raters[interest(values) == 1]]
+    fans = matrix.user_keys[raters[is_like(values)]]
     circles = [people.context.merged, people.context.trusted]
     for near in (neighbours.covisit(matrix, people.rows), neighbours.pearson(matrix, people.rows)):
         circles.append(PeerLists(near.offsets, matrix.user_keys[near.rows], near.similarities))

@@ -3,7 +3,7 @@
 import random
 from collections.abc import Callable, Mapping
 from functools import partial
-from typing import NamedTuple, get_args
+from typing import NamedTuple
 
 import numpy as np
 from cachetools import Cache, LRUCache
@@ -13,10 +13,11 @@ from cdgrs_domain.data.dataset import Dataset, Entry
 from cdgrs_domain.data.ratings import History
 from cdgrs_domain.models.base import People
 from cdgrs_domain.models.fitted import Fitted, Placed
+from cdgrs_domain.models.table import MODELS
 from cdgrs_domain.serving.filters import ItemFilter
 from cdgrs_domain.serving.freshness import Freshness
 from cdgrs_domain.serving.scored_members import Preferences, ScoredMember, score_member
-from cdgrs_domain.serving.view import ModelName, View
+from cdgrs_domain.serving.view import View
 
 _VIEW_SHARE, _VIEW_SECONDS = 0.01, 5.0
 _SCORES_SHARE, _SCORES_SECONDS = 0.05, 50.0
@@ -47,7 +48,7 @@ class Domain(Dataset):
         self.published = 0
         self._views: dict[int, tuple[View, Freshness]] = {}
         self._item_filter: ItemFilter | None = None
-        self._scored_members: LRUCache[tuple[int, ModelName], _Remembered] = LRUCache(
+        self._scored_members: LRUCache[tuple[int, str], _Remembered] = LRUCache(
             cache_bytes, lambda remembered: remembered.scored.nbytes
         )
 
@@ -69,7 +70,7 @@ class Domain(Dataset):
         ):
             self._item_filter = None
         for key in histories if self._scored_members else ():
-            for model in get_args(ModelName):
+            for model in MODELS:
                 self._scored_members.pop((key, model), None)
 
     def set_fits(self, fits: Mapping[int, Fitted | None], published: int) -> None:
@@ -105,7 +106,7 @@ class Domain(Dataset):
             context = context._replace(sources=Sources(names, features[:, :, :EMBEDDING]))
         return People(self.ratings.users.rows(keys), context)
 
-    def scored(self, member: Member, model: ModelName, with_trust: bool) -> ScoredMember:
+    def scored(self, member: Member, model: str, with_trust: bool) -> ScoredMember:
         slot, asked = (member.key, model), (member.mark, member.preferences, with_trust)
         remembered = self._scored_members.get(slot)
         if remembered and remembered.asked == asked and remembered.freshness.holds(self.ratings):

@@ -12,9 +12,8 @@ from cdgrs_domain.serving.groups.influence import influence
 from cdgrs_domain.serving.groups.outings import with_outings
 from cdgrs_domain.serving.groups.own_history import with_own_history
 from cdgrs_domain.serving.groups.scored_group import Choice, ScoredGroup
-from cdgrs_domain.serving.groups.strategies import STRATEGIES, WEIGHED_BY_INFLUENCE
+from cdgrs_domain.serving.groups.strategies import STRATEGIES
 from cdgrs_domain.serving.scored_members import ScoredMember
-from cdgrs_domain.serving.view import ModelName
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,7 +21,7 @@ class GroupQuery:
     members: Sequence[Member]
     given_weights: Sequence[float] | None
     page_size: int
-    model: ModelName
+    model: str
     strategy: str
     constraints: Constraints
     served: Sequence[str]
@@ -42,21 +41,21 @@ def rank(domain: Domain, query: GroupQuery) -> Answer:
     scored_members = [
         domain.scored(member, query.model, not query.ignore_influence) for member in query.members
     ]
-    item_filter = domain.item_filter()
+    model, item_filter = domain.view().model(query.model), domain.item_filter()
     allowed, removed = item_filter.apply(query.constraints, [scored.history for scored in scored_members])
     weights = _weights(query, scored_members)
     speakers = [scored for scored, weight in zip(scored_members, weights.tolist(), strict=True) if weight]
     scores = guesses = [scored.scoring.scores.values() for scored in speakers]
     if query.constraints.visited != "drop_if_any":
-        scores = with_own_history(speakers, guesses, allowed, domain.scale, query.model == "paper")
-    if query.model == "blend":
+        scores = with_own_history(speakers, guesses, allowed, domain.scale, model.in_stars)
+    if model.follows_outings:
         scores = with_outings(domain.ratings.matrix, speakers, scores)
     if query.served:
         allowed &= ~item_filter.marked(domain.catalogue.ids.rows(query.served))
     group = ScoredGroup(
         speakers, guesses, scores, weights[weights > 0], _tiers(speakers, allowed), domain.tie_breaks()
     )
-    choice = STRATEGIES[query.strategy](group, query.page_size)
+    choice = STRATEGIES[query.strategy].choose(group, query.page_size)
     return Answer(
         choice, scored_members, weights, group, removed, int(np.count_nonzero(allowed)) > len(choice.items)
     )
@@ -69,7 +68,7 @@ def _weights(query: GroupQuery, scored_members: Sequence[ScoredMember]) -> np.nd
     known = weights * [scored.known for scored in scored_members]
     if known.any():
         weights = known
-    if query.given_weights is None and query.strategy in WEIGHED_BY_INFLUENCE and not query.ignore_influence:
+    if query.given_weights is None and STRATEGIES[query.strategy].by_influence and not query.ignore_influence:
         speakers = np.flatnonzero(weights).tolist()
         weights[speakers] = influence(
             [query.members[n].key for n in speakers],

@@ -1,19 +1,19 @@
 """Fitting the weights of `blend` to the hidden likes, by penalised softmax likelihood."""
 
 from collections.abc import Sequence
-from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 
-from cdgrs.user_context import UserContext, find_sorted
-from cdgrs_domain.data.matrix import Matrix, interest
+from cdgrs.user_context import UserContext
+from cdgrs_domain.data.matrix import Matrix, is_like
 from cdgrs_domain.models.base import Pairs, People
 from cdgrs_domain.models.baseline import Baseline
-from cdgrs_domain.models.blend.model import NEIGHBOUR_WEIGHT, residuals
-from cdgrs_domain.models.blend.signals import Signals
-from cdgrs_domain.models.blend.weights import SIGNAL, built_in_weights, experience
+from cdgrs_domain.models.blend.model import Blend, residuals
+from cdgrs_domain.models.blend.settings import SETTINGS
+from cdgrs_domain.models.blend.signals.base import Evidence, Sign
+from cdgrs_domain.models.blend.weights import COLUMN, row_shares, weight_table
 from cdgrs_domain.models.neighbours import covisit
 from cdgrs_domain.training.holdout import HIDDEN_SHARE, HoldOut
 
@@ -21,7 +21,7 @@ LEAST_USERS = 50
 _HEAD, _SAMPLED, _LIKES = 400, 100, 30
 _PENALTY = 30.0
 _BLOCK = 4096
-_NEVER_AGAINST = [SIGNAL[name] for name in ("quality", "vote", "trusted_vote")]
+_NEVER_AGAINST = [column for signal, column in COLUMN.items() if signal.sign is Sign.POSITIVE]
 _IDEAL_GAINS = np.cumsum(1 / np.log2(np.arange(10) + 2))
 _STAR_PENALTY = 2.0
 
@@ -39,14 +39,14 @@ def calibrate(
     hidden: sparse.csr_array,
     held: HoldOut,
     context: UserContext,
-    signals: Signals,
+    trial: Blend,
     has_text: np.ndarray,
 ) -> np.ndarray:
     """Return three rows of weights. `context` has a row for each of `held.users`.
 
     Cold and warm users are fitted apart. Too few of either leave the built-in weights as they are.
     """
-    weights, random = built_in_weights(), np.random.default_rng(0)
+    weights, random = weight_table({}), np.random.default_rng(0)
     # Lists are made of popular items and of those that their text lifts, so only those are candidates.
     by_popularity, findable = np.argsort(-train.items.likes, kind="stable"), has_text.copy()
     findable[by_popularity[:_HEAD]] |= train.by_item.length[by_popularity[:_HEAD]] > 0
@@ -54,30 +54,31 @@ def calibrate(
     cold, warm = [], []
     for n, user in enumerate(held.users):
         part = slice(hidden.indptr[user], hidden.indptr[user + 1])
-        likes = hidden.indices[part][interest(hidden.data[part]) == 1]
+        likes = hidden.indices[part][is_like(hidden.data[part])]
         likes = random.permutation(likes[findable[likes]])[:_LIKES]
         if not len(likes):
             continue
         person = People(np.array([user]), context.only(n))
-        evidence = signals.read(
-            train, person, covisit(train, person.rows), partial(find_sorted, train.user_keys)
-        )
+        evidence = Evidence(train, person)
+        history = len(evidence.items)
         items, offsets = _candidates(by_popularity, likes, train.by_user.line(user)[0], random)
         # A warm user loses all of their likes of a hidden item, but only a share of their others.
-        credit = np.where(held.hidden_items[likes], HIDDEN_SHARE if evidence.history else 1, 1)
+        credit = np.where(held.hidden_items[likes], HIDDEN_SHARE if history else 1, 1)
         targets = np.zeros(len(items), np.float32)
         targets[: len(likes)] = credit / _IDEAL_GAINS[min(len(likes), 10) - 1]
-        table = evidence.table(items)
-        if evidence.history:
-            warm.append(Trial(np.vstack([table, table * experience(evidence.history)]), offsets, targets))
+        table = np.zeros((len(COLUMN), len(items)), np.float32)
+        for reading in trial.read(evidence):
+            table[COLUMN[reading.signal]] += reading.values.at(items)
+        if history:
+            warm.append(Trial(np.vstack([table, table * row_shares(history)[-1]]), offsets, targets))
         else:
             cold.append(Trial(table, offsets, targets))
     for trials, rows in ((cold, slice(0, 1)), (warm, slice(1, 3))):
         if len(trials) >= LEAST_USERS:
             weights[rows] = _maximise(trials, weights[rows].ravel().astype(np.float64)).reshape(
-                -1, len(SIGNAL)
+                -1, len(COLUMN)
             )
-    weights[:2, _NEVER_AGAINST] = np.maximum(weights[:2, _NEVER_AGAINST], 0.01)
+    weights[:2, _NEVER_AGAINST] = np.maximum(weights[:2, _NEVER_AGAINST], SETTINGS.least_weight)
     return weights
 
 
@@ -144,14 +145,15 @@ def _gram(rows: np.ndarray, scales: np.ndarray) -> np.ndarray:
     return total
 
 
-def fit_neighbour_weight(
-    train: Matrix, hidden: sparse.csr_array, people: People, baseline: Baseline
-) -> float:
+def fit_residual_weight(train: Matrix, hidden: sparse.csr_array, people: People, baseline: Baseline) -> float:
     """Regress the baseline's hidden errors on neighbours' residuals, drawn toward the default."""
     cells = hidden[people.rows]
     pairs, rated = Pairs(cells.indptr.astype(np.int64), cells.indices.astype(np.int64)), cells.data >= 0
     shifts = residuals(train, baseline, covisit(train, people.rows), pairs)[rated]
     errors = (cells.data - baseline.predict(train, people, pairs))[rated]
     return max(
-        float((shifts @ errors + _STAR_PENALTY * NEIGHBOUR_WEIGHT) / (shifts @ shifts + _STAR_PENALTY)), 0
+        float(
+            (shifts @ errors + _STAR_PENALTY * SETTINGS.residual_weight) / (shifts @ shifts + _STAR_PENALTY)
+        ),
+        0,
     )

@@ -8,15 +8,20 @@ from scipy import sparse
 from cdgrs.storage.packing import pack
 from cdgrs.user_context import PeerLists, Sources, UserContext
 from cdgrs_domain.data.matrix import Matrix, interest
+from cdgrs_domain.data.ratings import Ratings
+from cdgrs_domain.data.scale import Scale
 from cdgrs_domain.models.base import People
 from cdgrs_domain.models.baseline import Baseline, fit_carry, fit_leniency
-from cdgrs_domain.models.blend.embedding import fit_item_factors
-from cdgrs_domain.models.blend.signals import Embedded, Signals
-from cdgrs_domain.models.blend.taste import fit_tastes
+from cdgrs_domain.models.blend.model import Blend
+from cdgrs_domain.models.blend.signals.base import TrainingData
+from cdgrs_domain.models.blend.stored import BlendFit
+from cdgrs_domain.models.blend.weights import weights_by_name
+from cdgrs_domain.models.embedding import Embedding, fit_item_factors
 from cdgrs_domain.models.fitted import Fitted, text_mark
 from cdgrs_domain.models.item_stats import item_reputations
+from cdgrs_domain.models.state import DomainState, ItemMap
 from cdgrs_domain.models.topics import Corpus, TopicModel, TopicSpace, choose_settings, fit_ctr, fit_lda
-from cdgrs_domain.training.calibration import calibrate, fit_neighbour_weight
+from cdgrs_domain.training.calibration import calibrate, fit_residual_weight
 from cdgrs_domain.training.holdout import HoldOut
 from cdgrs_domain.training.snapshot import Snapshot
 
@@ -44,7 +49,8 @@ def fit(inputs: Inputs) -> Fitted:
     corpus = Corpus(texts)
     lda = fit_lda(corpus)
     trial_topics = choose_settings(_interest(train.compressed()), _interest(hidden), corpus, lda)
-    weights, neighbour_weight = _calibrate(inputs, train, hidden, trial_topics)
+    weights, residual_weight = _calibrate(inputs, train, hidden, trial_topics)
+    blend = BlendFit.uncalibrated(TrainingData(matrix, inputs.factors, sources))
     return Fitted(
         item_ids=item_ids,
         arrivals=inputs.snapshot.arrivals,
@@ -52,11 +58,9 @@ def fit(inputs: Inputs) -> Fitted:
         item_reputations=item_reputations(matrix, inputs.reputations),
         leniency=inputs.leniency,
         carry=fit_carry(matrix, inputs.leniency, sources),
-        neighbour_weight=neighbour_weight,
         factors=inputs.factors,
-        tastes=fit_tastes(matrix, inputs.factors, sources),
         topics=fit_ctr(_interest(matrix.compressed()), corpus, lda, start=trial_topics),
-        weights=weights,
+        blend=BlendFit(blend.parts, weights_by_name(weights), residual_weight),
     )
 
 
@@ -68,17 +72,19 @@ def _calibrate(
     context = UserContext.none(len(users))._replace(sources=sources, trusted=inputs.trusted)
     leniency, factors = fit_leniency(train), fit_item_factors(train)
     baseline = Baseline(train, leniency, fit_carry(train, leniency, inputs.sources))
-    tastes = fit_tastes(train, factors, inputs.sources)
-    signals = Signals(
-        train,
+    state = DomainState(
+        Ratings.of(train),
+        Scale(),
         baseline,
-        Embedded(factors, items, tastes, tastes.items),
-        TopicSpace(topics, items),
-        inputs.held.hidden_items,
+        ItemMap(items, items),
+        new=inputs.held.hidden_items,
+        embedding=Embedding(factors, items),
+        topics=TopicSpace(topics, items),
     )
+    trial = Blend(state, BlendFit.uncalibrated(TrainingData(train, factors, inputs.sources)))
     return (
-        calibrate(train, hidden, inputs.held, context, signals, inputs.snapshot.has_text),
-        fit_neighbour_weight(train, hidden, People(users, context), baseline),
+        calibrate(train, hidden, inputs.held, context, trial, inputs.snapshot.has_text),
+        fit_residual_weight(train, hidden, People(users, context), baseline),
     )
 
 

@@ -25,7 +25,7 @@ def pack(value: object) -> bytes:
 
 def unpack(kind: type[T], data: bytes) -> T:
     """Return the dataclass that `pack` was given."""
-    return _typed(kind, msgpack.unpackb(data, ext_hook=lambda _, array: np.load(io.BytesIO(array))))
+    return typed(kind, msgpack.unpackb(data, ext_hook=lambda _, array: np.load(io.BytesIO(array))))
 
 
 def _plain(value: Any) -> Any:
@@ -44,14 +44,17 @@ def _field_names(record: Any) -> dict[str, str]:
     return {field.metadata.get(STORED_AS, field.name): field.name for field in dataclasses.fields(record)}
 
 
-def _typed(kind: Any, value: Any) -> Any:
+def typed(kind: Any, value: Any) -> Any:
+    """Return unpacked lists and dicts as `kind`. Those in a field of type Any are left to its owner."""
+    if kind is Any:
+        return value
     if isinstance(value, list):
         kind = get_args(kind)[0] if isinstance(kind, UnionType) else kind
-        return get_origin(kind)(_typed(get_args(kind)[0], each) for each in value)
+        return get_origin(kind)(typed(get_args(kind)[0], each) for each in value)
     if not isinstance(value, dict):
         return value
     if get_origin(kind) is dict:
-        return {name: _typed(get_args(kind)[1], each) for name, each in value.items()}
+        return {name: typed(get_args(kind)[1], each) for name, each in value.items()}
     record: Any = next(option for option in (kind, *get_args(kind)) if dataclasses.is_dataclass(option))
     hints, names = _hints(record), _field_names(record)
-    return record(**{names[stored]: _typed(hints[names[stored]], each) for stored, each in value.items()})
+    return record(**{names[stored]: typed(hints[names[stored]], each) for stored, each in value.items()})

@@ -33,8 +33,8 @@ def test_covisit_similarity_counts_rare_items_more():
 
 
 def test_a_capped_search_keeps_the_overlap_between_crowded_items():
-    ratings = {f"u{n}": {"a": 5, "b": 1, "c": 4} for n in range(3 * neighbours.RATERS_PER_ITEM)}
+    ratings = {f"u{n}": {"a": 5, "b": 1, "c": 4} for n in range(3 * neighbours.SETTINGS.raters_per_item)}
     found = neighbours_of(ratings, "u0")
-    assert len(found) == neighbours.NEIGHBOURS
+    assert len(found) == neighbours.SETTINGS.neighbours
     assert np.allclose(list(found.values()), 1)
     assert found.keys() != neighbours_of(ratings, "u1").keys() - {"u0"} | {"u1"}

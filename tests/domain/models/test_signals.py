@@ -1,18 +1,21 @@
-"""Calibration, scoring and explanation read the signals in three ways, which must agree."""
+"""Calibration, scoring and explanation read one definition of each signal."""
 
+import dataclasses
 import random
 
 import numpy as np
 import pytest
 
+from cdgrs.storage.packing import pack, unpack
 from cdgrs.user_context import PeerLists, Sources, UserContext, keys_of
 from cdgrs_domain.data.catalogue import Details
 from cdgrs_domain.data.dataset import Entry
 from cdgrs_domain.models.baseline import fit_leniency
-from cdgrs_domain.models.blend.embedding import fit_item_factors
-from cdgrs_domain.models.blend.signals import Signals
-from cdgrs_domain.models.blend.weights import SIGNAL
-from cdgrs_domain.models.neighbours import covisit
+from cdgrs_domain.models.blend.model import Blend
+from cdgrs_domain.models.blend.signals.base import Evidence, Prior
+from cdgrs_domain.models.blend.signals.table import SIGNALS
+from cdgrs_domain.models.blend.stored import BlendFit
+from cdgrs_domain.models.embedding import fit_item_factors
 from cdgrs_domain.models.user_features import user_features
 from cdgrs_domain.training.fitting import Inputs, fit
 from cdgrs_domain.training.holdout import hold_out
@@ -46,7 +49,7 @@ def fitted():
 
 
 @pytest.mark.parametrize("user", ["u1", "u2", "u3"])
-def test_the_parts_of_an_explanation_add_up_to_the_weighted_signals_and_the_score(fitted, user):
+def test_the_parts_of_an_explanation_add_up_to_the_score(fitted, user):
     domain, sources, _, _ = fitted
     view, matrix = domain.view(), domain.ratings.matrix
     peers = PeerLists.of([(keys_of(["u7", "u8", "nobody"]), np.array([0.5, 0.2, 0.9]))])
@@ -54,25 +57,36 @@ def test_the_parts_of_an_explanation_add_up_to_the_weighted_signals_and_the_scor
         generation=1, sources=sources(keys_of([user])), trusted=peers, merged=peers
     )
     person, items = domain.people(keys_of([user]), context, True), np.arange(matrix.n_items)
-    evidence = Signals(matrix, view.baseline, view.embedded, view.placed.space, items % 2 == 0).read(
-        matrix, person, covisit(matrix, person.rows), domain.ratings.users.rows
+    weights = {
+        signal.name: [weight] * 3
+        for signal, weight in zip(SIGNALS, np.linspace(-1, 1, len(SIGNALS)), strict=True)
+    }
+    blend = Blend(
+        dataclasses.replace(view.state, new=items % 2 == 0),
+        dataclasses.replace(view.placed.fitted.blend, weights=weights),
     )
-    weights, table = (
-        np.random.default_rng(0).normal(size=len(SIGNAL)).astype(np.float32),
-        evidence.table(items),
-    )
+    readings, scoring = blend.read(Evidence(matrix, person)), blend.score(person)
 
-    assert table.any(axis=1).all()
-    assert evidence.weighed(weights)[1].total() == pytest.approx(weights @ table, abs=1e-4)
-    assert evidence.weighed(weights)[1].parts(items).sum(axis=0) == pytest.approx(weights @ table, abs=1e-4)
-    scoring = view.blend.score(person)
+    assert {reading.signal for reading in readings if reading.values.at(items).any()} == set(SIGNALS)
     assert np.ptp(np.log(scoring.scores.values()) - scoring.explain(items).sum(axis=0)) < 0.01
 
 
 def test_calibration_learns_that_random_ratings_tell_nothing(fitted):
-    weights = fitted[0].view().placed.fitted.weights
-    assert abs(weights[1, SIGNAL["vote"]]) < 0.25
-    assert abs(weights[0, SIGNAL["remote_taste"]]) < 2.5
+    weights = fitted[0].view().placed.fitted.blend.weights
+    assert abs(Prior(*weights["vote"]).warm) < 0.25
+    assert abs(Prior(*weights["remote_taste"]).cold) < 2.5
+
+
+def test_a_stored_fit_outlives_the_coming_and_going_of_signals(fitted):
+    domain = fitted[0]
+    stored = BlendFit({"retired": {"table": [1, 2]}}, {"retired": [1.0, 1.0, 0.0], "liked": [2.0, 2.0, 0.0]})
+    stranger = domain.people(keys_of(["stranger"]), UserContext.none(1), True)
+    loaded, without = (Blend(domain.view().state, each) for each in (unpack(BlendFit, pack(stored)), None))
+    most_liked = domain.ratings.matrix.items.likes.argmax()
+    assert (
+        loaded.score(stranger).scores.values()[most_liked]
+        > without.score(stranger).scores.values()[most_liked]
+    )
 
 
 def test_the_hold_out_hides_cold_users_and_hidden_items_whole(fitted):

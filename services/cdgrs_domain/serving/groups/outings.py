@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from cdgrs_domain.data.matrix import Matrix
-from cdgrs_domain.models.neighbours import RATERS_PER_USER
+from cdgrs_domain.models import neighbours
 from cdgrs_domain.models.votes import vote
 from cdgrs_domain.serving.scored_members import ScoredMember
 
@@ -28,7 +28,8 @@ def with_outings(
         return scores
     damping = (matrix.by_item.length + 1.0) ** -0.5
     columns = [
-        matrix.by_item.line(item)[0][: RATERS_PER_USER // 2 // len(shared) + 1] for item in shared.tolist()
+        matrix.by_item.line(item)[0][: neighbours.SETTINGS.raters_per_user // 2 // len(shared) + 1]
+        for item in shared.tolist()
     ]
     visitors, places = np.unique(np.concatenate(columns), return_inverse=True)
     weights = np.bincount(places, np.repeat(damping[shared], [len(column) for column in columns]))

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
 from cdgrs_domain.models.selection import best
+from cdgrs_domain.models.sparse_vector import add_scaled
 from cdgrs_domain.serving.scored_members import ScoredMember
 
 
@@ -40,7 +40,7 @@ class ScoredGroup:
     def mean(self, by_member: Sequence[np.ndarray] | np.ndarray) -> np.ndarray:
         total = by_member[0] * np.float32(self.weights[0])
         for values, weight in zip(by_member[1:], self.weights[1:].tolist(), strict=True):
-            _add_scaled(total, values, weight)
+            add_scaled(total, values, weight)
         return total
 
     def stars(self) -> np.ndarray:
@@ -61,9 +61,3 @@ class ScoredGroup:
             if len(chosen) < k:
                 chosen = np.concatenate([chosen, best(tier, [values, *tie_breaks], k - len(chosen))])
         return Choice(chosen, values[chosen])
-
-
-@njit(cache=True)
-def _add_scaled(total: np.ndarray, values: np.ndarray, weight: float) -> None:
-    for item in range(len(total)):
-        total[item] += np.float32(weight) * values[item]

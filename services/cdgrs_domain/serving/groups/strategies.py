@@ -1,10 +1,11 @@
 """The strategies that judge each item by itself, and the table of all strategies."""
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 
-from cdgrs_domain.data.scale import LIKED
+from cdgrs_domain.data.matrix import is_like
 from cdgrs_domain.serving.groups.fair import ep_fuzzda, gfar
 from cdgrs_domain.serving.groups.scored_group import Choice, ScoredGroup
 
@@ -28,7 +29,7 @@ def most_pleasure(group: ScoredGroup, k: int) -> Choice:
 def approval(group: ScoredGroup, k: int) -> Choice:
     """The weight of the members whose stars are in the top quarter of the scale."""
     return group.top(
-        group.mean((group.stars() >= LIKED).astype(np.float32)).round(5), k, group.mean(group.scores)
+        group.mean((is_like(group.stars())).astype(np.float32)).round(5), k, group.mean(group.scores)
     )
 
 
@@ -52,17 +53,22 @@ def most_influential(group: ScoredGroup, k: int) -> Choice:
     return group.top(group.scores[int(group.weights.argmax())], k, group.mean(group.scores))
 
 
-STRATEGIES: dict[str, Callable[[ScoredGroup, int], Choice]] = {
-    "influence": average_without_misery,
-    "average": average,
-    "least_misery": least_misery,
-    "most_pleasure": most_pleasure,
-    "average_without_misery": average_without_misery,
-    "multiplicative": multiplicative,
-    "approval": approval,
-    "borda": borda,
-    "most_influential": most_influential,
-    "gfar": gfar,
-    "ep_fuzzda": ep_fuzzda,
+class Strategy(NamedTuple):
+    choose: Callable[[ScoredGroup, int], Choice]
+    by_influence: bool = False  # whether members are weighted by their influence, or equally
+    in_stars: bool = False  # whether its values are ratings, in units of the scale
+
+
+STRATEGIES = {
+    "influence": Strategy(average_without_misery, by_influence=True),
+    "average": Strategy(average),
+    "least_misery": Strategy(least_misery, in_stars=True),
+    "most_pleasure": Strategy(most_pleasure, in_stars=True),
+    "average_without_misery": Strategy(average_without_misery),
+    "multiplicative": Strategy(multiplicative),
+    "approval": Strategy(approval),
+    "borda": Strategy(borda),
+    "most_influential": Strategy(most_influential, by_influence=True),
+    "gfar": Strategy(gfar),
+    "ep_fuzzda": Strategy(ep_fuzzda),
 }
-WEIGHED_BY_INFLUENCE = ("influence", "most_influential")

@@ -1,12 +1,11 @@
-"""The `popular` model: the most liked items, for everyone."""
+"""Scores from the counts of likes. There is nothing to fit or to set."""
 
 import numpy as np
 
-from cdgrs_domain.data.matrix import Matrix
 from cdgrs_domain.models.base import POPULARITY, Basis, Model, Pairs, People, Scoring, Stars
-from cdgrs_domain.models.baseline import Baseline
 from cdgrs_domain.models.scores import Softmax
 from cdgrs_domain.models.sparse_vector import SparseVector
+from cdgrs_domain.models.state import DomainState
 
 
 class Popular(Model):
@@ -14,9 +13,9 @@ class Popular(Model):
 
     personal = False
 
-    def __init__(self, matrix: Matrix, baseline: Baseline) -> None:
-        self._baseline = baseline
-        logits = np.log1p(matrix.items.likes, dtype=np.float32)
+    def __init__(self, state: DomainState) -> None:
+        self._baseline = baseline = state.baseline
+        logits = np.log1p(state.ratings.matrix.items.likes, dtype=np.float32)
         self._scoring = Scoring(
             scores=Softmax(logits),
             stars=Stars(baseline.usual, 0.0, SparseVector.of(np.zeros_like(logits))),

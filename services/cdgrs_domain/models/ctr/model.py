@@ -1,4 +1,4 @@
-"""The `ctr` model: collaborative topic regression alone."""
+"""The `ctr` model as it answers queries."""
 
 import dataclasses
 from functools import partial
@@ -7,12 +7,10 @@ import numpy as np
 
 from cdgrs.user_context import UserContext
 from cdgrs_domain.data.matrix import interest
-from cdgrs_domain.data.ratings import Ratings
 from cdgrs_domain.models.base import SIMILAR_USERS, TOPICS, Basis, Model, Pairs, People, Scoring
-from cdgrs_domain.models.baseline import Baseline
-from cdgrs_domain.models.popular import Popular
+from cdgrs_domain.models.popular.model import Popular
 from cdgrs_domain.models.scores import Softmax
-from cdgrs_domain.models.topics import TopicSpace
+from cdgrs_domain.models.state import DomainState
 
 _SHARPNESS = 8.0  # A member's best item is e^8 times as likely as one that scores 0.
 
@@ -24,13 +22,11 @@ class Ctr(Model):
     vector, and everyone before the first refresh, gets the most liked items.
     """
 
-    def __init__(
-        self, ratings: Ratings, space: TopicSpace | None, baseline: Baseline, popular: Popular
-    ) -> None:
-        self._ratings = ratings
-        self._space = space
-        self._baseline = baseline
-        self._popular = popular
+    def __init__(self, state: DomainState) -> None:
+        self._ratings = state.ratings
+        self._space = state.topics
+        self._baseline = state.baseline
+        self._popular = Popular(state)
 
     def score(self, person: People) -> Scoring:
         matrix, space, fallback = self._ratings.matrix, self._space, self._popular.score(person)

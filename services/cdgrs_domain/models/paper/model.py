@@ -1,17 +1,18 @@
-"""The `paper` model: Eq. 8 over the merged neighbourhood of Eq. 2 and the trusted users."""
+"""Eq. 8 over the merged neighbourhood of Eq. 2 and the trusted users.
+
+Its only constants are those of the search for neighbours, in NeighbourSettings.
+"""
 
 import numpy as np
 
 from cdgrs.user_context import PeerLists
 from cdgrs_domain.data.matrix import of_rows
-from cdgrs_domain.data.ratings import Ratings
-from cdgrs_domain.data.scale import Scale
 from cdgrs_domain.models import neighbours
 from cdgrs_domain.models.base import (
+    OTHER_DOMAIN,
     SIMILAR_USERS,
     TRUSTED_USERS,
     Basis,
-    Cause,
     Model,
     Pairs,
     People,
@@ -20,6 +21,7 @@ from cdgrs_domain.models.base import (
 )
 from cdgrs_domain.models.scores import Exact
 from cdgrs_domain.models.sparse_vector import SparseVector
+from cdgrs_domain.models.state import DomainState
 from cdgrs_domain.models.votes import Voters, deviations
 
 
@@ -32,11 +34,11 @@ class Paper(Model):
 
     in_stars = True
 
-    def __init__(self, ratings: Ratings, scale: Scale) -> None:
-        self._ratings = ratings
-        self._scale = scale
-        self._mean = ratings.matrix.mean()
-        self._zeros = np.zeros(ratings.matrix.n_items, np.float32)
+    def __init__(self, state: DomainState) -> None:
+        self._ratings = state.ratings
+        self._scale = state.scale
+        self._mean = state.ratings.matrix.mean()
+        self._zeros = np.zeros(state.ratings.matrix.n_items, np.float32)
 
     def predict(self, people: People, pairs: Pairs) -> np.ndarray:
         totals, masses = self._sums(people, pairs)
@@ -57,7 +59,7 @@ class Paper(Model):
             bases=tuple(basis for basis, is_used in used.items() if is_used) or (Basis.POPULARITY,),
             causes=(
                 SIMILAR_USERS,
-                Cause("other_domain", ", ".join(person.context.sources.names)),
+                OTHER_DOMAIN._replace(domain=", ".join(person.context.sources.names)),
                 TRUSTED_USERS,
             ),
             explain=lambda items: np.array([part.at(items) for part in kept]),

@@ -1,0 +1,64 @@
+"""How many people like an item, and a start for one that is too new for anyone to."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from cdgrs_domain.models.base import POPULARITY
+from cdgrs_domain.models.blend.signals.base import Evidence, Prior, Reading, Signal, SignalReader
+from cdgrs_domain.models.blend.signals.values import Shared
+from cdgrs_domain.models.state import DomainState
+from cdgrs_domain.models.votes import history_damping, vote
+
+LIKED = Signal("liked", Prior(0.60, 0.63, 0.25), POPULARITY)
+"""log(1 + likes)."""
+CASUAL = Signal("casual", Prior(0.46, 0.47, -0.33), POPULARITY)
+"""The same with each user counting 1 / (n + 3), which favours what casual users pick."""
+UNRATED = Signal("unrated", Prior(0.0, 0.0), POPULARITY)
+"""1 for an item that nobody has rated or visited."""
+NEW = Signal("new", Prior(1.0, 1.0), POPULARITY)
+"""For an unrated item that is also new, log(1 + the mean item's likes)."""
+
+
+class PopularitySettings(NamedTuple):
+    casual_floor: float = 0.1
+    """Added to the casual users' count before its log."""
+    few_new: int = 3
+    """Up to so many new items each count as a typical liked one. More than that share the credit."""
+
+
+SETTINGS = PopularitySettings()
+
+
+class Popularity(SignalReader):
+    signals = (LIKED, CASUAL, UNRATED, NEW)
+
+    def __init__(self, state: DomainState, fitted: None) -> None:
+        matrix = state.ratings.matrix
+        likes, unrated = matrix.items.likes, matrix.by_item.length == 0
+        casual = vote(matrix, np.arange(matrix.n_users), history_damping(matrix.by_user.length).astype("f4"))
+        new = unrated & state.new
+        credit = new * _optimism(likes, new)
+        values = {
+            LIKED: np.log1p(likes) + credit,
+            CASUAL: np.log(casual + SETTINGS.casual_floor) + credit,
+            UNRATED: unrated,
+            NEW: new * np.log1p(likes.sum() / max(len(likes), 1)),
+        }
+        self._readings = [Reading(signal, Shared(each.astype(np.float32))) for signal, each in values.items()]
+
+    def read(self, member: Evidence) -> Iterator[Reading]:
+        return iter(self._readings)
+
+
+def _optimism(likes: np.ndarray, new: np.ndarray) -> float:
+    """Return the log of how much more popular than the mean item a new one is taken to be.
+
+    As a mean item it would reach nobody's first page. So it counts as the item that a random like goes
+    to, which is far more popular. Many new items share that credit, so that they cannot flood lists.
+    """
+    if not likes.any() or not new.any():
+        return 0.0
+    typical = np.average(likes, weights=likes) / likes.mean()
+    return float(np.log1p((typical - 1) * min(SETTINGS.few_new / np.count_nonzero(new), 1)))

@@ -1,0 +1,39 @@
+"""How far an item's words are like those of the member's items."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from cdgrs_domain.data.matrix import interest
+from cdgrs_domain.models.base import TOPICS as BY_TOPICS
+from cdgrs_domain.models.blend.signals.base import Evidence, Prior, Reading, Signal, SignalReader
+from cdgrs_domain.models.blend.signals.values import Dense
+from cdgrs_domain.models.state import DomainState
+
+TOPICS = Signal("topics", Prior(0.0, 0.7), BY_TOPICS)
+"""log(1 + u · v / its mean over items), by the topic model."""
+WORDS = Signal("words", Prior(0.0, 3.0), BY_TOPICS)
+"""The root of the TF-IDF cosine with the member's items."""
+UNRATED_TOPICS = Signal("unrated_topics", Prior(0.0, 0.5), BY_TOPICS)
+UNRATED_WORDS = Signal("unrated_words", Prior(0.0, 3.0), BY_TOPICS)
+"""The same two for items that nobody has rated, which have nothing else to be found by."""
+
+
+class Text(SignalReader):
+    signals = (TOPICS, WORDS, UNRATED_TOPICS, UNRATED_WORDS)
+
+    def __init__(self, state: DomainState, fitted: None) -> None:
+        self._space = state.topics if state.topics and state.topics.model.n_topics else None
+        self._unrated = state.ratings.matrix.by_item.length == 0
+
+    def read(self, member: Evidence) -> Iterator[Reading]:
+        if self._space is None or not len(member.items):
+            return
+        space, likes, size = self._space, interest(member.values), len(self._unrated)
+        topics = np.maximum(space.scores(space.user_vector(member.items, likes), size), 0)
+        topics = np.log(1 + topics / max(topics.sum() / size, np.float32(1e-12)))
+        words = np.sqrt(np.maximum(space.word_scores(member.items, likes, size), 0), dtype=np.float32)
+        yield Reading(TOPICS, Dense(topics))
+        yield Reading(WORDS, Dense(words))
+        yield Reading(UNRATED_TOPICS, Dense(topics * self._unrated))
+        yield Reading(UNRATED_WORDS, Dense(words * self._unrated))

@@ -1,0 +1,1 @@
+"""The `ctr` model: collaborative topic regression alone."""

@@ -1,0 +1,1 @@
+"""The `paper` model: the equations of the CDGRS paper, as published."""

@@ -1,0 +1,1 @@
+"""The `popular` model: the most liked items, for everyone."""
