@@ -36,7 +36,7 @@ async def serve(settings: AggregatorSettings) -> None:
     }
     jobs = [store.follower.follow, changes.follow, *([refresher.keep_fresh] if settings.auto_refresh else [])]
     door = Door(internal_authorizer(settings), settings.max_in_flight)
-    async with in_background(*jobs), listening(settings, servicers, door):
+    async with in_background(*jobs), listening(settings, servicers, door, readiness=store.follower.readiness):
         await asyncio.Future()
 
 

@@ -41,7 +41,10 @@ async def serve(settings: DomainSettings) -> None:
         ),
     }
     door = Door(internal_authorizer(settings), settings.max_in_flight)
-    async with in_background(store.follower.follow), listening(settings, servicers, door):
+    async with (
+        in_background(store.follower.follow),
+        listening(settings, servicers, door, readiness=store.follower.readiness),
+    ):
         await asyncio.Future()
 
 

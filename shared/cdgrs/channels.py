@@ -28,10 +28,14 @@ _SERVICE_CONFIG = {
 }
 
 
-def channel_options(silence_ms: int) -> list[tuple[str, str | int]]:
-    """Return the options. A replica that sends nothing for so long after a ping is taken as gone."""
+def channel_options(silence_ms: int, health_name: str = "") -> list[tuple[str, str | int]]:
+    """Return the options. A replica that sends nothing for so long after a ping is taken as gone.
+
+    With `health_name`, calls go only to replicas whose health service says that it is serving.
+    """
+    health = {"healthCheckConfig": {"serviceName": health_name}} if health_name else {}
     return [
-        ("grpc.service_config", json.dumps(_SERVICE_CONFIG)),
+        ("grpc.service_config", json.dumps(_SERVICE_CONFIG | health)),
         ("grpc.service_config_disable_resolution", 1),
         ("grpc.enable_http_proxy", 0),
         ("grpc.enable_channelz", 0),

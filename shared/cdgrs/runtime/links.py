@@ -7,7 +7,9 @@ import grpc
 
 from cdgrs.channels import channel_options
 from cdgrs.runtime import tracing
+from cdgrs.runtime.failures import OWN_WORDS
 from cdgrs.runtime.logs import REQUEST_ID_HEADER, request_id
+from cdgrs.runtime.readiness import CAUGHT_UP
 from cdgrs.runtime.settings import ServiceSettings
 
 Stub = TypeVar("Stub")
@@ -20,18 +22,13 @@ class Link:
     """A channel to the replicas of one service.
 
     Its stubs send the internal key, the request id and the trace with every call. A unary call has
-    a deadline unless it passes its own `timeout`; a stream has none.
+    a deadline unless it passes its own `timeout`; a stream has none. A unary call goes to a replica
+    that is caught up with its store, and only if there is none to any, where it waits.
     """
 
     def __init__(self, target: str, settings: ServiceSettings) -> None:
-        options = channel_options(_SILENCE_MS)
-        if settings.tls_certificate is None:
-            self.channel = grpc.aio.insecure_channel(target, options)
-        else:
-            authority = settings.tls_authority.read_bytes() if settings.tls_authority else None
-            if settings.tls_server_name:
-                options.append(("grpc.ssl_target_name_override", settings.tls_server_name))
-            self.channel = grpc.aio.secure_channel(target, grpc.ssl_channel_credentials(authority), options)
+        self.channel = _open(target, settings)
+        self._caught_up = _open(target, settings, CAUGHT_UP)
         key = settings.internal_key
         self._metadata = (("authorization", f"Bearer {key.get_secret_value()}"),) if key else ()
 
@@ -42,21 +39,54 @@ class Link:
     @property
     def connected(self) -> bool:
         """Whether some replica can be reached. Asking starts a connection if there is none."""
-        return self.channel.get_state(try_to_connect=True) == grpc.ChannelConnectivity.READY
+        return _is_ready(self.channel)
+
+    def unary_unary(self, *args: Any, **kwargs: Any) -> Callable[..., Any]:
+        """Stand in for the channel's method of this name."""
+        to_caught_up = self._caught_up.unary_unary(*args, **kwargs)
+        to_any = self.channel.unary_unary(*args, **kwargs)
+
+        async def call(request: Any, *, timeout: float | None = DEADLINE_SECONDS, **options: Any) -> Any:
+            options |= {"timeout": timeout, "metadata": self._headers()}
+            if _is_ready(self._caught_up):
+                try:
+                    return await to_caught_up(request, **options)
+                except grpc.aio.AioRpcError as error:
+                    # The last of them may have fallen behind just as the call was made.
+                    if not (_found_no_replica(error) and self.connected):
+                        raise
+            return await to_any(request, **options)
+
+        return call
 
     def __getattr__(self, kind: str) -> Callable[..., Any]:
-        """Stand in for the channel's `unary_unary`, `unary_stream`, `stream_unary` and `stream_stream`."""
+        """Stand in for the channel's `unary_stream`, `stream_unary` and `stream_stream`."""
         make = getattr(self.channel, kind)
-        deadline = DEADLINE_SECONDS if kind == "unary_unary" else None
 
         def method(*args: Any, **kwargs: Any) -> Callable[..., Any]:
             send = make(*args, **kwargs)
-
-            def call(request: Any = None, *, timeout: float | None = deadline, **options: Any) -> Any:
-                trace = tracing.outgoing_headers().items()
-                metadata = (*self._metadata, (REQUEST_ID_HEADER, request_id.get()), *trace)
-                return send(request, timeout=timeout, metadata=metadata, **options)
-
-            return call
+            return lambda request=None, **options: send(request, metadata=self._headers(), **options)
 
         return method
+
+    def _headers(self) -> tuple[tuple[str, str], ...]:
+        return (*self._metadata, (REQUEST_ID_HEADER, request_id.get()), *tracing.outgoing_headers().items())
+
+
+def _open(target: str, settings: ServiceSettings, health_name: str = "") -> grpc.aio.Channel:
+    options = channel_options(_SILENCE_MS, health_name)
+    if settings.tls_certificate is None:
+        return grpc.aio.insecure_channel(target, options)
+    authority = settings.tls_authority.read_bytes() if settings.tls_authority else None
+    if settings.tls_server_name:
+        options.append(("grpc.ssl_target_name_override", settings.tls_server_name))
+    return grpc.aio.secure_channel(target, grpc.ssl_channel_credentials(authority), options)
+
+
+def _is_ready(channel: grpc.aio.Channel) -> bool:
+    return channel.get_state(try_to_connect=True) == grpc.ChannelConnectivity.READY
+
+
+def _found_no_replica(error: grpc.aio.AioRpcError) -> bool:
+    answered = OWN_WORDS in tuple(error.trailing_metadata() or ())
+    return error.code() == grpc.StatusCode.UNAVAILABLE and not answered

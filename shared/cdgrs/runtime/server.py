@@ -25,6 +25,7 @@ from cdgrs.runtime.door import Door
 from cdgrs.runtime.handlers import service_handler
 from cdgrs.runtime.intake import eager_server
 from cdgrs.runtime.logs import start_logging
+from cdgrs.runtime.readiness import Readiness
 from cdgrs.runtime.settings import ServiceSettings
 from cdgrs.runtime.tracing import start_tracing
 
@@ -77,6 +78,7 @@ async def listening(
     servicers: Mapping[ServiceDescriptor, object],
     door: Door,
     max_bytes: int = limits.INTERNAL_MESSAGE_BYTES,
+    readiness: Readiness | None = None,
 ) -> AsyncIterator[None]:
     """Serve the services, with health and reflection, and finish calls in flight on the way out.
 
@@ -98,7 +100,8 @@ async def listening(
     gc.freeze()  # What start-up made lives for good, and scanning it would stall calls.
     log.info("ready on %s", settings.listen)
     try:
-        yield
+        async with in_background(lambda: (readiness or Readiness()).publish(checks)):
+            yield
     finally:
         await checks.enter_graceful_shutdown()
         await server.stop(settings.drain_seconds)
