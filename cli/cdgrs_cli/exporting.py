@@ -9,7 +9,6 @@ from typing import Any
 from cdgrs import limits
 from cdgrs.checks import check_domain
 from cdgrs.client import Client
-from cdgrs.errors import invalid
 from cdgrs_cli.files import items, profiles, visits
 from cdgrs_cli.files.writing import Blocks, write_table
 
@@ -20,8 +19,6 @@ def export_file(client: Client, kind: str, path: Path | None, domain: str | None
     """Export ratings, items, profiles or visits, of one domain or of all."""
     domains = [status.name for status in client.get_status().domains]
     if domain is not None:
-        if kind == "profiles":
-            raise invalid("--domain", "profiles are exported whole, since an import replaces them whole")
         check_domain("--domain", domain, domains)
         domains = [domain]
     if kind == "ratings":
@@ -29,7 +26,8 @@ def export_file(client: Client, kind: str, path: Path | None, domain: str | None
         return
     if kind == "items":
         columns = items.COLUMNS
-        pages = ((name, page) for name in domains for page in _pages(partial(client.list_items, name)))
+        list_items = partial(client.list_items, show_deleted=True)
+        pages = ((name, page) for name in domains for page in _pages(partial(list_items, name)))
         batches = ([items.item_row(name, item) for item in page.items] for name, page in pages)
     elif kind == "visits":
         columns = visits.COLUMNS

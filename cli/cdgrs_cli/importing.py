@@ -1,6 +1,6 @@
 """An import: check the whole file, then store it batch by batch."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path
@@ -12,13 +12,15 @@ from cdgrs import limits
 from cdgrs.client import CdgrsError, Client, Visit
 from cdgrs.errors import unavailable
 from cdgrs.v1.write_pb2 import WriteCounts
+from cdgrs.visit_ids import described_id
 from cdgrs_cli.files import items, profiles, visits
 from cdgrs_cli.files.fields import Fields, Row
 from cdgrs_cli.files.options import ReadOptions
 from cdgrs_cli.files.table import Table
 from cdgrs_cli.terminal import note, progress
 
-_BATCH_MESSAGES = 2_000
+_BATCH_VISITS = 2_000
+_BATCH_UPDATES = 500  # The stored rows that they change count against limits.UPDATED_BYTES.
 _BATCH_BYTES = limits.MESSAGE_BYTES // 2
 
 
@@ -91,42 +93,49 @@ def _check_rows(client: Client, kind: str, path: Path, options: ReadOptions) -> 
 
     def read_visit(row: Row) -> tuple[str, Visit]:
         domain, visit = visits.read_visit(fields, row)
-        if visit.group_id and not members_of(visit.group_id):
+        members = members_of(visit.group_id) if visit.group_id else visit.member_ids
+        if not members:
             raise ValueError(f"group_id: no saved group {visit.group_id!r} has members")
+        if not (visit.visit_id or visit.HasField("timestamp")):  # Importing a row again is not going again.
+            visit.visit_id = described_id(Visit(item_id=visit.item_id, member_ids=members))
         return domain, visit
 
     kinds: dict[str, tuple[Callable[[Row], tuple[str, Any]], Callable[[str, Any], Any]]] = {
-        "items": (partial(items.read_item, fields), client.put_items),
+        "items": (
+            partial(items.read_item, fields),
+            partial(client.put_items, update_fields=items.given_fields(table.columns)),
+        ),
         "visits": (read_visit, client.put_visits),
         "profiles": (
             partial(profiles.read_profile, fields, domains),
-            lambda _, batch: client.put_profiles(batch),
+            lambda _, batch: client.put_profiles(batch, update_fields=profiles.given_fields(fields, domains)),
         ),
     }
     read, put = kinds[kind]
     rows = fields.read_rows(read)
-    writes = ((len(batch), put(domain, batch).counts) for domain, batch in _batches(rows))
+    most = _BATCH_VISITS if kind == "visits" else _BATCH_UPDATES
+    writes = ((len(batch), put(domain, batch).counts) for domain, batch in _batches(rows, most))
     return _Checked(len(rows), table.refused, table.ignored, writes)
 
 
-def _members_of(client: Client, group_id: str) -> int:
+def _members_of(client: Client, group_id: str) -> Sequence[str]:
     try:
-        return len(client.get_group(group_id).group.member_ids)
+        return client.get_group(group_id).group.member_ids
     except CdgrsError as error:
         if error.code == StatusCode.NOT_FOUND:
-            return 0
+            return ()
         # Not the row's fault, so it must not count as a bad row.
         raise OSError(error.message) from None
 
 
-def _batches(rows: list[tuple[str, Any]]) -> Iterator[tuple[str, list[Any]]]:
+def _batches(rows: list[tuple[str, Any]], most: int) -> Iterator[tuple[str, list[Any]]]:
     """Split messages into requests of one domain each, within the limits."""
     for domain in dict.fromkeys(domain for domain, _ in rows):
         batch: list[Any] = []
         size = 0
         for message in (message for owner, message in rows if owner == domain):
             size += message.ByteSize()
-            if batch and (len(batch) == _BATCH_MESSAGES or size > _BATCH_BYTES):
+            if batch and (len(batch) == most or size > _BATCH_BYTES):
                 yield domain, batch
                 batch, size = [], message.ByteSize()
             batch.append(message)

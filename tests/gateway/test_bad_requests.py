@@ -72,6 +72,7 @@ SOUND = {
     "min_price": 0,
     "max_price": 40,
     "remove_ids": "leaver",
+    "update_fields": "name",
 }
 
 

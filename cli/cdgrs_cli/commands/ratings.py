@@ -70,12 +70,9 @@ def visit(
     at: At = None,
 ) -> None:
     """Record that people went somewhere."""
-    from datetime import UTC, datetime
-
     from cdgrs.client import Client
 
-    # The time is part of a visit's identity: without one, going again would replace the last visit.
-    timestamp = _moment(at) or datetime.now(UTC)
+    timestamp = _moment(at)
     with Client() as client:
         _note_outcome(client.visit(domain, members or (), item, group_id=group, timestamp=timestamp).counts)
 

@@ -1,5 +1,6 @@
 """Items as rows of a table."""
 
+from collections.abc import Collection
 from typing import Any
 
 from cdgrs.checks import check_item
@@ -20,6 +21,7 @@ COLUMNS = {
     "hours": str,
     "time_zone": str,
     "hidden": bool,
+    "deleted": bool,
 }
 LAYOUT = Layout(("item_id",), (*(name for name in COLUMNS if name != "item_id"), "position"), key="item_id")
 
@@ -40,9 +42,16 @@ def read_item(fields: Fields, row: Row) -> tuple[str, Item]:
         hours=hours,
         time_zone=zone,
         hidden=parse_field("hidden", parse_flag, row.get("hidden", "")),
+        deleted=parse_field("deleted", parse_flag, row.get("deleted", "")) or False,
     )
     check_item("", item)
     return fields.domain(row.get("domain", "")), item
+
+
+def given_fields(found: Collection[str]) -> list[str]:
+    """Return the fields of an item that a file with these columns sets."""
+    names = {"position" if column in ("latitude", "longitude") else column for column in found}
+    return [name for name in Item.DESCRIPTOR.fields_by_name if name in names]
 
 
 def item_row(domain: str, item: Item) -> tuple[Any, ...]:
@@ -60,4 +69,5 @@ def item_row(domain: str, item: Item) -> tuple[Any, ...]:
         item.hours,
         item.time_zone,
         item.hidden,
+        item.deleted,
     )

@@ -54,11 +54,28 @@ def read_profile(fields: Fields, domains: Sequence[str], row: Row) -> tuple[str,
         if wants.ByteSize():
             profile.domains[domain].CopyFrom(wants)
     if (budget := fields.number("budget", row.get("budget"), large=True)) is not None:
-        if not fields.table.options.domain and len(domains) > 1:
+        if not (owner := _budget_domain(fields, domains)):
             raise Ambiguous("budget: say which domain it is for with --domain")
-        profile.domains[fields.table.options.domain or domains[0]].budget = budget
+        profile.domains[owner].budget = budget
     check_profile("", profile, domains)
     return "", profile
+
+
+def given_fields(fields: Fields, domains: Sequence[str]) -> list[str]:
+    """Return the fields of a profile that a file's columns set."""
+    names = set()
+    for column in fields.table.columns:
+        if column in ("latitude", "longitude", "position"):
+            names.add("home")
+        elif column != "budget":
+            names.add(f"domains.{column}" if "." in column else column)
+        elif domain := _budget_domain(fields, domains):
+            names.add(f"domains.{domain}.budget")
+    return sorted(names)
+
+
+def _budget_domain(fields: Fields, domains: Sequence[str]) -> str | None:
+    return fields.table.options.domain or (domains[0] if len(domains) == 1 else None)
 
 
 def _tags(row: Row, prefix: str) -> dict[str, Any]:

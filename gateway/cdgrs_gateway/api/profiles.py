@@ -1,13 +1,17 @@
 """ProfileService."""
 
+from functools import partial
+
 from cdgrs.checks import quote
 from cdgrs.errors import not_found
 from cdgrs.paging import page_by_id
 from cdgrs.storage.follower import Follower
 from cdgrs.storage.journal import Change
+from cdgrs.storage.revising import Revision, revise
 from cdgrs.v1 import profile_service_pb2 as pb
 from cdgrs.v1.write_pb2 import WriteCounts
 from cdgrs_gateway.people.directory import PROFILE, Directory, profile_change
+from cdgrs_gateway.people.updates import updating
 
 
 class ProfileService:
@@ -17,7 +21,13 @@ class ProfileService:
         self._follower = follower
 
     async def PutProfiles(self, request: pb.PutProfilesRequest) -> pb.PutProfilesResponse:
-        counts = await self._follower.journal.write(map(profile_change, request.profiles), request.request_id)
+        journal = self._follower.journal
+        if request.update_fields:
+            rows = [(profile.user_id, profile) for profile in request.profiles]
+            merge = partial(updating, set(request.update_fields))
+            counts = await revise(journal, Revision(PROFILE, PROFILE, rows, merge), request)
+        else:
+            counts = await journal.write(map(profile_change, request.profiles), request.request_id)
         await self._follower.current()
         return pb.PutProfilesResponse(counts=WriteCounts(**counts._asdict()))
 

@@ -16,7 +16,9 @@ from cdgrs import checks, limits
 from cdgrs.checks import check_count, check_id, check_ids, check_range, check_tags, check_text
 from cdgrs.errors import invalid
 from cdgrs.hours import parse_moment
+from cdgrs.v1.item_service_pb2 import Item
 from cdgrs.v1.rating_service_pb2 import Rating, RatingColumns
+from cdgrs_gateway.people.updates import profile_fields
 
 Rule = Callable[[str, Any], object]
 """Given a field's path and its value, raises CdgrsError if the value is wrong."""
@@ -59,6 +61,8 @@ def _rule(field: FieldDescriptor, domains: Collection[str]) -> Rule:
             return domain
         case _, "profiles":
             return _each(partial(checks.check_profile, domains=domains))
+        case "PutProfilesRequest", "update_fields":
+            return _each(partial(_field_name, profile_fields(domains)))
         case _, "requests":
             return _each(nested(), limits.BATCH_QUERIES)
         case _, "constraints" | "group":
@@ -92,6 +96,11 @@ def _each(rule: Rule, most: int = limits.BATCH_ROWS) -> Rule:
 def _enum(known: Collection[int], field: str, value: int) -> None:
     if value not in known:
         raise invalid(field, f"{value} is not one of its values")
+
+
+def _field_name(known: Collection[str], field: str, name: str) -> None:
+    if name not in known:
+        raise invalid(field, f"{checks.quote(name)} is not one of {', '.join(known)}")
 
 
 def _weights(field: str, weights: Any) -> None:
@@ -192,6 +201,7 @@ _RULES: dict[str, Rule] = {
 _OWN_RULES: dict[str, Rule] = {
     "RecommendRequest.member_ids": _anything,
     "RecommendRequest.group_id": _anything,
+    "PutItemsRequest.update_fields": _each(partial(_field_name, list(Item.DESCRIPTOR.fields_by_name))),
     "PredictRequest.user_ids": _ids(limits.BATCH_ROWS),
     "PredictRequest.item_ids": _ids(limits.BATCH_ROWS),
     "ListInfluentialUsersRequest.user_ids": _ids(limits.LISTED_ITEMS),

@@ -1,6 +1,5 @@
 """What is known about items apart from their ratings, laid out for filtering."""
 
-import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -11,6 +10,7 @@ from cdgrs.hours import zone_of
 from cdgrs_domain.data import geography
 from cdgrs_domain.data.item_ids import ItemIds
 from cdgrs_domain.data.lines import resized
+from cdgrs_domain.data.tags import plain_tag
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,8 +83,3 @@ class Catalogue:
                 self._tag_rows[tag] = np.fromiter(self._tagged[tag], np.intp)
             counts[self._tag_rows[tag]] += 1
         return counts, len(distinct)
-
-
-def plain_tag(tag: str) -> str:
-    """Return a tag without the differences of case, spacing and encoding that people do not see."""
-    return unicodedata.normalize("NFKC", " ".join(tag.split())).casefold()

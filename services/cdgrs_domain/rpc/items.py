@@ -4,6 +4,7 @@ from cdgrs.errors import invalid
 from cdgrs.paging import Room, page_by_id
 from cdgrs.v1 import item_service_pb2 as pb
 from cdgrs.v1.write_pb2 import WriteCounts
+from cdgrs_domain.data.storage.item_changes import ItemWrite
 from cdgrs_domain.rpc.item_messages import find_item, read_details, write_item, write_stats
 from cdgrs_domain.serving.store import ServingStore
 
@@ -15,9 +16,11 @@ class ItemServicer:
         self._store = store
 
     async def PutItems(self, request: pb.PutItemsRequest) -> pb.PutItemsResponse:
-        items = [(item.item_id, read_details(item)) for item in request.items]
-        hidden = {item.item_id: item.hidden for item in request.items if item.HasField("hidden")}
-        counts = await self._store.put_items(items, hidden, request.request_id)
+        items = map(_read_item, request.items)
+        if request.update_fields:
+            counts = await self._store.update_items(items, set(request.update_fields), request)
+        else:
+            counts = await self._store.put_items(items, request.request_id)
         return pb.PutItemsResponse(counts=WriteCounts(**counts._asdict()))
 
     async def GetItem(self, request: pb.GetItemRequest) -> pb.GetItemResponse:
@@ -30,6 +33,8 @@ class ItemServicer:
 
         def listed(item_id: str) -> pb.Item | None:
             row = catalogue.ids.row(item_id)
+            if request.show_deleted and catalogue.deleted[row]:
+                return pb.Item(item_id=item_id, deleted=True)
             return write_item(catalogue, row) if catalogue.listed[row] or catalogue.hidden[row] else None
 
         items, token = page_by_id(
@@ -68,3 +73,8 @@ class ItemServicer:
                     )
                 response.items.append(similar)
         return response
+
+
+def _read_item(item: pb.Item) -> ItemWrite:
+    hidden = item.hidden if item.HasField("hidden") else None
+    return ItemWrite(item.item_id, read_details(item), hidden, item.deleted)

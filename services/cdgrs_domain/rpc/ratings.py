@@ -6,9 +6,9 @@ from itertools import compress
 import numpy as np
 
 from cdgrs.errors import invalid
-from cdgrs.keys import key_of
 from cdgrs.v1 import rating_service_pb2 as pb
 from cdgrs.v1.write_pb2 import WriteCounts
+from cdgrs.visit_ids import described_id, given_micros, new_id
 from cdgrs_domain.data.storage.store import Rows
 from cdgrs_domain.serving.store import ServingStore
 
@@ -26,7 +26,7 @@ class RatingServicer:
             [rating.user_id for rating in ratings],
             [rating.item_id for rating in ratings],
             np.array([rating.rating for rating in ratings]),
-            np.array([_micros(rating) for rating in ratings], np.int64),
+            np.array([given_micros(rating) for rating in ratings], np.int64),
         )
         return pb.PutRatingsResponse(counts=await self._put(rows, "ratings[{}].rating", request.request_id))
 
@@ -78,13 +78,13 @@ class RatingServicer:
                 yield pb.ExportRatingsResponse(columns=columns)
 
     async def PutVisits(self, request: pb.PutVisitsRequest) -> pb.PutVisitsResponse:
-        visits = [(visit, _visit_id(visit), _members(visit)) for visit in request.visits]
+        visits = [(visit, new_id(visit, request.request_id), _members(visit)) for visit in request.visits]
         cells = [(member, visit, visit_id) for visit, visit_id, members in visits for member in members]
         rows = Rows(
             [member for member, _, _ in cells],
             [visit.item_id for _, visit, _ in cells],
             np.full(len(cells), np.nan),
-            np.array([_micros(visit) for _, visit, _ in cells], np.int64),
+            np.array([given_micros(visit) for _, visit, _ in cells], np.int64),
             [visit_id for _, _, visit_id in cells],
         )
         counts = await self._store.put_rows(rows, request.request_id)
@@ -92,7 +92,11 @@ class RatingServicer:
 
     async def DeleteVisit(self, request: pb.DeleteVisitRequest) -> pb.DeleteVisitResponse:
         visit = request.visit
-        await self._store.delete_row(_members(visit), visit.item_id, _visit_id(visit), request.request_id)
+        is_one = visit.visit_id or visit.HasField("timestamp")
+        delete = self._store.delete_row if is_one else self._store.delete_visits
+        await delete(
+            _members(visit), visit.item_id, visit.visit_id or described_id(visit), request.request_id
+        )
         return pb.DeleteVisitResponse()
 
     async def ExportVisits(self, request: pb.ExportVisitsRequest) -> AsyncIterator[pb.ExportVisitsResponse]:
@@ -117,15 +121,5 @@ class RatingServicer:
         return WriteCounts(**(await self._store.put_rows(rows, request_id))._asdict())
 
 
-def _micros(entry: pb.Rating | pb.Visit) -> int:
-    """Return the given time, or 0 for the time of arrival; so the first instant of 1970 moves by 1 µs."""
-    return max(entry.timestamp.ToMicroseconds(), 1) if entry.HasField("timestamp") else 0
-
-
 def _members(visit: pb.Visit) -> Sequence[str]:
     return sorted(set(visit.member_ids))
-
-
-def _visit_id(visit: pb.Visit) -> str:
-    described = "\n".join([visit.item_id, str(_micros(visit)), *_members(visit)])
-    return visit.visit_id or f"{key_of(described):016x}"

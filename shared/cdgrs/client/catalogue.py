@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
-from cdgrs.client.arguments import new_request_id
+from cdgrs.client.arguments import Names, listed, new_request_id
 from cdgrs.client.stubs import Methods, unary
 from cdgrs.v1 import item_service_pb2 as pb
 from cdgrs.v1 import topic_service_pb2 as topics
@@ -13,11 +13,14 @@ class CatalogueMethods(Methods):
     """A domain's items and their topics."""
 
     @unary
-    def put_items(self, domain: str, items: Iterable[pb.Item]) -> pb.PutItemsResponse:
-        """Store all of the items or none. An item replaces the one with its id."""
-        return self.stubs.item.PutItems(
-            pb.PutItemsRequest(domain=domain, items=items, request_id=new_request_id())
+    def put_items(
+        self, domain: str, items: Iterable[pb.Item], *, update_fields: Names = ()
+    ) -> pb.PutItemsResponse:
+        """Store all of the items or none. Each replaces the one with its id, or only its `update_fields`."""
+        request = pb.PutItemsRequest(
+            domain=domain, items=items, update_fields=listed(update_fields), request_id=new_request_id()
         )
+        return self.stubs.item.PutItems(request)
 
     @unary
     def get_item(self, domain: str, item_id: str) -> pb.GetItemResponse:
@@ -25,10 +28,14 @@ class CatalogueMethods(Methods):
         return self.stubs.item.GetItem(pb.GetItemRequest(domain=domain, item_id=item_id))
 
     @unary
-    def list_items(self, domain: str, *, page_size: int = 0, page_token: str = "") -> pb.ListItemsResponse:
+    def list_items(
+        self, domain: str, *, page_size: int = 0, page_token: str = "", show_deleted: bool = False
+    ) -> pb.ListItemsResponse:
         """Return a page of the catalogue, hidden items included."""
         return self.stubs.item.ListItems(
-            pb.ListItemsRequest(domain=domain, page_size=page_size, page_token=page_token)
+            pb.ListItemsRequest(
+                domain=domain, page_size=page_size, page_token=page_token, show_deleted=show_deleted
+            )
         )
 
     @unary

@@ -12,11 +12,14 @@ class PeopleMethods(Methods):
     """Profiles and saved groups."""
 
     @unary
-    def put_profiles(self, profiles: Iterable[pb.Profile]) -> pb.PutProfilesResponse:
-        """Store all of the profiles or none. A profile replaces the one with its user id."""
-        return self.stubs.profile.PutProfiles(
-            pb.PutProfilesRequest(profiles=profiles, request_id=new_request_id())
+    def put_profiles(
+        self, profiles: Iterable[pb.Profile], *, update_fields: Names = ()
+    ) -> pb.PutProfilesResponse:
+        """Store all of the profiles or none. Each replaces the one with its id, or its `update_fields`."""
+        request = pb.PutProfilesRequest(
+            profiles=profiles, update_fields=listed(update_fields), request_id=new_request_id()
         )
+        return self.stubs.profile.PutProfiles(request)
 
     @unary
     def get_profile(self, user_id: str) -> pb.GetProfileResponse:

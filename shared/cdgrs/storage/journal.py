@@ -2,7 +2,8 @@
 
 A record has a kind, a name and fields. It is the hash `<kind>:<key of its name>`, whose empty field
 holds the name; so the name is in no key and no log entry, and is gone with the record. Each value
-starts with 8 bytes of time, and the newest value of a field wins.
+starts with 8 bytes of time, and the newest value of a field wins; a time that is yet to come
+holds off no later write.
 """
 
 import secrets
@@ -57,6 +58,18 @@ class Record(NamedTuple):
         return {field.decode(): value[8:] for field, value in zip(self.fields, self.values, strict=True)}
 
 
+class Version(NamedTuple):
+    """The time of the value that a field had when it was read; empty if it had none."""
+
+    slot: str
+    field: str
+    time: bytes
+
+
+class Overtaken(Exception):
+    """A write was not applied, because a value that it rests on has changed."""
+
+
 class Counts(NamedTuple):
     """What became of the fields that a write set."""
 
@@ -89,18 +102,34 @@ class Journal:
         self._watch: Any = None
         self._head_command: list[bytes] = []
 
-    async def write(self, changes: Iterable[Change], request_id: str = "") -> Counts:
-        """Apply all of the changes or none. The same changes with the same request id apply once."""
+    async def write(
+        self,
+        changes: Iterable[Change],
+        request_id: str = "",
+        *,
+        request: bytes = b"",
+        rests_on: Sequence[Version] = (),
+    ) -> Counts:
+        """Apply all of the changes or none. The same changes with the same request id apply once.
+
+        Changes that were worked out from stored records may differ on a retry, so they are known by
+        the `request` that asked for them.
+        """
         packed = msgpack.packb([step for change in changes for step in _steps(change)], use_bin_type=False)
-        fingerprint = blake2b(packed + request_id.encode(), digest_size=16).hexdigest() if request_id else ""
+        asked = (request or packed) + request_id.encode()
+        fingerprint = blake2b(asked, digest_size=16).hexdigest() if request_id else ""
+        versions = msgpack.packb(rests_on, use_bin_type=False)
         async with self.store.reaching():
-            return Counts(
-                *await self._write(args=[self.store.prefix, packed, fingerprint, secrets.token_hex(8)])
+            counts = await self._write(
+                args=[self.store.prefix, packed, fingerprint, secrets.token_hex(8), versions]
             )
+        if counts is None:
+            raise Overtaken
+        return Counts(*counts)
 
     async def get(self, kind: str, name: str) -> Record:
         """Read one record from Redis."""
-        return (await self._fetch([f"{kind}:{key_of(name):016x}"]))[0]
+        return (await self._fetch([slot_of(kind, name)]))[0]
 
     async def read(self, slots: Sequence[str]) -> AsyncIterator[list[Record]]:
         """Read records, a few at a time, by the slots that `slots` or `changed` gave."""
@@ -158,6 +187,11 @@ class Journal:
         return [
             _record(slot, flat) for slot, flat in zip(slots, msgpack.unpackb(packed, raw=True), strict=True)
         ]
+
+
+def slot_of(kind: str, name: str) -> str:
+    """Return where the record of a name lies."""
+    return f"{kind}:{key_of(name):016x}"
 
 
 def read_slot(slot: str) -> tuple[str, int]:

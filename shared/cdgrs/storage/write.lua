@@ -1,5 +1,6 @@
 -- Applies changes to records, and logs which records changed, as one atomic step.
--- ARGV: the store's prefix, the packed changes, the write's fingerprint or '', a random mark.
+-- ARGV: the store's prefix, the packed changes, the write's fingerprint or '', a random mark,
+-- and the packed versions that the changes rest on. If one of those is no longer stored, it returns nil.
 local prefix, fingerprint = ARGV[1], ARGV[3]
 local LOG_ENTRIES, REMEMBER_SECONDS = 2000, 900
 
@@ -9,8 +10,25 @@ if fingerprint ~= '' then
   if earlier then return cmsgpack.unpack(earlier) end
 end
 
+for _, version in ipairs(cmsgpack.unpack(ARGV[5])) do
+  local slot, field, time = unpack(version)
+  if string.sub(redis.call('HGET', prefix .. slot, field) or '', 1, 8) ~= time then return nil end
+end
+
 local clock = redis.call('TIME')
-local now = struct.pack('<I8', clock[1] * 1000000 + clock[2])
+local micros = clock[1] * 1000000 + clock[2]
+local now = struct.pack('<I8', micros)
+
+-- A time may be up to a day ahead, as a local time without its zone is. Until it has passed, later writes
+-- meet it as the earliest time at which it can have arrived. Rows of one write meet as they are stamped.
+local DAY_MICROS = 86400 * 1000000
+local written_ahead = {}
+local function outranks(old, time, key, field)
+  local old_time = struct.unpack('<I8', old)
+  if old_time > micros and not written_ahead[key .. field] then old_time = old_time - DAY_MICROS end
+  return old_time > time
+end
+
 local stored, replaced, outdated, removed = 0, 0, 0, 0
 local changed = {}
 
@@ -33,11 +51,13 @@ for n, change in ipairs(cmsgpack.unpack(ARGV[2])) do
     local latest, writes, count = {}, {'', name}, 2
     for i, field in ipairs(fields) do
       local value, old = values[i], latest[field] or held[i]
-      if struct.unpack('<I8', value) == 0 then value = now .. string.sub(value, 9) end
-      if old and struct.unpack('<I8', old) > struct.unpack('<I8', value) then
+      local time = struct.unpack('<I8', value)
+      if time == 0 then time, value = micros, now .. string.sub(value, 9) end
+      if old and outranks(old, time, key, field) then
         outdated = outdated + row
       else
         if old then replaced = replaced + row else stored = stored + row end
+        if time > micros then written_ahead[key .. field] = true end
         latest[field], writes[count + 1], writes[count + 2] = value, field, value
         count = count + 2
       end

@@ -35,6 +35,7 @@ class Item(_message.Message):
     HOURS_FIELD_NUMBER: _builtins.int
     TIME_ZONE_FIELD_NUMBER: _builtins.int
     HIDDEN_FIELD_NUMBER: _builtins.int
+    DELETED_FIELD_NUMBER: _builtins.int
     item_id: _builtins.str
     """Unique in its domain."""
     name: _builtins.str
@@ -49,9 +50,11 @@ class Item(_message.Message):
     """The IANA zone of `hours`. Defaults to the zone at `position`."""
     hidden: _builtins.bool
     """Whether it is kept out of answers. When unset, a write leaves that as it was."""
+    deleted: _builtins.bool
+    """Marks an item that was deleted, in a list with `show_deleted`. Putting such an item deletes it."""
     @_builtins.property
     def tags(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """Labels such as "vegetarian". Filters ignore their letter case."""
+        """Labels such as "vegetarian". Filters ignore their letter case and accents."""
 
     @_builtins.property
     def position(self) -> _position_pb2.Position:
@@ -69,10 +72,11 @@ class Item(_message.Message):
         hours: _builtins.str = ...,
         time_zone: _builtins.str = ...,
         hidden: _builtins.bool | None = ...,
+        deleted: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_hidden", b"_hidden", "_price", b"_price", "hidden", b"hidden", "position", b"position", "price", b"price"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_hidden", b"_hidden", "_price", b"_price", "description", b"description", "hidden", b"hidden", "hours", b"hours", "item_id", b"item_id", "name", b"name", "position", b"position", "price", b"price", "tags", b"tags", "time_zone", b"time_zone"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_hidden", b"_hidden", "_price", b"_price", "deleted", b"deleted", "description", b"description", "hidden", b"hidden", "hours", b"hours", "item_id", b"item_id", "name", b"name", "position", b"position", "price", b"price", "tags", b"tags", "time_zone", b"time_zone"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__hidden: _TypeAlias = _typing.Literal["hidden"]  # noqa: Y015
     _WhichOneofArgType__hidden: _TypeAlias = _typing.Literal["_hidden", b"_hidden"]  # noqa: Y015
@@ -135,6 +139,7 @@ class PutItemsRequest(_message.Message):
     DOMAIN_FIELD_NUMBER: _builtins.int
     ITEMS_FIELD_NUMBER: _builtins.int
     REQUEST_ID_FIELD_NUMBER: _builtins.int
+    UPDATE_FIELDS_FIELD_NUMBER: _builtins.int
     domain: _builtins.str
     """Their domain."""
     request_id: _builtins.str
@@ -143,16 +148,23 @@ class PutItemsRequest(_message.Message):
     def items(self) -> _containers.RepeatedCompositeFieldContainer[Global___Item]:
         """The items. Among equal ids the last wins."""
 
+    @_builtins.property
+    def update_fields(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Set only these fields, such as "price", and leave the others as they are. One that is named and unset
+        is cleared. With none named, each item is replaced whole.
+        """
+
     def __init__(
         self,
         *,
         domain: _builtins.str = ...,
         items: _abc.Iterable[Global___Item] | None = ...,
         request_id: _builtins.str = ...,
+        update_fields: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["domain", b"domain", "items", b"items", "request_id", b"request_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["domain", b"domain", "items", b"items", "request_id", b"request_id", "update_fields", b"update_fields"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -247,22 +259,26 @@ class ListItemsRequest(_message.Message):
     DOMAIN_FIELD_NUMBER: _builtins.int
     PAGE_SIZE_FIELD_NUMBER: _builtins.int
     PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    SHOW_DELETED_FIELD_NUMBER: _builtins.int
     domain: _builtins.str
     """The domain."""
     page_size: _builtins.int
     """At most this many items; 100 by default. A page of long items may hold fewer."""
     page_token: _builtins.str
     """The `next_page_token` of the page before."""
+    show_deleted: _builtins.bool
+    """Also list the ids of deleted items, which a copy of the catalogue needs to keep them out."""
     def __init__(
         self,
         *,
         domain: _builtins.str = ...,
         page_size: _builtins.int = ...,
         page_token: _builtins.str = ...,
+        show_deleted: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["domain", b"domain", "page_size", b"page_size", "page_token", b"page_token"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["domain", b"domain", "page_size", b"page_size", "page_token", b"page_token", "show_deleted", b"show_deleted"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -179,21 +179,29 @@ class PutProfilesRequest(_message.Message):
 
     PROFILES_FIELD_NUMBER: _builtins.int
     REQUEST_ID_FIELD_NUMBER: _builtins.int
+    UPDATE_FIELDS_FIELD_NUMBER: _builtins.int
     request_id: _builtins.str
     """A write that is sent again with the same id is applied once."""
     @_builtins.property
     def profiles(self) -> _containers.RepeatedCompositeFieldContainer[Global___Profile]:
         """The profiles. Among equal ids the last wins."""
 
+    @_builtins.property
+    def update_fields(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Set only these fields, such as "name" or "domains.hotels.budget", and leave the others as they are. One
+        that is named and unset is cleared. With none named, each profile is replaced whole.
+        """
+
     def __init__(
         self,
         *,
         profiles: _abc.Iterable[Global___Profile] | None = ...,
         request_id: _builtins.str = ...,
+        update_fields: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["profiles", b"profiles", "request_id", b"request_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["profiles", b"profiles", "request_id", b"request_id", "update_fields", b"update_fields"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

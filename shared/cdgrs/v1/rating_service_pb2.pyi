@@ -114,7 +114,9 @@ class Visit(_message.Message):
     item_id: _builtins.str
     """Where they went."""
     visit_id: _builtins.str
-    """Tells repeat visits apart. Defaults to a hash of the members, item and given timestamp."""
+    """Tells repeat visits apart. Defaults to a hash of the members, item and timestamp. Without a timestamp
+    each request is another visit, and a retry with the same `request_id` is not.
+    """
     group_id: _builtins.str
     """A saved group whose present members went, instead of `member_ids`."""
     @_builtins.property
@@ -482,7 +484,9 @@ class DeleteVisitRequest(_message.Message):
     """A write that is sent again with the same id is applied once."""
     @_builtins.property
     def visit(self) -> Global___Visit:
-        """The visit, as it was stored or exported."""
+        """The visit, as it was stored or exported. With neither `visit_id` nor `timestamp`, all of these members'
+        visits to the item that were stored so.
+        """
 
     def __init__(
         self,

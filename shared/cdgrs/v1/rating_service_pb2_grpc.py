@@ -82,7 +82,8 @@ class RatingServiceServicer:
     """
 
     def PutRatings(self, request, context):
-        """Stores all of the ratings or none. For one user and item, the newest timestamp wins.
+        """Stores all of the ratings or none. For one user and item, the newest timestamp wins,
+        but one that is yet to come holds off no later write.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

@@ -34,7 +34,9 @@ class RatingServiceStub:
     @_typing.overload
     def __new__(cls, channel: _aio.Channel) -> RatingServiceAsyncStub: ...
     PutRatings: _grpc.UnaryUnaryMultiCallable[_rating_service_pb2.PutRatingsRequest, _rating_service_pb2.PutRatingsResponse]
-    """Stores all of the ratings or none. For one user and item, the newest timestamp wins."""
+    """Stores all of the ratings or none. For one user and item, the newest timestamp wins,
+    but one that is yet to come holds off no later write.
+    """
     DeleteRating: _grpc.UnaryUnaryMultiCallable[_rating_service_pb2.DeleteRatingRequest, _rating_service_pb2.DeleteRatingResponse]
     """Removes one rating. Removing a rating that does not exist succeeds."""
     ListRatings: _grpc.UnaryUnaryMultiCallable[_rating_service_pb2.ListRatingsRequest, _rating_service_pb2.ListRatingsResponse]
@@ -56,7 +58,9 @@ class RatingServiceAsyncStub(RatingServiceStub):
 
     def __init__(self, channel: _aio.Channel) -> None: ...
     PutRatings: _aio.UnaryUnaryMultiCallable[_rating_service_pb2.PutRatingsRequest, _rating_service_pb2.PutRatingsResponse]  # type: ignore[assignment]
-    """Stores all of the ratings or none. For one user and item, the newest timestamp wins."""
+    """Stores all of the ratings or none. For one user and item, the newest timestamp wins,
+    but one that is yet to come holds off no later write.
+    """
     DeleteRating: _aio.UnaryUnaryMultiCallable[_rating_service_pb2.DeleteRatingRequest, _rating_service_pb2.DeleteRatingResponse]  # type: ignore[assignment]
     """Removes one rating. Removing a rating that does not exist succeeds."""
     ListRatings: _aio.UnaryUnaryMultiCallable[_rating_service_pb2.ListRatingsRequest, _rating_service_pb2.ListRatingsResponse]  # type: ignore[assignment]
@@ -81,7 +85,9 @@ class RatingServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _rating_service_pb2.PutRatingsRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_rating_service_pb2.PutRatingsResponse, _abc.Awaitable[_rating_service_pb2.PutRatingsResponse]]:
-        """Stores all of the ratings or none. For one user and item, the newest timestamp wins."""
+        """Stores all of the ratings or none. For one user and item, the newest timestamp wins,
+        but one that is yet to come holds off no later write.
+        """
 
     @_abc_1.abstractmethod
     def DeleteRating(

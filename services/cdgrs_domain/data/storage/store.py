@@ -1,6 +1,7 @@
 """Reading and writing a domain's records."""
 
-from collections.abc import AsyncIterator, Iterable, Mapping, Sequence
+from collections.abc import AsyncIterator, Collection, Iterable, Sequence
+from functools import partial
 from itertools import groupby
 from typing import NamedTuple
 
@@ -8,12 +9,12 @@ import msgpack
 import numpy as np
 
 from cdgrs.errors import not_ready, unavailable
-from cdgrs.storage.journal import NOW, Change, Counts, Head, Journal, Record, read_slot
-from cdgrs.storage.packing import pack
+from cdgrs.storage.journal import NOW, Change, Counts, Head, Journal, Record, read_slot, slot_of
+from cdgrs.storage.revising import Revision, UpdateRequest, revise
 from cdgrs.storage.store import Store
-from cdgrs_domain.data.catalogue import Details
 from cdgrs_domain.data.scale import Scale
-from cdgrs_domain.data.storage import layout
+from cdgrs_domain.data.storage import item_changes, layout
+from cdgrs_domain.data.storage.item_changes import ItemWrite
 
 
 class Rows(NamedTuple):
@@ -64,6 +65,19 @@ class DomainStore:
             [Change(layout.USER, user_id, remove=fields) for user_id in user_ids], request_id
         )
 
+    async def delete_visits(
+        self, user_ids: Sequence[str], item_id: str, id_prefix: str, request_id: str
+    ) -> None:
+        """Remove these users' visits to an item whose ids begin alike."""
+        (start,) = _fields([item_id], [id_prefix])
+        changes = [
+            Change(layout.USER, record.name, remove=[f for f in record.payloads() if f.startswith(start)])
+            async for records in self.journal.read([slot_of(layout.USER, user_id) for user_id in user_ids])
+            for record in records
+            if record.fields
+        ]
+        await self.journal.write(changes, request_id, request=start.encode())
+
     async def forget(self, user_id: str) -> None:
         await self.journal.write([Change(layout.USER, user_id, drop=True)])
 
@@ -82,22 +96,22 @@ class DomainStore:
         async for records in self.journal.read(await self.journal.slots(layout.USER)):
             yield _rows(records)
 
-    async def put_items(
-        self, items: Sequence[tuple[str, Details]], hidden: Mapping[str, bool], request_id: str
+    async def put_items(self, items: Iterable[ItemWrite], request_id: str) -> Counts:
+        changes = [change for item in items for change in item_changes.putting(item)]
+        return await self.journal.write(changes, request_id)
+
+    async def update_items(
+        self, items: Iterable[ItemWrite], names: Collection[str], request: UpdateRequest
     ) -> Counts:
-        changes = [
-            Change(layout.ITEM, i, [layout.DETAILS], [NOW + pack(d)], [layout.DELETED]) for i, d in items
-        ]
-        marks = [_hiding(item_id, hide)._replace(counted=False) for item_id, hide in hidden.items()]
-        return await self.journal.write(changes + marks, request_id)
+        """Set the named fields of items, and leave their others as they are."""
+        rows, merge = [(item.item_id, item) for item in items], partial(item_changes.updating, names)
+        return await revise(self.journal, Revision(layout.ITEM, layout.DETAILS, rows, merge), request)
 
     async def hide_item(self, item_id: str, hidden: bool, request_id: str) -> None:
-        await self.journal.write([_hiding(item_id, hidden)], request_id)
+        await self.journal.write([item_changes.hiding(item_id, hidden)], request_id)
 
     async def delete_item(self, item_id: str, request_id: str) -> None:
-        await self.journal.write(
-            [Change(layout.ITEM, item_id, [layout.DELETED], [NOW], drop=True)], request_id
-        )
+        await self.journal.write([item_changes.deleting(item_id)], request_id)
 
     async def stage_fit(self, generation: int, packed: bytes) -> None:
         """Store a fit for replicas to load, beside the published one."""
@@ -120,10 +134,6 @@ class DomainStore:
         await self.journal.write([change])
         for name in dropped:
             await self.store.drop_blob(layout.fit_blob(int(name)))
-
-
-def _hiding(item_id: str, hidden: bool) -> Change:
-    return Change(layout.ITEM, item_id, [layout.HIDDEN], [NOW + (b"1" if hidden else b"0")])
 
 
 def _fields(item_ids: Sequence[str], visit_ids: Sequence[str]) -> Sequence[str]:
