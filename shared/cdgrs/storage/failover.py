@@ -15,6 +15,7 @@ from redis.exceptions import RedisError
 from cdgrs.errors import unavailable
 
 ASK_FOR_REPLICAS = ("INFO", "replication")
+MASTER_CHANGING = "Redis is unavailable: its master is changing"
 
 _CONFIRM_SECONDS = 5.0
 _WAIT_MS = 100
@@ -51,7 +52,7 @@ class Replication:
                 return
             if time.monotonic() > give_up:
                 raise unavailable("Redis is unavailable: a replica did not confirm the write")
-        raise unavailable("Redis is unavailable: its master is changing")
+        raise unavailable(MASTER_CHANGING)
 
 
 class SentinelReplication(Replication):

@@ -15,7 +15,9 @@ from typing import Any, NamedTuple
 import msgpack
 from redis.exceptions import ConnectionError as RedisConnectionError
 
+from cdgrs.errors import unavailable
 from cdgrs.keys import key_of
+from cdgrs.storage.failover import MASTER_CHANGING
 from cdgrs.storage.store import Store
 
 NOW = bytes(8)
@@ -23,7 +25,9 @@ NOW = bytes(8)
 
 _FIELDS_A_STEP = 2_000  # Lua passes at most 8,000 arguments to a command.
 _RECORDS_A_READ = 200
+_ENTRIES_A_READ = 2_000
 _HEAD_SECONDS = 1.0
+_WRITE = files(__package__).joinpath("write.lua").read_text()
 _READ = """
 local records = {}
 for i = 2, #ARGV do records[i - 1] = redis.call('HGETALL', ARGV[1] .. ARGV[i]) end
@@ -42,6 +46,7 @@ class Change(NamedTuple):
     drop: bool = False
     counted: bool = True  # whether its fields are rows of users' data, for Counts and Head.changes
     creates: bool = True  # whether it may make a record that does not exist
+    even_if_full: bool = False  # whether a full Redis takes its fields, as it takes any removal
 
 
 class Record(NamedTuple):
@@ -96,7 +101,6 @@ class Journal:
     def __init__(self, store: Store, kinds: Sequence[str]) -> None:
         self.store = store
         self.kinds = kinds
-        self._write = store.redis.register_script(files(__package__).joinpath("write.lua").read_text())
         self._read = store.redis.register_script(_READ)
         self._ask_for_head = ("HMGET", store.prefix + "head", "mark", "sequence", "changes")
         self._watch: Any = None
@@ -115,14 +119,14 @@ class Journal:
         Changes that were worked out from stored records may differ on a retry, so they are known by
         the `request` that asked for them.
         """
+        changes = list(changes)
         packed = msgpack.packb([step for change in changes for step in _steps(change)], use_bin_type=False)
         asked = (request or packed) + request_id.encode()
         fingerprint = blake2b(asked, digest_size=16).hexdigest() if request_id else ""
         versions = msgpack.packb(rests_on, use_bin_type=False)
-        async with self.store.reaching():
-            counts = await self._write(
-                args=[self.store.prefix, packed, fingerprint, secrets.token_hex(8), versions]
-            )
+        arguments = (self.store.prefix, packed, fingerprint, secrets.token_hex(8), versions)
+        even_if_full = all(change.even_if_full or not change.fields for change in changes)
+        counts = await self.store.run(_WRITE, *arguments, even_if_full=even_if_full)
         if counts is None:
             raise Overtaken
         return Counts(*counts)
@@ -148,15 +152,18 @@ class Journal:
         """Return the slots that changed between two heads, or None if the log no longer tells."""
         if until.sequence <= since.sequence:
             return None
-        async with self.store.reaching():
-            entries = await self.store.redis.xrange(
-                self.store.prefix + "log", since.sequence + 1, until.sequence
-            )
-        if len(entries) != until.sequence - since.sequence or entries[0][1][b"after"] != since.mark:
-            return None
-        return list(
-            dict.fromkeys(slot for _, entry in entries for slot in entry[b"records"].decode().split())
-        )
+        slots: dict[str, None] = {}
+        for first in range(since.sequence + 1, until.sequence + 1, _ENTRIES_A_READ):
+            last = min(first + _ENTRIES_A_READ - 1, until.sequence)
+            async with self.store.reaching():
+                entries = await self.store.redis.xrange(self.store.prefix + "log", first, last)
+            if len(entries) <= last - first:
+                return None
+            if first == since.sequence + 1 and entries[0][1][b"after"] != since.mark:
+                return None
+            for _, entry in entries:
+                slots |= dict.fromkeys(entry[b"records"].decode().split())
+        return list(slots)
 
     async def changed_since(self, since: Head) -> tuple[Head, list[str] | None]:
         """Return the present head, and what `changed` says of the way there."""
@@ -176,8 +183,13 @@ class Journal:
                 return _head(*await self._ask_head())
 
     async def _ask_head(self) -> Any:
+        is_master = self.store.replication.is_master
+        if not is_master(self._watch):
+            await self._watch.disconnect()
         if not self._watch.is_connected:
             await self._watch.connect()  # Sending would connect too, but without asking Sentinel where to.
+            if not is_master(self._watch):
+                raise unavailable(MASTER_CHANGING)
         await self._watch.send_packed_command(self._head_command, check_health=False)
         return await self._watch.read_response()
 
@@ -205,7 +217,7 @@ def _head(mark: bytes | None, sequence: bytes, changes: bytes) -> Head:
 
 
 def _steps(change: Change) -> Iterable[tuple[Any, ...]]:
-    kind, name, fields, values, remove, drop, counted, creates = change
+    kind, name, fields, values, remove, drop, counted, creates, _ = change
     slot = f"{key_of(name):016x}"
     for start in range(0, max(len(fields), len(remove), 1), _FIELDS_A_STEP):
         part = slice(start, start + _FIELDS_A_STEP)

@@ -2,12 +2,16 @@
 -- ARGV: the store's prefix, the packed changes, the write's fingerprint or '', a random mark,
 -- and the packed versions that the changes rest on. If one of those is no longer stored, it returns nil.
 local prefix, fingerprint = ARGV[1], ARGV[3]
-local LOG_ENTRIES, REMEMBER_SECONDS = 2000, 900
+local LOG_BYTES, ENTRY_OVERHEAD_BYTES, REMEMBER_SECONDS = 16 * 2 ^ 20, 48, 900
 
 local receipt = prefix .. 'receipt:' .. fingerprint
 if fingerprint ~= '' then
   local earlier = redis.call('GET', receipt)
-  if earlier then return cmsgpack.unpack(earlier) end
+  if earlier then
+    -- Replicas may still lack the first attempt. Waiting for them to have this write covers that one.
+    redis.call('EXPIRE', receipt, REMEMBER_SECONDS)
+    return cmsgpack.unpack(earlier)
+  end
 end
 
 for _, version in ipairs(cmsgpack.unpack(ARGV[5])) do
@@ -74,8 +78,15 @@ local after = redis.call('HGET', head, 'mark') or ''
 redis.call('HSET', head, 'mark', ARGV[4])
 redis.call('HINCRBY', head, 'changes', stored + replaced + removed)
 local sequence = redis.call('HINCRBY', head, 'sequence', 1)
-redis.call('XADD', prefix .. 'log', 'MAXLEN', '~', LOG_ENTRIES, sequence,
-  'after', after, 'records', table.concat(changed, ' '))
+local log, records = prefix .. 'log', table.concat(changed, ' ')
+redis.call('XADD', log, sequence, 'after', after, 'records', records)
+
+-- The log has two halves. When the newer one is full, the older one goes.
+if redis.call('HINCRBY', head, 'half_bytes', #records + ENTRY_OVERHEAD_BYTES) > LOG_BYTES / 2 then
+  local half_start = tonumber(redis.call('HGET', head, 'half_start') or 0)
+  if half_start <= sequence then redis.call('XTRIM', log, 'MINID', half_start) end  -- A restore counts anew.
+  redis.call('HSET', head, 'half_start', sequence + 1, 'half_bytes', 0)
+end
 
 local counts = {stored, replaced, outdated}
 if fingerprint ~= '' then redis.call('SET', receipt, cmsgpack.pack(counts), 'EX', REMEMBER_SECONDS) end

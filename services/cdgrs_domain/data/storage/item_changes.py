@@ -39,4 +39,5 @@ def hiding(item_id: str, hidden: bool) -> Change:
 
 
 def deleting(item_id: str) -> Change:
-    return Change(layout.ITEM, item_id, [layout.DELETED], [NOW], [layout.DETAILS, layout.HIDDEN])
+    removed = [layout.DETAILS, layout.HIDDEN]
+    return Change(layout.ITEM, item_id, [layout.DELETED], [NOW], removed, even_if_full=True)
