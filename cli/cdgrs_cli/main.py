@@ -70,6 +70,8 @@ def run(arguments: list[str]) -> int:
         note("error: cancelled")
     except OSError as error:
         note(f"error: {error.filename}: {error.strerror}" if error.filename else f"error: {error}")
+    except MemoryError:
+        note("error: there is not enough memory; if a file is being read, split it")
     except UnicodeError as error:
         note(f"error: {error}")
     except Exception as error:

@@ -8,6 +8,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from cdgrs import limits
+from cdgrs_cli.files.sheets import STRAY_BYTES
 from cdgrs_cli.files.table import Table
 
 Cells = Sequence[str] | NDArray[np.bytes_]
@@ -44,7 +45,9 @@ def column_blocks(table: Table) -> Iterator[tuple[Sequence[int], Mapping[str, Ce
 def _split(chunk: bytes, table: Table) -> dict[str, NDArray[np.bytes_]] | None:
     """Return each field's cells, unless there are quotes, or rows that are ragged, empty or headers."""
     width, separator = len(table.header), table.sheet.separator
-    if any(odd in chunk for odd in (b'"', b"\r", b"\0", separator.join(table.header).encode())):
+    if any(
+        odd in chunk for odd in (b'"', b"\r", b"\0", separator.join(table.header).encode(errors=STRAY_BYTES))
+    ):
         return None
     data = np.frombuffer(chunk + bytes(limits.ID_BYTES), np.uint8)
     ends = np.flatnonzero((data == _NEWLINE) | (data == ord(separator)))
@@ -67,7 +70,11 @@ def _split(chunk: bytes, table: Table) -> dict[str, NDArray[np.bytes_]] | None:
 
 def as_strings(cells: Cells) -> Sequence[str]:
     """Return the cells as strings."""
-    return list(map(bytes.decode, cells.tolist())) if isinstance(cells, np.ndarray) else cells
+    return (
+        [cell.decode(errors=STRAY_BYTES) for cell in cells.tolist()]
+        if isinstance(cells, np.ndarray)
+        else cells
+    )
 
 
 def distinct(cells: NDArray[np.bytes_]) -> tuple[NDArray[np.bytes_], NDArray[np.intp]]:

@@ -26,9 +26,10 @@ class Coded:
 class Coder(dict[str, int], Generic[T]):
     """Maps a cell to the place of its value in `parsed`, or to a negative number if it is bad."""
 
-    def __init__(self, table: Table, parse: Callable[[str], T]) -> None:
+    def __init__(self, table: Table, field: str, parse: Callable[[str], T]) -> None:
         self.parsed: list[T] = []
         self._table = table
+        self._field = field
         self._parse = parse
         self._codes: dict[T, int] = {}
         self._problems: list[Exception] = []
@@ -41,11 +42,11 @@ class Coder(dict[str, int], Generic[T]):
             check_id(field, text)
             return text
 
-        return Coder(table, checked)
+        return Coder(table, field, checked)
 
     def __missing__(self, cell: str) -> int:
         try:
-            value = self._parse(self._table.text(cell))
+            value = self._parse(self._table.text(self._field, cell))
         except BAD_CELL as problem:
             self._problems.append(problem.with_traceback(None))
             code = -len(self._problems)

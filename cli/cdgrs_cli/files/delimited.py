@@ -1,4 +1,4 @@
-"""CSV and its kin: cells between commas, semicolons, tabs or vertical bars."""
+"""CSV and its kin: cells between commas, semicolons, tabs, vertical bars or double colons."""
 
 import csv
 import io
@@ -8,40 +8,39 @@ from functools import cache, partial
 from itertools import accumulate, islice
 
 from cdgrs import limits
-from cdgrs_cli.files.sheets import BLOCK_ROWS, Block, Sheet
+from cdgrs_cli.files.sheets import BLOCK_ROWS, STRAY_BYTES, Block, Sheet
 
-_SEPARATORS = ",;\t|"
+_SEPARATORS = [",", ";", "\t", "|", "::"]
+_STAND_IN = "\x1f"
+"""Replaces a longer separator, which the csv module cannot take. Such files have no quoting."""
 _LINE_END = re.compile(r"\r\n?|\n")
 _OPENING_LINES = 100
 
 csv.field_size_limit(limits.MESSAGE_BYTES)
 
 
-def delimited_sheets(data: bytes) -> list[Sheet]:
-    """Return UTF-8 text as split by each separator. The header will tell which is meant."""
-    unpadded = cache(partial(_unpad, data))
+def delimited_sheets(data: bytes, separator: str | None) -> list[Sheet]:
+    """Return UTF-8 text as split by the separator, or by each usual one: the header will tell."""
+    return [_sheet(data, mark) for mark in ([separator.replace(r"\t", "\t")] if separator else _SEPARATORS)]
 
-    def blocks(separator: str) -> Iterator[Block]:
-        return _blocks(unpadded(separator), separator)
 
-    def opening(separator: str) -> Block:
+def _sheet(data: bytes, separator: str) -> Sheet:
+    mark = separator if len(separator.encode()) == 1 else _STAND_IN
+
+    def tidy(text: bytes) -> bytes:
+        return _unpad(text if mark == separator else text.replace(separator.encode(), mark.encode()), mark)
+
+    def opening() -> Block:
         lines = b"".join(islice(io.BytesIO(data), _OPENING_LINES))
-        return next(_blocks(_unpad(lines, separator), separator, _OPENING_LINES, strict=False), ((), []))
+        return next(_blocks(tidy(lines), mark, _OPENING_LINES, strict=False), ((), []))
 
-    return [
-        Sheet(
-            partial(blocks, mark),
-            separator=mark,
-            opening=partial(opening, mark),
-            text=partial(unpadded, mark),
-        )
-        for mark in _SEPARATORS
-    ]
+    text = cache(partial(tidy, data))
+    return Sheet(lambda: _blocks(text(), mark), separator=mark, opening=opening, text=text)
 
 
 def _unpad(data: bytes, separator: str) -> bytes:
     """Drop the blanks around cells. Those inside quotes are part of the cell, and stay."""
-    blanks = [b" ", "\N{NO-BREAK SPACE}".encode(), *([] if separator == "\t" else [b"\t"])]
+    blanks = [blank.encode() for blank in " \N{NO-BREAK SPACE}\t" if blank != separator]
     if not any(blank in data for blank in blanks):
         return data
     edges = [separator.encode(), b"\r", b"\n"]
@@ -57,8 +56,9 @@ def _unpad(data: bytes, separator: str) -> bytes:
 
 
 def _blocks(data: bytes, separator: str, size: int = BLOCK_ROWS, strict: bool = True) -> Iterator[Block]:
+    stream = io.TextIOWrapper(io.BytesIO(data), "utf-8", STRAY_BYTES, newline="")
     reader = csv.reader(
-        io.TextIOWrapper(io.BytesIO(data), "utf-8", newline=""), delimiter=separator, strict=strict
+        stream, delimiter=separator, quotechar=None if separator == _STAND_IN else '"', strict=strict
     )
     while True:
         first, failure = reader.line_num + 1, None
@@ -76,8 +76,7 @@ def _blocks(data: bytes, separator: str, size: int = BLOCK_ROWS, strict: bool = 
         if rows:
             yield starts[:-1], rows
         if failure:
-            raise ValueError(
-                f"line {starts[-1]} has a quote that is not closed where its cell ends ({failure})"
-            )
+            cause = "a cell over 4 MiB, or " if "limit" in str(failure) else ""
+            raise ValueError(f"line {starts[-1]} has {cause}a quote that is not closed where its cell ends")
         if not rows:
             return

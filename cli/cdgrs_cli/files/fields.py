@@ -10,8 +10,10 @@ from unicodedata import normalize
 from cdgrs.checks import check_domain, check_id, quote
 from cdgrs.errors import CdgrsError, invalid
 from cdgrs.v1.position_pb2 import Position
-from cdgrs_cli.files.cells import UNKNOWN, Ambiguous
+from cdgrs_cli.files.cells import Ambiguous, parse_flag
+from cdgrs_cli.files.headers import means_shown
 from cdgrs_cli.files.numbers import NumberReader
+from cdgrs_cli.files.positions import PositionReader
 from cdgrs_cli.files.table import Table
 from cdgrs_cli.files.times import TimeReader
 from cdgrs_cli.options import named_numbers
@@ -33,6 +35,9 @@ class Fields:
         self._levels = {word.strip().casefold(): value for word, value in levels.items()}
         self._numbers: dict[str, NumberReader] = {}
         self.times = TimeReader(partial(table.cells, "timestamp"), options.dates)
+        self._positions = PositionReader(
+            partial(table.cells, "position"), table.title("position"), options.coordinates
+        )
         if options.domain and domains is not None:
             check_domain("--domain", options.domain, domains)
         if needs_domain and not options.domain and "domain" not in table.columns:
@@ -45,7 +50,7 @@ class Fields:
             try:
                 if not following[0] and _is_totals(row):
                     raise ValueError("this looks like a row of totals")
-                built.append(build(row))
+                built.append(build({field: self.table.text(field, cell) for field, cell in row.items()}))
             except BAD_CELL as problem:
                 self.table.refuse(line, problem)
         self.table.finish()
@@ -54,7 +59,7 @@ class Fields:
     def _rows(self) -> Iterator[tuple[int, Row]]:
         for lines, columns in self.table.blocks():
             for line, *cells in zip(lines, *columns.values(), strict=True):
-                yield line, dict(zip(columns, map(self.table.text, cells), strict=True))
+                yield line, dict(zip(columns, cells, strict=True))
 
     def domain(self, text: str) -> str:
         """Return a row's domain, which may be written in another letter case."""
@@ -78,27 +83,26 @@ class Fields:
         if not text:
             return None
         if field not in self._numbers:
-            column, semicolons = partial(self.table.cells, field), self.table.sheet.separator == ";"
-            decimal = self.table.options.decimal
-            self._numbers[field] = NumberReader(
-                column, decimal, self._levels, large=large, semicolons=semicolons
-            )
+            column = partial(self.table.cells, field)
+            self._numbers[field] = NumberReader(column, self.table.options.decimal, self._levels, large)
         return parse_field(field, self._numbers[field], text)
 
     def micros(self, text: str) -> int:
         """Return the timestamp, or 0 if it is unknown."""
         return parse_field("timestamp", self.times, text)
 
+    def hidden(self, text: str) -> bool | None:
+        """Return whether an item is hidden, which a column such as `is_active` says by no."""
+        flag = parse_field("hidden", parse_flag, text)
+        return flag if flag is None else flag != means_shown(self.table.title("hidden"))
+
     def position(self, row: Row) -> Position | None:
-        """Return the position, from two columns or from one."""
+        """Return the position, from two columns or from one. Sources write 0, 0 for an unknown one."""
         parts = [row.get("latitude"), row.get("longitude")]
-        if not any(parts) and (both := row.get("position", "")).lower() not in UNKNOWN:
-            separator = next((mark for mark in (";", ", ", ",") if mark in both), None)
-            parts = list(both.strip("()[] ").replace('"', "").split(separator))
-            if len(parts) != 2:
-                raise ValueError(f"position: {quote(both)} is not a latitude and a longitude")
+        if not any(parts):
+            parts[:] = parse_field("position", self._positions, row.get("position", ""))
         latitude, longitude = self.number("latitude", parts[0]), self.number("longitude", parts[1])
-        if latitude is None and longitude is None:
+        if latitude == longitude and not latitude:
             return None
         if latitude is None or longitude is None:
             raise ValueError("position: give both latitude and longitude, or neither")

@@ -1,56 +1,66 @@
 """Opening a file by what it holds, whatever its name."""
 
+import codecs
 import io
-import json
-import re
+import os
 import sys
 from collections.abc import Iterator
-from functools import partial
+from contextlib import nullcontext
+from functools import lru_cache, partial
+from itertools import compress, count, product
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+import webencodings
+
 from cdgrs_cli.files.delimited import delimited_sheets
-from cdgrs_cli.files.sheets import BLOCK_ROWS, Block, Sheet, in_blocks
-from cdgrs_cli.terminal import note
+from cdgrs_cli.files.documents import JSON_START, json_sheets
+from cdgrs_cli.files.options import ReadOptions
+from cdgrs_cli.files.sheets import BLOCK_ROWS, STRAY_BYTES, Block, Sheet, as_text, in_blocks
 
 OFFLINE_DUCKDB: dict[str, Any] = {"autoinstall_known_extensions": False, "autoload_known_extensions": False}
 
-_EMPTY_BYTES = 3  # Room for a byte-order mark.
+_MIB = 2**20
+_LARGEST_FILE = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") // 4
 _WORKBOOK = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-_JSON = re.compile(rb'\s*(\[\s*)?\{\s*["}]')
+_TYPED_CELLS = {
+    "float": "{0}::VARCHAR::DOUBLE",  # Or 3.3 would be 3.29999995.
+    "double": "{0}",
+    "decimal": "{0}",
+    "blob": "coalesce(encode(try(ST_AsText(ST_GeomFromWKB({0})))), {0})",
+}
+"""The SQL for those of Parquet's types that `as_text` spells. DuckDB spells the rest."""
 
 
-def open_sheets(path: Path, encoding: str | None) -> list[Sheet]:
+def open_sheets(path: Path, options: ReadOptions) -> list[Sheet]:
     """Return the sheets of a file, or of standard input for `-`. A broken one raises ValueError."""
-    data = sys.stdin.buffer.read() if str(path) == "-" else path.read_bytes()
-    if len(data) <= _EMPTY_BYTES:
-        return []
+    data = _read(path)
     if data.startswith(_WORKBOOK):
         return _workbook_sheets(data)
     if data.startswith(b"PAR1"):
-        return [Sheet(partial(_parquet_blocks, data), unit="row")]
-    text = _decode(data, encoding)
+        return [Sheet(partial(_parquet_blocks, data), unit="row", flat=False)]
+    try:
+        encoding = webencodings.Encoding(options.encoding, codecs.lookup(options.encoding))
+        text, _ = webencodings.decode(data, encoding, STRAY_BYTES)
+    except (LookupError, UnicodeError) as error:
+        raise ValueError(f"{error}; name its encoding, as in --encoding cp1252") from None
     del data
+    if JSON_START.match(text):
+        return json_sheets(text)
     # Kept as UTF-8, which takes as little as a quarter of a string's memory.
-    data = text.encode()
-    del text
-    return (
-        [_json_sheet(data, array=bool(start[1]))] if (start := _JSON.match(data)) else delimited_sheets(data)
+    return delimited_sheets(text.encode(errors=STRAY_BYTES), options.separator)
+
+
+def _read(path: Path) -> bytes:
+    with nullcontext(sys.stdin.buffer) if str(path) == "-" else path.open("rb") as stream:
+        data, size = io.BytesIO(), path.stat().st_size if path.is_file() else 0
+        while max(size, data.tell()) <= _LARGEST_FILE:
+            if not data.write(stream.read(_MIB)):
+                return data.getvalue()
+    raise ValueError(
+        f"it is over {_LARGEST_FILE // _MIB:,} MiB, a quarter of this machine's memory; split it"
     )
-
-
-def _decode(data: bytes, encoding: str | None) -> str:
-    from bs4.dammit import UnicodeDammit
-
-    tried = [encoding.lower()] if encoding else ["utf-8", "windows-1252"]
-    decoded = UnicodeDammit(data, user_encodings=tried)
-    found = decoded.original_encoding or ""
-    if decoded.contains_replacement_characters or not (found in tried or found.startswith("utf-")):
-        raise ValueError(f"it is not text in {' or '.join(tried)}; name its encoding with --encoding")
-    if found == "windows-1252" and not encoding:
-        note("Reading the file as Windows-1252; --encoding names another.")
-    return decoded.unicode_markup or ""
 
 
 def _workbook_sheets(data: bytes) -> list[Sheet]:
@@ -58,15 +68,15 @@ def _workbook_sheets(data: bytes) -> list[Sheet]:
 
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        grids = {
-            name: book.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
-            for name in book.sheet_names
-        }
+        sheets = (book.get_sheet_by_name(name, load_merged_cells=False) for name in book.sheet_names)
+        grids = {one.name: one.to_python(skip_empty_area=False, preserve_errors=True) for one in sheets}
     except CalamineError as error:
         raise ValueError(f"cannot be read as a workbook: {error}") from None
 
     def blocks(name: str) -> Iterator[Block]:
-        return in_blocks(enumerate(grids[name], 1))
+        # A failed formula has a value, such as #REF!.
+        rows = ([getattr(cell, "value", cell) for cell in row] for row in grids[name])
+        return in_blocks(enumerate(rows, 1))
 
     return [Sheet(partial(blocks, name), name, unit="row") for name in grids]
 
@@ -81,50 +91,28 @@ def _parquet_blocks(data: bytes) -> Iterator[Block]:
         try:
             database.execute("SET TimeZone = 'UTC'")
             table = database.read_parquet(str(copy))
-            yield [0], [table.columns]
-            cells = (_parquet_cell(f"#{index}", str(kind)) for index, kind in enumerate(table.types, 1))
-            selected = ", ".join(f"coalesce({cell}, '')" for cell in cells)
-            rows, first = database.execute(f"SELECT {selected} FROM read_parquet(?)", [str(copy)]), 1
-            while block := rows.fetchmany(BLOCK_ROWS):
-                yield range(first, first + len(block)), list(map(list, block))
-                first += len(block)
+            names, cells, typed = zip(
+                *_parquet_columns((), zip(table.columns, table.types, strict=True)), strict=True
+            )
+            yield [0], [list(names)]
+            result = database.execute(f"SELECT {', '.join(cells)} FROM read_parquet(?)", [str(copy)])
+            first, spell = 1, lru_cache(BLOCK_ROWS)(as_text)
+            while rows := list(map(list, result.fetchmany(BLOCK_ROWS))):
+                for index, row in product(compress(count(), typed), rows):
+                    row[index] = spell(row[index])
+                yield range(first, first + len(rows)), rows
+                first += len(rows)
         except duckdb.Error as error:
             raise ValueError(f"cannot be read as Parquet: {str(error).splitlines()[0]}") from None
 
 
-def _parquet_cell(column: str, kind: str) -> str:
-    """Return the SQL that does for a column what `as_text` does for a value."""
-    if kind.endswith("]"):
-        return f"to_json({column}::VARCHAR[])::VARCHAR"
-    if kind.startswith(("MAP", "STRUCT")):
-        return f"to_json({column})::VARCHAR"
-    if kind in ("FLOAT", "DOUBLE"):
-        return rf"regexp_replace({column}::VARCHAR, '\.0$', '')"
-    return f"decode({column})" if kind == "BLOB" else f"{column}::VARCHAR"
-
-
-def _json_sheet(data: bytes, array: bool) -> Sheet:
-    """Read JSON Lines, or one array of objects. The header is every key that occurs."""
-    decode = json.JSONDecoder(parse_int=str, parse_constant=str).decode
-
-    def records() -> Iterator[tuple[int, dict[str, Any]]]:
-        stream = io.TextIOWrapper(io.BytesIO(data), "utf-8")
-        for line, text in enumerate([stream.read()] if array else stream, 1):
-            try:
-                value = decode(text.rstrip() or "{}")
-            except json.JSONDecodeError as error:
-                raise ValueError(f"line {line + error.lineno - 1} is not JSON: {error.msg}") from None
-            except RecursionError:
-                raise ValueError(f"line {line} is nested too deeply") from None
-            for number, record in enumerate(value, 1) if array else [(line, value)]:
-                if not isinstance(record, dict):
-                    raise ValueError(f"record {number} is not a JSON object")
-                yield number, record
-
-    header = list({key: None for _, record in records() for key in record})
-
-    def blocks() -> Iterator[Block]:
-        yield [0], [header]
-        yield from in_blocks((line, map(record.get, header)) for line, record in records())
-
-    return Sheet(blocks, unit="record" if array else "line")
+def _parquet_columns(parents: tuple[str, ...], columns: Any) -> Iterator[tuple[str, str, bool]]:
+    """Yield the name of each column and each of its parts, its SQL, and whether that is typed."""
+    for name, kind in columns:
+        path = (*parents, name)
+        cell = ".".join('"' + part.replace('"', '""') + '"' for part in path)
+        text = "to_json({0})" if kind.id in ("list", "array", "map", "struct") else "{0}"
+        sql = _TYPED_CELLS.get(kind.id, f"coalesce({text}::VARCHAR, '')")
+        yield ".".join(path), sql.format(cell), kind.id in _TYPED_CELLS
+        if kind.id == "struct":
+            yield from _parquet_columns(path, kind.children)

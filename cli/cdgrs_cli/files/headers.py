@@ -3,42 +3,46 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from cdgrs.checks import quote
 
-_THINGS = "item place movie product restaurant hotel shop attraction business venue poi book article"
-_PEOPLE = "user customer member person reviewer rater guest"
-
-
-def _ids(nouns: str) -> str:
-    return " ".join(f"{noun} {noun}id id{noun}" for noun in nouns.split())
-
+_THINGS = "item|place|movie|product|restaurant|hotel|shop|attraction|business|venue|poi|book|article"
+_PEOPLE = "user|customer|member|person|reviewer|rater|guest|respondent"
+_INSIDE = "(location|position|coordinates|geo|geometrylocation|home)?"
+_SHOWN = "(is)?(active|visible|enabled)|is(open|available|published|listed|shown)"
 
 SPELLINGS = {
     "domain": "domainname",
-    "user_id": f"uid username {_ids(_PEOPLE)}",
-    "item_id": f"iid asin isbn sku {_ids(_THINGS)}",
-    "rating": "ratings score stars star rate overall starrating bookrating",
-    "timestamp": "time date datetime ts created createdat ratedat visitedat unixtime unixreviewtime",
-    "member_ids": f"members memberid userids users {_ids(_PEOPLE)}",
+    "user_id": f"uid|username|yourname|(id)?({_PEOPLE})(id)?",
+    "item_id": f"iid|asin|isbn|sku|(id)?({_THINGS})(id)?",
+    "rating": "ratings|score|stars?|rate|overall|starrating|bookrating",
+    "timestamp": "time|date|datetime|ts|created|(created|rated|visited)at|unix(review)?time",
+    "member_ids": f"members|userids|users|(id)?({_PEOPLE})(id)?",
     "group_id": "group",
-    "query_id": "query qid id",
-    "name": "title label fullname displayname itemname placename restaurantname hotelname",
-    "description": "desc text summary about overview abstract",
-    "tags": "tag genres genre categories category cuisine cuisines labels keywords",
-    "latitude": "lat homelatitude",
-    "longitude": "lon lng long homelongitude",
-    "position": "coordinates latlon latlng home",
-    "price": "cost pricelevel pricerange averageprice",
-    "hours": "openinghours openhours",
-    "time_zone": "tz zone",
-    "birth_year": "yearofbirth born",
+    "query_id": "query|qid|id",
+    "name": "title|label|(full|display|item|place|restaurant|hotel|location)name|namesprimary|movietitle",
+    "description": "desc|text|summary|about|overview|abstract",
+    "tags": "tag|genres?|category|categories|cuisine(s|style|type)?|labels|keywords",
+    "latitude": f"{_INSIDE}lat(itude)?",
+    "longitude": f"{_INSIDE}(lon|lng|long|longitude)",
+    "position": "(location)?coord(inate)?s|lat(long?|lng)|(long?|lng)lat|home|geometry|wkt",
+    "price": r"(av\w+|approx\w*|mean|typical|meal)?(price|cost)(level|range|tier|(for|per)\w+|usd|eur|gbp)?",
+    "hours": "open(ing)?hours",
+    "time_zone": "tz|zone",
+    "hidden": f"(is)?(hidden|hide|archived|disabled|inactive|(permanently)?closed)|{_SHOWN}",
+    "deleted": "isdeleted|(is)?removed",
+    "birth_year": "yearofbirth|born",
     "gender": "sex",
-    "locality": "homelocality city hometown",
-    "liked_tags": "likes interests",
-    "required_tags": "requires needs",
+    "locality": "homelocality|city|hometown",
+    "liked_tags": "likes|interests",
+    "required_tags": "requires|needs",
 }
-"""Other names of each field, as `simplify` leaves them."""
+"""A pattern for the other names of each field, as `simplify` leaves them."""
+
+_STRUCTURED = ("tags", "position", "attributes", "hours")
+_LONGEST_HEADER = 200
+_DECORATION = re.compile(r"(?<=.)[(\[].*[)\]]\W*$|:\s*(token|float|int|str|string|double)(_seq)?$|[\W_]")
 
 
 @dataclass(frozen=True)
@@ -49,15 +53,23 @@ class Layout:
     optional: tuple[str, ...] = ()
     key: str = ""
     """The field that a column called `id` holds."""
+    usual: tuple[str, ...] = ()
+    """The fields that tend to follow the required ones in a file without a header."""
 
     @property
     def fields(self) -> tuple[str, ...]:
         return self.required + self.optional
 
 
+@lru_cache(4096)
 def simplify(header: str) -> str:
-    """Drop a header's letter case, spaces, punctuation and any unit in brackets."""
-    return re.sub(r"(?<=.)[(\[].*[)\]]\W*$|[\W_]", "", header.casefold())
+    """Drop a header's letter case, spaces, punctuation, and any unit in brackets or type after a colon."""
+    return _DECORATION.sub("", header[:_LONGEST_HEADER].casefold())
+
+
+def means_shown(header: str) -> bool:
+    """Say whether a column holds the opposite of `hidden`."""
+    return bool(re.fullmatch(_SHOWN, simplify(header)))
 
 
 def candidates(layout: Layout, header: Sequence[str], chosen: Mapping[str, str]) -> dict[str, list[int]]:
@@ -68,37 +80,65 @@ def candidates(layout: Layout, header: Sequence[str], chosen: Mapping[str, str])
     """
     names = list(map(simplify, header))
 
-    def called(*spellings: str) -> list[int]:
-        return [index for index, name in enumerate(names) if name in spellings and name]
+    def called(pattern: str) -> list[int]:
+        fits = re.compile(pattern).fullmatch
+        return [index for index, name in enumerate(names) if name and fits(name)]
 
     found = {
         field: [index for index, name in enumerate(header) if name == wanted] or called(simplify(wanted))
         for field, wanted in chosen.items()
         if wanted
     }
-    taken = {index for columns in found.values() for index in columns}
+    # An item that has only a name takes it as its id, and keeps it.
+    taken = {index for columns in found.values() for index in columns} - set(called("name|locationname"))
     for field in layout.fields:
         if field not in chosen:
             # `hotels.budget` may also be written `budget_hotels`.
-            own = called(simplify(field), simplify("".join(reversed(field.rsplit(".", 1)))))
-            others = called(*SPELLINGS.get(field, "").split(), *(["id"] if field == layout.key else []))
+            own = called(f"{simplify(field)}|{simplify(''.join(reversed(field.rsplit('.', 1))))}")
+            others = called(SPELLINGS.get(field, "") + ("|id" if field == layout.key else ""))
             found[field] = [i for i in own if i not in taken] or [i for i in others if i not in taken]
     return {field: columns for field, columns in found.items() if columns}
 
 
-def settle(layout: Layout, header: Sequence[str], chosen: Mapping[str, str]) -> dict[str, int]:
-    """Return each field's column, or raise ValueError with the option that would tell."""
+def settle(layout: Layout, header: Sequence[str], chosen: Mapping[str, str], flat: bool) -> dict[str, int]:
+    """Return each field's column, or raise ValueError with the option that would tell.
+
+    A flat file, which is text or a workbook, may lack a header. The others may hold objects.
+    """
     found = candidates(layout, header, chosen)
     listing = ", ".join(quote(name) for name in header[:30] if name)
     for field, wanted in chosen.items():
         if wanted and field not in found:
             raise ValueError(f"there is no column {quote(wanted)}, only {listing}")
-    for field in layout.required:
-        if field not in found:
-            hint = f"--column {field}=HEADER" if found else f"--header {','.join(layout.required)}"
-            raise ValueError(f"no column for {field} among {listing}; name it with {hint}")
+    if missing := [field for field in layout.required if field not in found]:
+        ways = _ways_to_name(layout, header, missing, bool(found)) if flat else [_choices(missing)]
+        raise ValueError(f"no column for {' or '.join(missing)} among {listing}; give {' or '.join(ways)}")
     for field, columns in found.items():
-        if len(columns) > 1:
-            rivals = " or ".join(quote(header[index]) for index in columns)
-            raise ValueError(f"{field} may be the column {rivals}; choose with --column {field}=HEADER")
+        rivals = [header[index] for index in columns]
+        parts = [name for name in header if re.match(rf"{re.escape(rivals[0])}\.\D", name)]
+        if parts and not flat and field not in chosen and not field.endswith(_STRUCTURED):
+            raise ValueError(
+                f"{quote(rivals[0])} holds objects; name a part, as in --column {field}={parts[0]}"
+            )
+        if len(rivals) > 1:
+            way = f"choose with --column {field}=HEADER" if len(set(rivals)) > 1 else "rename one"
+            raise ValueError(f"{field} may be the column {' or '.join(map(quote, rivals))}; {way}")
     return {field: columns[0] for field, columns in found.items()}
+
+
+def _choices(fields: list[str]) -> str:
+    return " ".join(f"--column {field}=HEADER" for field in fields)
+
+
+def _ways_to_name(layout: Layout, header: Sequence[str], missing: list[str], any_found: bool) -> list[str]:
+    """Return the options that can find the missing fields of text or a workbook."""
+    ways = [_choices(missing)]
+    if "rating" in layout.required and "item_id" in missing:
+        ways.append(f"--grid{' --column user_id=HEADER' * ('user_id' in missing)} if each item has a column")
+    if not any_found:
+        example = [*layout.required, *layout.usual, *"_" * len(header)][
+            : max(len(header), len(layout.required))
+        ]
+        way = f"the order of the columns, if there is no header, as in --header {','.join(example)}"
+        ways.insert(0 if any(name.isdigit() for name in header) else len(ways), way)
+    return ways

@@ -23,7 +23,12 @@ COLUMNS = {
     "hidden": bool,
     "deleted": bool,
 }
-LAYOUT = Layout(("item_id",), (*(name for name in COLUMNS if name != "item_id"), "position"), key="item_id")
+LAYOUT = Layout(
+    ("item_id",),
+    (*(name for name in COLUMNS if name != "item_id"), "position"),
+    key="item_id",
+    usual=("name", "tags"),
+)
 
 
 def read_item(fields: Fields, row: Row) -> tuple[str, Item]:
@@ -41,7 +46,7 @@ def read_item(fields: Fields, row: Row) -> tuple[str, Item]:
         price=fields.number("price", row.get("price"), large=True),
         hours=hours,
         time_zone=zone,
-        hidden=parse_field("hidden", parse_flag, row.get("hidden", "")),
+        hidden=fields.hidden(row.get("hidden", "")),
         deleted=parse_field("deleted", parse_flag, row.get("deleted", "")) or False,
     )
     check_item("", item)

@@ -25,8 +25,13 @@ class ReadOptions:
         str | None, option(metavar="A,B,C", help="The columns of a file that has no header.")
     ] = None
     sheet: Annotated[str | None, option(metavar="NAME", help="The sheet of a workbook.")] = None
-    encoding: Annotated[
-        str | None, option(metavar="NAME", help="For text that is not UTF-8, UTF-16 or Windows-1252.")
+    grid: Annotated[
+        bool, option("--grid", help="Ratings have a row for each user and a column for each item.")
+    ] = False
+    separator: Annotated[str | None, option(metavar="TEXT", help="What stands between cells.")] = None
+    encoding: Annotated[str, option(metavar="NAME", help="The encoding of text, such as cp1252.")] = "utf-8"
+    coordinates: Annotated[
+        Literal["latlon", "lonlat"] | None, option(help="The order of a pair, such as [13.4, 52.5].")
     ] = None
     decimal: Annotated[
         Literal["point", "comma"] | None, option(help="The decimal mark, to settle 1,234.")

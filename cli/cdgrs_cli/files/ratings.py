@@ -16,11 +16,12 @@ from cdgrs.v1.rating_service_pb2 import RatingColumns
 from cdgrs_cli.files.bulk import Cells, as_strings, column_blocks, plain_micros
 from cdgrs_cli.files.coding import Coded, Coder
 from cdgrs_cli.files.fields import BAD_CELL, Fields
+from cdgrs_cli.files.grid import Grid
 from cdgrs_cli.files.headers import Layout
 from cdgrs_cli.files.options import ReadOptions
 from cdgrs_cli.files.table import Table
 
-LAYOUT = Layout(("user_id", "item_id", "rating"), ("domain", "timestamp"))
+LAYOUT = Layout(("user_id", "item_id", "rating"), ("domain", "timestamp"), usual=("timestamp",))
 
 _BATCH_ROWS = 20_000
 _ROW_BYTES_BESIDE_IDS = 32
@@ -64,17 +65,17 @@ def read_ratings(
     scales: Mapping[str, tuple[float, float]] | None = None,
 ) -> RatingFile:
     """Read and check a whole file. Without the domains' scales, any domain and number is accepted."""
-    table = Table(path, LAYOUT, options)
+    table = Grid(path, options) if options.grid else Table(path, LAYOUT, options)
     fields = Fields(table, scales)
     domains, users, items = (
-        Coder(table, fields.domain),
+        Coder(table, "domain", fields.domain),
         Coder.of_ids(table, "user_id"),
         Coder.of_ids(table, "item_id"),
     )
     large = any(highest >= 1000 for _, highest in (scales or {}).values())
-    values = Coder(table, partial(_rating, fields, large))
+    values = Coder(table, "rating", partial(_rating, fields, large))
     parts: list[list[NDArray[Any]]] = [[np.empty(0, kind)] for kind in (*[np.int32] * 4, np.int64)]
-    for lines, cells in column_blocks(table):
+    for lines, cells in table.blocks() if options.grid else column_blocks(table):
         domain = domains.encode(lines, cells.get("domain", np.zeros(len(lines), "S1")))
         user, item = users.encode(lines, cells["user_id"]), items.encode(lines, cells["item_id"])
         value, micros = values.encode(lines, cells["rating"]), _micros(fields, lines, cells.get("timestamp"))
@@ -131,7 +132,7 @@ def _micros(fields: Fields, lines: Sequence[int], cells: Cells | None) -> NDArra
     micros = []
     for line, cell in zip(lines, as_strings(cells), strict=True):
         try:
-            micros.append(fields.micros(fields.table.text(cell)))
+            micros.append(fields.micros(fields.table.text("timestamp", cell)))
         except BAD_CELL as problem:
             fields.table.refuse(line, problem)
             micros.append(-1)

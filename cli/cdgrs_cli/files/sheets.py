@@ -4,6 +4,7 @@ import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
+from decimal import Decimal
 from itertools import islice
 from typing import Any
 
@@ -11,6 +12,12 @@ Block = tuple[Sequence[int], list[list[str]]]
 """Some rows, and the line on which each starts."""
 
 BLOCK_ROWS = 2_000
+STRAY_BYTES = "surrogateescape"
+"""Bytes that are no text stay apart from it, and matter only in a cell that is used."""
+
+
+class Numeral(str):
+    """A fraction that was stored as a number, so that its point is a decimal one."""
 
 
 @dataclass(frozen=True)
@@ -25,6 +32,8 @@ class Sheet:
     """The first rows, where they are quicker to get than the first block."""
     text: Callable[[], bytes] | None = None
     """The UTF-8 that `blocks` splits at `separator`."""
+    flat: bool = True
+    """Whether it is text or a workbook, whose header is a row like any other."""
 
 
 def in_blocks(rows: Iterable[tuple[int, Iterable[Any]]]) -> Iterator[Block]:
@@ -41,12 +50,18 @@ def as_text(value: Any) -> str:
             return value
         case None:
             return ""
-        case float() if value.is_integer():
-            return str(int(value))
+        case float() | Decimal():
+            return (
+                str(int(value))
+                if float(value).is_integer()
+                else Numeral(float(value))
+                if value == value
+                else ""
+            )
+        case bytes():
+            return value.decode(errors=STRAY_BYTES)
         case date():
             return value.isoformat()
-        case list() | tuple():
-            return json.dumps(list(map(as_text, value)), ensure_ascii=False)
-        case dict():
+        case list() | dict():
             return json.dumps(value, ensure_ascii=False, default=str)
     return str(value)

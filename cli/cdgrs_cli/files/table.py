@@ -1,5 +1,6 @@
 """A file's rows under its header, and the account of those that are bad."""
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from heapq import nsmallest
@@ -7,7 +8,7 @@ from pathlib import Path
 
 from cdgrs.checks import quote
 from cdgrs.errors import invalid
-from cdgrs_cli.files.cells import Ambiguous, unguard
+from cdgrs_cli.files.cells import FAILED_FORMULA, Ambiguous, unguard
 from cdgrs_cli.files.formats import open_sheets
 from cdgrs_cli.files.headers import Layout, candidates, settle, simplify
 from cdgrs_cli.files.options import ReadOptions
@@ -17,6 +18,8 @@ from cdgrs_cli.terminal import note
 _HEADER_WITHIN_ROWS = 100
 _PROBLEMS_SHOWN = 10
 _CODE_FENCE = ["```"]
+_STRAY_BYTE = re.compile(r"[\ud800-\udfff]")
+_NAME_ENCODING = "name the encoding of the file, as in --encoding"
 
 
 class Table:
@@ -25,13 +28,20 @@ class Table:
     def __init__(self, path: Path, layout: Layout, options: ReadOptions) -> None:
         self.name = "standard input" if str(path) == "-" else str(path)
         self.options = options
+        self._optional = layout.optional
         self._bad_lines: set[int] = set()
         self._problems: list[tuple[int, str]] = []
+        if options.grid:
+            raise invalid("--grid", "only ratings can be a grid")
         chosen = _chosen_columns(layout, options.columns or [])
         with self._reading():
-            sheets = open_sheets(path, options.encoding)
+            sheets = [one for one in open_sheets(path, options) if options.sheet in (None, one.name)]
             self.sheet, self.header_line, self.header = _find_header(sheets, layout, chosen, options)
-            self.columns = settle(layout, self.header, chosen)
+            if any("\0" in name for name in self.header):
+                raise ValueError(
+                    f"it is not {options.encoding} text; unpack it, or {_NAME_ENCODING} utf-16le"
+                )
+            self.columns = settle(layout, self.header, chosen, self.sheet.flat)
 
     @property
     def ignored(self) -> list[str]:
@@ -59,10 +69,22 @@ class Table:
         """Yield a whole column."""
         return (cell for _, columns in self.blocks() for cell in columns[field])
 
-    def text(self, cell: str) -> str:
-        """Return what a cell says: nothing if it is marked as missing."""
+    def title(self, field: str) -> str:
+        """Return the header of a field's column, if it has one."""
+        return self.header[self.columns[field]] if field in self.columns else ""
+
+    def text(self, field: str, cell: str) -> str:
+        """Return what a cell says: nothing if it is marked as missing. Raise ValueError if it is damaged."""
         if self.options.missing and cell in self.options.missing:
             return ""
+        if not cell.isascii() and _STRAY_BYTE.search(cell):
+            raise ValueError(
+                f"{field}: {quote(cell)} is not {self.options.encoding} text; {_NAME_ENCODING} cp1252"
+            )
+        if cell.startswith(("#", "Err")) and self.sheet.flat and FAILED_FORMULA.match(cell):
+            raise ValueError(
+                f"{field}: {cell} is a failed formula; mend it, or read it as empty with --missing '{cell}'"
+            )
         return unguard(cell) if self.sheet.separator else cell
 
     def refuse(self, line: int, problem: Exception) -> None:
@@ -79,8 +101,13 @@ class Table:
         """Refuse the file if it has bad rows, or name them if they are to be skipped."""
         if self._problems and not self.options.skip_bad:
             count = f"{self.refused:,} bad rows" if self.refused > 1 else "1 bad row"
+            first = self._problems[0][1]
+            fields = (field for field in self.columns if field in self._optional and f": {field}: " in first)
+            unread = next(
+                (f"; --column {field}= ignores the column" for field in fields if field != "domain"), ""
+            )
             raise invalid(
-                self.name, f"{self._problems[0][1]} (the file is refused; --skip-bad leaves out its {count})"
+                self.name, f"{first} (the file is refused; --skip-bad leaves out its {count}{unread})"
             )
         for _, message in self._problems:
             note(f"skipped {message}")
@@ -97,7 +124,10 @@ class Table:
             if line <= after or not any(row) or row in (self.header, _CODE_FENCE):
                 continue
             if any(row[width:]):
-                problem = f"{len(row)} cells under {width} headers; quote any cell that holds the separator"
+                way = "name every column in --header, and " if self.options.header else ""
+                problem = (
+                    f"{len(row)} cells under {width} headers; {way}quote any cell that holds the separator"
+                )
                 self.refuse(line, ValueError(problem))
             else:
                 kept[line] = row[:width] + [""] * (width - len(row))
@@ -109,6 +139,8 @@ class Table:
             yield
         except ValueError as error:
             raise invalid(self.name, str(error)) from None
+        except RecursionError:
+            raise invalid(self.name, "it is nested too deeply") from None
 
 
 def _chosen_columns(layout: Layout, pairs: list[str]) -> dict[str, str]:
@@ -128,26 +160,45 @@ def _find_header(
     sheets: list[Sheet], layout: Layout, chosen: dict[str, str], options: ReadOptions
 ) -> tuple[Sheet, int, list[str]]:
     """Return the sheet, line and cells of the row that best names the fields."""
-    given = options.header.split(",") if options.header else None
-    best: list[tuple[tuple[int, ...], Sheet, int, list[str]]] = []
+    openings = []
     for sheet in sheets:
-        if options.sheet not in (None, sheet.name):
-            continue
         lines, rows = sheet.opening() if sheet.opening else next(sheet.blocks(), ((), []))
-        scored: list[tuple[tuple[int, ...], Sheet, int, list[str]]] = []
-        for line, row in list(zip(lines, rows, strict=True))[:_HEADER_WITHIN_ROWS]:
-            if given and any(row):
-                scored.append(((0, len(row) == len(given), -line), sheet, 0, given))
-            elif any(row):
-                found = candidates(layout, row, chosen)
-                required = sum(field in found for field in layout.required)
-                scored.append(((required, len(found), -line, len(row)), sheet, line, row))
-        best += [max(scored, key=lambda entry: entry[0])] if scored else []
-    if not best:
+        if filled := [(line, row) for line, row in zip(lines, rows, strict=True) if any(row)]:
+            openings.append((sheet, dict(filled[:_HEADER_WITHIN_ROWS])))
+    if not openings:
         raise ValueError(
             f"there are no rows in a sheet {quote(options.sheet)}" if options.sheet else "it is empty"
         )
-    fitting = [sheet.name for score, sheet, *_ in best if sheet.name and score[0] == len(layout.required)]
+    if options.header:
+        given = [name.strip() for name in options.header.split(",")]
+        return _sheet_of_width(openings, len(given)), 0, given
+    scored = []
+    for sheet, opening in openings:
+        for line, row in opening.items():
+            found = candidates(layout, row, chosen)
+            scored.append(
+                (
+                    (sum(field in found for field in layout.required), len(found), -line, len(row)),
+                    sheet,
+                    line,
+                    row,
+                )
+            )
+    fitting = {
+        sheet.name: None for score, sheet, *_ in scored if sheet.name and score[0] == len(layout.required)
+    }
     if len(fitting) > 1:
         raise ValueError(f"the sheets {', '.join(map(quote, fitting))} all fit; choose one with --sheet")
-    return max(best, key=lambda entry: entry[0])[1:]
+    return max(scored, key=lambda entry: entry[0])[1:]
+
+
+def _sheet_of_width(openings: list[tuple[Sheet, dict[int, list[str]]]], width: int) -> Sheet:
+    """Return the sheet or separator that splits the most rows, and then the most into that many cells."""
+    widths = [list(map(len, rows.values())) for _, rows in openings]
+    scores = [(len(found) - found.count(1), found.count(width)) for found in widths]
+    best = [opening for opening, score in zip(openings, scores, strict=True) if score == max(scores)]
+    sheet, rows = best[0]
+    if any(other != rows for _, other in best) or (max(scores) == (0, 0) and sheet.separator):
+        way = "--separator, as in --separator '|'" if sheet.separator else "--sheet"
+        raise ValueError(f"it does not split into {width} columns in just one way; choose with {way}")
+    return sheet

@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 from functools import cached_property, lru_cache
 
 from cdgrs.checks import latest_second, quote
-from cdgrs_cli.files.cells import UNKNOWN, Ambiguous
+from cdgrs_cli.files.cells import LONGEST_VALUE, UNKNOWN, Ambiguous, sole
 
 _SECONDS_BELOW = 10**11  # Larger numbers count milli-, micro- or nanoseconds.
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
@@ -79,10 +79,9 @@ class TimeReader:
         if self._style in ("dmy", "mdy", "ymd"):
             return self._style
         dates = filter(None, map(_NUMERIC_DATE.match, self._column()))
-        told = {
+        return sole(
             "dmy" if int(date[1]) > 12 else "mdy" for date in dates if max(int(date[1]), int(date[3])) > 12
-        }
-        return told.pop() if len(told) == 1 else None
+        )
 
 
 @lru_cache(4096)
@@ -94,6 +93,8 @@ def _in_words(text: str) -> datetime:
             raise ValueError("a zone's abbreviation does not tell its offset")
         return offset or 0
 
+    if len(text) > LONGEST_VALUE:
+        raise ValueError("too long for a time")
     # dateutil reads UTC+2 as POSIX does, with the sign turned. A missing year comes out as year 1.
     return parser.parse(re.sub(r"(UTC|GMT)(?=[+-])", "", text), default=datetime(1, 1, 1), tzinfos=zone)
 

@@ -23,6 +23,9 @@ Blocks = Iterable[Sequence[Sequence[Any]]]
 """Some rows at a time, column by column."""
 
 _PLAIN_CELLS = re.compile(r"(?:\w[\w./:-]*+,?)*+", re.ASCII)
+_AMOUNTS = ("price", "budget", "rating")
+_LIKE_THOUSANDS = re.compile(r"\A[1-9]\d{0,2}\.\d{3}\Z")
+"""An amount such as 1.234, which gets one more zero so that it has one reading."""
 _PARQUET_TYPES = {
     str: "VARCHAR",
     float: "DOUBLE",
@@ -72,9 +75,13 @@ def _write_csv(stream: TextIO, separator: str, columns: Columns, blocks: Blocks)
         text = shown(guard(value)) if isinstance(value, str) else as_text(value)
         return '"' + text.replace('"', '""') + '"' if needs_quotes(text) else text
 
-    def spell_column(kind: type, cells: Sequence[Any]) -> Iterable[str]:
+    def spell_column(name: str, kind: type, cells: Sequence[Any]) -> Iterable[str]:
         if kind is datetime:
             return _iso(cells)
+        if name.endswith(_AMOUNTS):
+            return map(
+                {cell: _LIKE_THOUSANDS.sub(r"\g<0>0", spell(cell)) for cell in set(cells)}.__getitem__, cells
+            )
         if (
             kind is str
             and _PLAIN_CELLS.fullmatch(joined := ",".join(cells))
@@ -86,7 +93,7 @@ def _write_csv(stream: TextIO, separator: str, columns: Columns, blocks: Blocks)
 
     header = [separator.join(columns)]
     for block in blocks:
-        rows = zip(*starmap(spell_column, zip(columns.values(), block, strict=True)), strict=True)
+        rows = zip(*starmap(spell_column, zip(columns, columns.values(), block, strict=True)), strict=True)
         stream.write("\n".join([*header, *map(separator.join, rows), ""]))
         header = []
     stream.write("\n".join([*header, ""]))

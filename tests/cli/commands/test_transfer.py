@@ -10,9 +10,9 @@ FILES = {
     "ratings": "domain,user,item,rating,time\n"
     'hotels,=1+1," padded ",3.3,2024-01-31T18:30:00.25Z\nshops,007,7.0,0,\n',
     "items": "domain,id,name,description,tags,lat,lon,price,hours,hidden\n"
-    'hotels,007,=1+1,"<script>\n""x""","a, b|c",28.613,77.2,1.234,24/7,yes\nshops,NA,,,,,,,,\n',
+    'hotels,007,=1+1,"<script>\n""x""","a, b|c",28.613,77.2,1.2340,24/7,yes\nshops,NA,,,,,,,,\n',
     "profiles": "id,name,born,likes,lat,lon,budget_hotels,shops.required_tags,attributes\n"
-    'zoë,@Zoë,1989,jazz,0,0,0,vegan,"{""car"": ""no""}"\n007,,,,,,,,\n',
+    'zoë,@Zoë,1989,jazz,0,9,0,vegan,"{""car"": ""no""}"\n007,,,,,,,,\n',
     "visits": "domain,members,item,date\nhotels,a|b,h1,2024-01-31\nhotels,a|b,h1,2024-02-20\nshops,é,007,\n",
 }
 
@@ -143,7 +143,7 @@ def test_every_column_of_a_file_reaches_the_export(cdgrs, saved):
         cdgrs("import", kind, saved(content))
     assert 'hotels,\'=1+1," padded ",3.3,2024-01-31T18:30:00.250000Z' in cdgrs("export", "ratings").out
     assert (
-        'hotels,007,\'=1+1,"<script>\n""x""","a, b|c",28.613,77.2,1.234,24/7,,True'
+        'hotels,007,\'=1+1,"<script>\n""x""","a, b|c",28.613,77.2,1.2340,24/7,,True'
         in cdgrs("export", "items").out
     )
     assert "hotels,a|b,h1,2024-02-20T00:00:00Z" in cdgrs("export", "visits").out
@@ -152,7 +152,7 @@ def test_every_column_of_a_file_reaches_the_export(cdgrs, saved):
         "'@Zoë",
         "1989",
         "0",
-        "0",
+        "9",
         "jazz",
         "0",
         "vegan",

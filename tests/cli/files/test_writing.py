@@ -12,7 +12,7 @@ from cdgrs_cli.files.table import Table
 from cdgrs_cli.files.writing import write_table
 
 COLUMNS = {"item_id": str, "name": str, "tags": list}
-TEXT = st.text("a7é'\"=+-@,;|[]. \t\r\n\xa0", max_size=6)
+TEXT = st.text("a7é'\"=+-@,;|[]{}(). \t\r\n\xa0", max_size=6)
 ROW = st.tuples(TEXT.filter(bool), TEXT, st.lists(TEXT.filter(bool), max_size=3))
 
 
