@@ -8,13 +8,14 @@ from cdgrs.runtime.server import in_background, listening, run
 from cdgrs.storage.servicer import StoreServicer
 from cdgrs.storage.store import Store
 from cdgrs.v1 import aggregator_service_pb2, influence_service_pb2, store_service_pb2
-from cdgrs_aggregator.domains import Domains
+from cdgrs_aggregator.clients.domains import Domains
 from cdgrs_aggregator.rpc.aggregator import AggregatorServicer
 from cdgrs_aggregator.rpc.influence import InfluenceServicer
 from cdgrs_aggregator.serving.changes import Changes
 from cdgrs_aggregator.settings import AggregatorSettings
 from cdgrs_aggregator.store import DERIVED_KINDS, USER_KINDS, AggregatorStore
 from cdgrs_aggregator.training.refresher import Refresher
+from cdgrs_aggregator.training.watcher import Watcher
 
 
 async def serve(settings: AggregatorSettings) -> None:
@@ -22,7 +23,7 @@ async def serve(settings: AggregatorSettings) -> None:
     await redis.open()
     store, domains = AggregatorStore(redis), Domains(settings)
     await store.follower.start()
-    refresher, changes = Refresher(settings, store, domains), Changes(store, domains)
+    refresher, changes = Refresher(store, domains), Changes(store, domains)
     servicers = {
         aggregator_service_pb2.DESCRIPTOR.services_by_name["AggregatorService"]: AggregatorServicer(
             store, domains, refresher, changes
@@ -34,7 +35,7 @@ async def serve(settings: AggregatorSettings) -> None:
             redis, USER_KINDS, DERIVED_KINDS, store.forget
         ),
     }
-    jobs = [store.follower.follow, changes.follow, *([refresher.keep_fresh] if settings.auto_refresh else [])]
+    jobs = [store.follower.follow, changes.follow, Watcher(settings, store, domains, refresher).watch]
     door = Door(internal_authorizer(settings), settings.max_in_flight)
     async with in_background(*jobs), listening(settings, servicers, door, readiness=store.follower.readiness):
         await asyncio.Future()

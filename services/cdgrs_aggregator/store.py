@@ -1,6 +1,7 @@
 """What the aggregator keeps in Redis: the last refresh, feedback, and erasures since that refresh."""
 
 import dataclasses
+import logging
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
@@ -10,14 +11,18 @@ from cdgrs.keys import key_of
 from cdgrs.storage.follower import Follower
 from cdgrs.storage.journal import NOW, Change, Journal, Record
 from cdgrs.storage.packing import pack, unpack
+from cdgrs.storage.results import StoredResult
 from cdgrs.storage.store import Store
 from cdgrs.user_context import NO_KEYS
 from cdgrs_aggregator.trust.feedback import Credit, Verdict, count_credit
 from cdgrs_aggregator.trust.generation import Generation
 
+log = logging.getLogger(__name__)
+
 _REFRESH, _FEEDBACK, _ERASED = "refresh", "feedback", "erased"
 USER_KINDS, DERIVED_KINDS = (_FEEDBACK,), (_REFRESH, _ERASED)
 VERDICTS_PER_USER = 500
+STORED_GENERATION = StoredResult("trust", Generation, version=1)
 
 
 @dataclass(frozen=True)
@@ -31,6 +36,10 @@ class RefreshRecord:
     error: str = ""
     domain_changes: dict[str, int] = field(default_factory=dict)
     feedback_mark: int = 0
+
+    def left_out(self, domain: str) -> bool:
+        """Say whether there has been a refresh, and this domain got no fit from it."""
+        return self.generation > 0 and domain not in self.domain_changes
 
 
 class AggregatorState:
@@ -47,11 +56,12 @@ class AggregatorState:
         self.erased_at: dict[int, bytes] = {}
         self.verdict_times: dict[int, dict[str, bytes]] = {}
         self._store = store
+        self._last_read = 0
 
     def take(self, records: list[Record]) -> None:
         for record in records:
             if record.kind == _REFRESH and record.fields:
-                self.refresh = unpack(RefreshRecord, record.payloads()["record"])
+                self.refresh = _read_refresh(record)
             elif record.kind == _FEEDBACK:
                 self._take_feedback(record)
             elif record.kind == _ERASED:
@@ -60,8 +70,10 @@ class AggregatorState:
                 }
 
     async def settle(self) -> None:
-        if self.refresh.generation != self.generation.number:
-            self.generation = unpack(Generation, await self._store.get_blob(_blob(self.refresh.generation)))
+        """Without a generation that it can read, it answers as before a first refresh."""
+        if (number := self.refresh.generation) != self._last_read:
+            self.generation = await STORED_GENERATION.get(self._store, number) or Generation()
+            self._last_read = number
         self.erased = np.array(sorted(self.erased_at), np.uint64)
 
     def _take_feedback(self, record: Record) -> None:
@@ -119,16 +131,22 @@ class AggregatorStore:
             [Change(_REFRESH, "last", ["record"], [NOW + pack(record)], counted=False), unmask]
         )
 
-    async def put_generation(self, number: int, packed: bytes) -> None:
-        await self.store.put_blob(_blob(number), packed)
-
-    async def drop_generation(self, number: int) -> None:
-        await self.store.drop_blob(_blob(number))
-
 
 def verdict_name(answer_id: str, item_id: str) -> str:
     return f"{answer_id}\n{item_id}"
 
 
-def _blob(generation: int) -> str:
-    return f"trust:{generation}"
+async def read_credit(store: Store) -> dict[int, Credit]:
+    """Read all feedback from Redis, as each giver's credit."""
+    journal, state = Journal(store, [_FEEDBACK]), AggregatorState(store)
+    async for records in journal.read(await journal.slots(_FEEDBACK)):
+        state.take(records)
+    return state.credit
+
+
+def _read_refresh(record: Record) -> RefreshRecord:
+    try:
+        return unpack(RefreshRecord, record.payloads()["record"])
+    except Exception as error:  # Damage can make a decoder raise anything.
+        log.warning("the record of the last refresh is set aside: %r", error)
+        return RefreshRecord()

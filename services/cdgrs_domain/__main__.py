@@ -20,13 +20,14 @@ from cdgrs_domain.rpc.domain import DomainServicer
 from cdgrs_domain.rpc.items import ItemServicer
 from cdgrs_domain.rpc.ratings import RatingServicer
 from cdgrs_domain.rpc.topics import TopicServicer
+from cdgrs_domain.rpc.trainer import TRAINER_SERVICE, TrainerServicer
 from cdgrs_domain.serving.store import ServingStore
 from cdgrs_domain.settings import DomainSettings
 
 
 async def serve(settings: DomainSettings) -> None:
     load_query_kernels()
-    redis = Store(settings, f"domain:{settings.domain}")
+    redis = Store(settings, settings.store_name)
     await redis.open()
     store = ServingStore(redis, settings.domain, settings.cache_mb * 2**20)
     await store.set_scale(Scale.parse(settings.scale) if settings.scale else None)
@@ -36,6 +37,7 @@ async def serve(settings: DomainSettings) -> None:
         rating_service_pb2.DESCRIPTOR.services_by_name["RatingService"]: RatingServicer(store),
         item_service_pb2.DESCRIPTOR.services_by_name["ItemService"]: ItemServicer(store),
         topic_service_pb2.DESCRIPTOR.services_by_name["TopicService"]: TopicServicer(store),
+        TRAINER_SERVICE: TrainerServicer(),
         store_service_pb2.DESCRIPTOR.services_by_name["StoreService"]: StoreServicer(
             redis, USER_KINDS, DERIVED_KINDS, store.forget
         ),

@@ -22,7 +22,7 @@ from cdgrs_domain.serving.ranking import GroupQuery, rank
 from cdgrs_domain.serving.scored_members import Preferences
 from cdgrs_domain.training.fitting import Inputs, fit
 from cdgrs_domain.training.holdout import hold_out
-from cdgrs_domain.training.snapshot import Copy
+from cdgrs_domain.training.snapshot import Snapshot
 
 _WORDS = ("tea", "rice", "soup", "cake", "fish", "bread")
 
@@ -55,7 +55,7 @@ def load_query_kernels() -> Domain:
 
 
 def _compile_fit_kernels(domain: Domain) -> None:
-    snapshot = Copy.of(domain).snapshot()
+    snapshot = Snapshot.of(domain)
     matrix = snapshot.matrix
     held = hold_out(matrix, np.zeros(matrix.n_users), np.ones(matrix.n_items, bool))
     fit(

@@ -1,4 +1,4 @@
-"""A domain service's settings."""
+"""The settings of a domain, and of its trainer."""
 
 from pydantic import Field, field_validator
 
@@ -10,6 +10,10 @@ class DomainSettings(ServiceSettings):
     domain: DomainName
     scale: str | None = None
     cache_mb: int = Field(80, ge=0)
+
+    @property
+    def store_name(self) -> str:
+        return f"domain:{self.domain}"
 
     @field_validator("scale")
     @classmethod

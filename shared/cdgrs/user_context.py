@@ -92,10 +92,12 @@ class Sources(NamedTuple):
 
     @classmethod
     def of(cls, features: Mapping[str, np.ndarray], n_users: int) -> Self:
-        """Join the sources' tables. Unless all of them have embeddings, none is kept."""
-        width = min((table.shape[1] for table in features.values()), default=EMBEDDING)
-        joined = np.array([table[:, :width] for table in features.values()], np.float32)
-        return cls(tuple(features), joined.reshape(len(features), n_users, width))
+        """Join the sources' tables. One that has no embeddings, beside others that do, gets zeros."""
+        width = max((table.shape[1] for table in features.values()), default=EMBEDDING)
+        joined = np.zeros((len(features), n_users, width), np.float32)
+        for place, table in enumerate(features.values()):
+            joined[place, :, : table.shape[1]] = table
+        return cls(tuple(features), joined)
 
     def only(self, row: int) -> "Sources":
         """Return one user's features, from the sources that know them."""

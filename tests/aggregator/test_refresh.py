@@ -1,10 +1,10 @@
 import signal
 from concurrent.futures import ThreadPoolExecutor
 
-import psutil
 import pytest
 
 from cdgrs.client import CdgrsError, Client
+from tests.aggregator.refreshing import workers
 from tests.waiting import eventually
 
 RATINGS = [(f"u{u}", f"i{i}", 1 + (u * i) % 5) for u in range(12) for i in range(8) if (u + i) % 3]
@@ -21,12 +21,6 @@ def client(cluster):
         client.put_ratings("eat", RATINGS)
         client.refresh()
         yield client
-
-
-def workers(cluster, service):
-    return [
-        child for replica in cluster.processes[service] for child in psutil.Process(replica.pid).children()
-    ]
 
 
 def lists(client):
@@ -67,6 +61,11 @@ def test_queries_go_on_during_a_fit_and_a_failed_one_keeps_the_last_good_one(cli
     assert (status.generation, "failed in eat" in status.error) == (generation, True)
     assert lists(client) == before
     assert client.refresh().refresh.error == ""
+
+
+def test_no_process_of_a_refresh_outlives_it(client, cluster):
+    client.refresh()
+    eventually(lambda: not workers(cluster, "eat") + workers(cluster, "aggregator"), seconds=10)
 
 
 def test_a_refresh_starts_by_itself_after_changes(start_cluster):

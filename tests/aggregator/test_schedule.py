@@ -1,4 +1,4 @@
-from cdgrs_aggregator.training.schedule import Schedule
+from cdgrs_aggregator.training.schedule import Backoff, Schedule
 
 
 def first_due(changes_at, urgent, after_seconds=3600):
@@ -23,3 +23,12 @@ def test_a_large_change_waits_for_the_import_to_end():
 
 def test_steady_writes_put_it_off_for_a_minute_at_most():
     assert first_due(lambda now: 100 * now, urgent=True) == 60
+
+
+def test_the_pause_after_a_failure_doubles_up_to_a_limit_and_ends_with_a_success():
+    backoff = Backoff(longest_seconds=30)
+    for pause in (10, 20, 30, 30):
+        backoff.note(100, failed=True)
+        assert (backoff.is_over(99 + pause), backoff.is_over(100 + pause)) == (False, True)
+    backoff.note(100, failed=False)
+    assert backoff.is_over(100)

@@ -15,7 +15,7 @@ from cdgrs_domain.serving.ranking import GroupQuery, rank
 from cdgrs_domain.serving.scored_members import Preferences
 from cdgrs_domain.training.fitting import Inputs, fit
 from cdgrs_domain.training.holdout import hold_out
-from cdgrs_domain.training.snapshot import Copy
+from cdgrs_domain.training.snapshot import Snapshot
 
 
 def write(domain, ratings):
@@ -56,7 +56,7 @@ def ask(domain, user_ids, model="blend", strategy="influence"):
 
 def refresh(domain):
     """Fit the domain by itself, and serve that fit."""
-    snapshot = Copy.of(domain).snapshot()
+    snapshot = Snapshot.of(domain)
     matrix, sources = snapshot.matrix, Sources.of({}, snapshot.matrix.n_users)
     held = hold_out(matrix, sources.history(), snapshot.has_text)
     factors, leniency = fit_item_factors(matrix), fit_leniency(matrix)

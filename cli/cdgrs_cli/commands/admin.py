@@ -42,7 +42,7 @@ def _domain_row(domain: "DomainStatus") -> list[object]:
         domain.items,
         domain.ratings,
         domain.visits,
-        domain.generation,
+        f"{domain.unreadable_generation}, unreadable" if domain.unreadable_generation else domain.generation,
     ]
 
 
@@ -53,19 +53,22 @@ def _refresh_summary(state: "RefreshStatus") -> str:
     if state.running:
         parts.append("one is running")
     if state.error:
-        parts.append(f"the latest failed: {state.error}")
+        parts.append(f"last error: {state.error}")
     return "; ".join(parts)
 
 
 def refresh() -> None:
-    """Fit the models to all earlier writes, and wait until every replica serves them."""
+    """Fit the models to all earlier writes, and wait until every replica serves them.
+
+    Exits with 1 if a domain fails. The others are refreshed all the same.
+    """
     from cdgrs.client import Client
     from cdgrs.errors import not_ready
 
     with Client() as client, progress("Refreshing", None):
         state = client.refresh().refresh
     if state.error:
-        raise not_ready(f"the refresh failed: {state.error}")
+        raise not_ready(f"{state.error}. The other domains serve generation {state.generation}")
     print(f"Refreshed: {_refresh_summary(state)}")
 
 

@@ -14,12 +14,14 @@ from cdgrs.v1.domain_service_pb2 import FindContributorsRequest, GetNeighborhood
 from cdgrs.v1.neighborhood_pb2 import DETAIL_PEARSON, DETAIL_TASTE, DETAIL_UNSPECIFIED, Detail
 from cdgrs.v1.recommendation_service_pb2 import VERDICT_BAD, VERDICT_GOOD, Feedback
 from cdgrs.v1.status_pb2 import RefreshStatus
-from cdgrs_aggregator.domains import Domains, Gathered
+from cdgrs_aggregator.clients.domains import Domains, Gathered
 from cdgrs_aggregator.serving.changes import Changes
 from cdgrs_aggregator.serving.user_context import context_of, rows_of
 from cdgrs_aggregator.store import AggregatorStore, verdict_name
 from cdgrs_aggregator.training.refresher import Refresher
 from cdgrs_aggregator.trust.feedback import Verdict, rejected_items
+
+_SET_ASIDE = "the aggregator cannot read its stored result, and answers without it until the next refresh"
 
 
 class AggregatorServicer:
@@ -34,7 +36,7 @@ class AggregatorServicer:
 
     async def GetUserContexts(self, request: pb.GetUserContextsRequest) -> pb.GetUserContextsResponse:
         # Until a refresh has made embeddings, every model leans on the other domains' neighbours.
-        refreshed = self._follower.state.generation.number
+        refreshed = self._has_fit(request.domain)
         detail = MODEL_NEEDS[request.model].to_rank if refreshed else DETAIL_PEARSON
         settled = request.settled and detail == DETAIL_TASTE
         context, gathered = await self._context(request.domain, request.user_ids, detail, settled)
@@ -112,11 +114,25 @@ class AggregatorServicer:
         context = context_of(state, target, keys, gathered.rows, with_trust=detail != DETAIL_UNSPECIFIED)
         return context._replace(generation=generation), gathered
 
+    def _has_fit(self, domain: str) -> bool:
+        """Say whether a domain can use the served generation's embeddings."""
+        state = self._follower.state
+        number = state.generation.number
+        return number > 0 and not (
+            state.refresh.left_out(domain) or self._domains.cannot_read(domain, number)
+        )
+
     async def _refresh_status(self) -> RefreshStatus:
-        last = (await self._follower.current()).refresh
+        state = await self._follower.current()
+        last = state.refresh
+        set_aside = "" if state.generation.number == last.generation else _SET_ASIDE
         running = not self._follower.stale and await self._refresher.lease.is_held()
         status = RefreshStatus(
-            generation=last.generation, seconds=last.seconds, running=running, error=last.error
+            generation=last.generation,
+            seconds=last.seconds,
+            running=running,
+            error=last.error or set_aside,
+            failed_domains=filter(last.left_out, self._domains.names),
         )
         if last.generation:
             status.finish_time.FromMicroseconds(int(last.finished * 1e6))

@@ -9,7 +9,7 @@ from cdgrs.user_context import PeerLists, keys_of
 from cdgrs.v1 import influence_service_pb2 as pb
 from cdgrs.v1.domain_service_pb2 import GetNeighborhoodRequest
 from cdgrs.v1.neighborhood_pb2 import DETAIL_PEARSON
-from cdgrs_aggregator.domains import Domains
+from cdgrs_aggregator.clients.domains import Domains
 from cdgrs_aggregator.serving.formation import form_groups
 from cdgrs_aggregator.serving.influence import rank_users
 from cdgrs_aggregator.serving.user_context import trust_of

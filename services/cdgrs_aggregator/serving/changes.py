@@ -5,10 +5,8 @@ import time
 
 import numpy as np
 
-from cdgrs.context_wire import read_keys
 from cdgrs.user_context import Neighborhoods
-from cdgrs.v1.domain_service_pb2 import ListChangedUsersRequest
-from cdgrs_aggregator.domains import Domains
+from cdgrs_aggregator.clients.domains import Domains
 from cdgrs_aggregator.store import AggregatorStore
 from cdgrs_aggregator.trust.generation import Generation
 
@@ -54,19 +52,12 @@ class Changes:
         if (generation := self._follower.state.generation) is not self._generation:
             self._generation = generation
             self._trails = {name: _Trail(table.position) for name, table in generation.feature_tables.items()}
-        asked = {
-            name: ListChangedUsersRequest(position=trail.position)
-            for name, trail in self._trails.items()
-            if trail.position and name in self._domains.names
-        }
+        asked = {name: trail.position for name, trail in self._trails.items() if trail.position}
         known_until = time.monotonic() + _KNOWN_SECONDS
-        replies = await self._domains.ask(
-            asked, lambda name: self._domains[name].ListChangedUsers(asked[name])
-        )
-        for name, reply in replies.items():
+        for name, (position, keys) in (await self._domains.changed_users(asked)).items():
             trail = self._trails[name]
-            trail.changed.update(read_keys(reply.user_keys).tolist())
-            if reply.position and len(trail.changed) <= _MOST_CHANGED:
-                trail.position, trail.known_until = reply.position, known_until
+            trail.changed.update(keys.tolist())
+            if position and len(trail.changed) <= _MOST_CHANGED:
+                trail.position, trail.known_until = position, known_until
             else:
                 self._trails[name] = _Trail(b"")

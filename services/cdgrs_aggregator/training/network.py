@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cdgrs.user_context import Neighborhoods, PeerLists, find_sorted
-from cdgrs_aggregator.training.sessions import Sessions
+from cdgrs_aggregator.clients.trainers import TrainerClient, ask_trainers
 from cdgrs_aggregator.trust import reputation
 from cdgrs_aggregator.trust.correlation import Correlations
 from cdgrs_aggregator.trust.feedback import Credit
@@ -55,30 +55,33 @@ class Network(NamedTuple):
         )
 
 
-async def gather_network(sessions: Sessions, correlations: Correlations, user_keys: np.ndarray) -> Network:
+async def gather_network(
+    trainers: Mapping[str, TrainerClient], correlations: Correlations, user_keys: np.ndarray
+) -> Network:
     """Return the pairs of all users. x1 is Eq. 2 averaged over the domains that have ratings."""
     network = Network(user_keys, [], {name: [] for name in correlations.domains})
     targets = correlations.rated_domains()
     for start in range(0, len(user_keys), CHUNK_USERS):
         keys = user_keys[start : start + CHUNK_USERS]
-        rows = await sessions.describe(keys)
+        rows = await _neighborhoods(trainers, keys)
         for name, local in rows.items():
             counts = local.rating_counts[local.pearson.owners()]
             distances = reputation.distances(local.pearson.weights, local.shared_counts, counts)
             network.within[name].append(_pairs(user_keys, local.pearson, distances))
         similar = overall_similarity(correlations, targets, rows, len(keys)).strongest(PAIRS_PER_USER)
-        network.overall.append(_pairs(user_keys, similar, await _distances(sessions, keys, similar, rows)))
+        network.overall.append(_pairs(user_keys, similar, await _distances(trainers, keys, similar, rows)))
     return network
 
 
 async def trust_from_sources(
-    sources: Sessions, correlations: Correlations, target: str, keys: np.ndarray
+    sources: Mapping[str, TrainerClient], correlations: Correlations, target: str, keys: np.ndarray
 ) -> PeerLists:
     """Return whom users trust by the other domains' ratings alone, for the target to calibrate on.
 
+    `correlations` must be without the target's hidden ratings.
     Reputation has seen the target's held-out ratings, so every trustee counts as of middle reputation.
     """
-    rows = await sources.describe(keys)
+    rows = await _neighborhoods(sources, keys)
     similar = overall_similarity(correlations, [target], rows, len(keys)).strongest(PAIRS_PER_USER)
     distances = await _distances(sources, keys, similar, rows)
     return similar._replace(weights=reputation.harmonic_trust(distances, _MIDDLE_RANK)).strongest(
@@ -86,14 +89,21 @@ async def trust_from_sources(
     )
 
 
+async def _neighborhoods(trainers: Mapping[str, TrainerClient], keys: np.ndarray) -> dict[str, Neighborhoods]:
+    return await ask_trainers(trainers, lambda trainer: trainer.neighborhoods(keys))
+
+
 async def _distances(
-    sessions: Sessions, keys: np.ndarray, similar: PeerLists, rows: Mapping[str, Neighborhoods]
+    trainers: Mapping[str, TrainerClient],
+    keys: np.ndarray,
+    similar: PeerLists,
+    rows: Mapping[str, Neighborhoods],
 ) -> np.ndarray:
     """Count Eq. 5 over all of the domains, also those in which the pair are not neighbours."""
     rated = sum((local.rating_counts for local in rows.values()), np.zeros(len(keys), np.int32))
-    return reputation.distances(
-        similar.weights, await sessions.count_shared(keys, similar), rated[similar.owners()]
-    )
+    counts = await ask_trainers(trainers, lambda trainer: trainer.count_shared(keys, similar))
+    shared = sum(counts.values(), np.zeros(len(similar.keys), np.int32))
+    return reputation.distances(similar.weights, shared, rated[similar.owners()])
 
 
 def _pairs(user_keys: np.ndarray, peers: PeerLists, distances: np.ndarray) -> TrustPairs:

@@ -1,71 +1,76 @@
-"""One refresh, from snapshots to a result that is whole but not yet served. It runs in its own process."""
+"""One refresh, from snapshots to a result that is whole but not yet served.
+
+A domain that drops out before the fits is left out as if it did not exist: no other domain's fit then
+counts on embeddings that were never made. One whose own fit fails is still a source for the others.
+"""
 
 import asyncio
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
-import uvloop
 
-from cdgrs.context_wire import read_features, read_keys, read_summary
-from cdgrs.runtime.logs import request_id
-from cdgrs.storage.packing import pack
-from cdgrs.user_context import Sources, UserContext, find_sorted
-from cdgrs.v1.domain_service_pb2 import RebuildResponse
-from cdgrs_aggregator.domains import Domains
-from cdgrs_aggregator.settings import AggregatorSettings
+from cdgrs.errors import CdgrsError
+from cdgrs.user_context import PeerLists, Sources, find_sorted
+from cdgrs_aggregator.clients.trainers import DomainSnapshot, TrainerClient, TrainerError, ask_trainers
 from cdgrs_aggregator.training.network import gather_network, trust_from_sources
-from cdgrs_aggregator.training.sessions import Sessions
 from cdgrs_aggregator.trust import reputation
 from cdgrs_aggregator.trust.correlation import correlate
 from cdgrs_aggregator.trust.feedback import Credit
 from cdgrs_aggregator.trust.generation import FeatureTable, Generation
 
-_FITS_AT_ONCE = 2  # Each takes a process, and domains often share a machine.
+_FITS_AT_ONCE = 2  # Each takes a core and memory, and domains often share a machine.
 
 
-class RefreshResult(NamedTuple):
-    """The packed Generation, and each domain's count of changes at its snapshot."""
+class RefreshOutcome(NamedTuple):
+    """For each domain that was fitted, its count of changes at the snapshot; and why the others were not."""
 
-    generation: bytes
     domain_changes: dict[str, int]
+    failures: list[str]
 
 
-def compute(
-    settings: AggregatorSettings, number: int, credit: Mapping[int, Credit], request: str
-) -> RefreshResult:
-    request_id.set(request)
-    return uvloop.run(_compute(settings, number, credit))
+async def train(
+    trainers: Mapping[str, TrainerClient], number: int, credit: Mapping[int, Credit]
+) -> tuple[Generation, RefreshOutcome]:
+    """Return the aggregator's result, once the trainers have stored theirs. Raise if none of them could."""
+    snapshots: dict[str, DomainSnapshot] = {}
+
+    async def take_snapshot(trainer: TrainerClient) -> None:
+        snapshots[trainer.name] = await trainer.take_snapshot()
+
+    with suppress(TrainerError):
+        await ask_trainers(trainers, take_snapshot)
+    while True:
+        working = _working(trainers)
+        taken = {name: snapshots[name] for name in working}
+        with suppress(TrainerError):  # Then once more, without the trainer that failed.
+            generation = await _trust(working, number, taken, credit)
+            trusted = {name: await _hold_out(working, name, generation, taken) for name in working}
+            break
+    await _fit(working, generation, taken, trusted)
+    changes = {name: taken[name].changes for name in _working(trainers)}
+    return generation, RefreshOutcome(changes, [str(t.failure) for t in trainers.values() if t.failure])
 
 
-async def _compute(settings: AggregatorSettings, number: int, credit: Mapping[int, Credit]) -> RefreshResult:
-    sessions = Sessions.open(Domains(settings))
-    snapshots = await sessions.begin()
-    summaries = {name: read_summary(snapshot.summary) for name, snapshot in snapshots.items()}
-    raters = {name: summary.user_keys for name, summary in summaries.items()}
-    feature_tables = {name: _feature_table(snapshot) for name, snapshot in snapshots.items()}
-    generation = await _trust(
-        sessions, Generation(number, correlate(summaries), feature_tables), raters, credit
-    )
-    await _fit(sessions, generation, snapshots)
-    return RefreshResult(
-        pack(generation), {name: snapshot.status.changes for name, snapshot in snapshots.items()}
-    )
-
-
-def _feature_table(snapshot: RebuildResponse) -> FeatureTable:
-    features = np.pad(read_features(snapshot.features), ((0, 1), (0, 0)))
-    return FeatureTable(snapshot.position, read_keys(snapshot.user_keys), features)
+def _working(trainers: Mapping[str, TrainerClient]) -> dict[str, TrainerClient]:
+    failures = [trainer.failure for trainer in trainers.values() if trainer.failure]
+    if len(failures) == len(trainers):
+        raise CdgrsError(failures[0].code, "; ".join(map(str, failures)))
+    return {name: trainer for name, trainer in trainers.items() if not trainer.failure}
 
 
 async def _trust(
-    sessions: Sessions,
-    begun: Generation,
-    raters: Mapping[str, np.ndarray],
+    trainers: Mapping[str, TrainerClient],
+    number: int,
+    snapshots: Mapping[str, DomainSnapshot],
     credit: Mapping[int, Credit],
 ) -> Generation:
+    """Return correlations, trust and reputation: over all of the domains, and reputation within each."""
+    correlations = correlate({name: snapshot.summary for name, snapshot in snapshots.items()})
+    raters = {name: snapshot.summary.user_keys for name, snapshot in snapshots.items()}
     user_keys = np.unique(np.concatenate(list(raters.values())))
-    network = await gather_network(sessions, begun.correlations, user_keys)
+    network = await gather_network(trainers, correlations, user_keys)
     reputations = reputation.reputations(len(user_keys), network.overall, network.verdicts(credit))
     edges = network.strongest_edges(reputation.percentiles(reputations))
     within = {}
@@ -74,28 +79,46 @@ async def _trust(
         for pairs in chunks:
             pairs.trustees[:] = rows[pairs.trustees]
         within[name] = np.append(reputation.reputations(len(raters[name]), chunks), np.nan)[rows]
-    return Generation(
-        begun.number, begun.correlations, begun.feature_tables, user_keys, reputations, within, *edges
-    )
+    tables = {name: _feature_table(snapshot) for name, snapshot in snapshots.items()}
+    return Generation(number, correlations, tables, user_keys, reputations, within, *edges)
 
 
-async def _fit(sessions: Sessions, generation: Generation, snapshots: Mapping[str, RebuildResponse]) -> None:
-    """Have each domain fit its models on what the others tell about its users, the largest domain first."""
-    fits = {}
-    for name, snapshot in sorted(snapshots.items(), key=lambda each: -each[1].status.ratings):
-        keys, sources = read_keys(snapshot.user_keys), sessions.without(name)
-        features = {
-            other: each.of(keys) for other, each in generation.feature_tables.items() if other != name
-        }
-        everyone = UserContext.none(len(keys))._replace(sources=Sources.of(features, len(keys)))
-        held_out = await sessions.hold_out(name, everyone)
-        trusted = await trust_from_sources(sources, generation.correlations, name, held_out)
-        reputations = np.append(generation.reputations, 0)[find_sorted(generation.user_keys, keys)]
-        fits[name] = (trusted, reputations)
+def _feature_table(snapshot: DomainSnapshot) -> FeatureTable:
+    with_stranger = np.pad(snapshot.features, ((0, 1), (0, 0)))
+    return FeatureTable(snapshot.position, snapshot.user_keys, with_stranger)
+
+
+async def _hold_out(
+    trainers: Mapping[str, TrainerClient],
+    target: str,
+    generation: Generation,
+    snapshots: Mapping[str, DomainSnapshot],
+) -> PeerLists:
+    """Have a domain hide some ratings, and return whom their users trust by what is still visible."""
+    keys = snapshots[target].user_keys
+    sources = {name: trainer for name, trainer in trainers.items() if name != target}
+    features = {name: generation.feature_tables[name].of(keys) for name in sources}
+    held_out, visible = await trainers[target].hold_out(Sources.of(features, len(keys)))
+    # The generation's own correlations have seen the hidden ratings.
+    correlations = correlate({name: snapshots[name].summary for name in sources} | {target: visible})
+    return await trust_from_sources(sources, correlations, target, held_out)
+
+
+async def _fit(
+    trainers: Mapping[str, TrainerClient],
+    generation: Generation,
+    snapshots: Mapping[str, DomainSnapshot],
+    trusted: Mapping[str, PeerLists],
+) -> None:
+    """Have each trainer fit and store its domain's models, the largest domain first."""
     turn = asyncio.Semaphore(_FITS_AT_ONCE)
 
     async def fit(name: str) -> None:
-        async with turn:
-            await sessions.fit(name, generation.number, *fits.pop(name))
+        rows = find_sorted(generation.user_keys, snapshots[name].user_keys)
+        with suppress(TrainerError):
+            async with turn:
+                await trainers[name].fit(
+                    generation.number, trusted[name], np.append(generation.reputations, 0)[rows]
+                )
 
-    await asyncio.gather(*map(fit, list(fits)))
+    await asyncio.gather(*map(fit, sorted(trainers, key=lambda name: -snapshots[name].size)))

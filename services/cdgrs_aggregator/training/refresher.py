@@ -1,115 +1,89 @@
 """Running refreshes, one at a time in the cluster, and publishing each only when it is whole."""
 
 import asyncio
-import dataclasses
 import logging
 import time
-from collections.abc import Mapping
-from contextlib import suppress
+from dataclasses import replace
 
-import grpc
 from prometheus_client import Gauge
 
 from cdgrs.errors import CdgrsError
-from cdgrs.runtime.logs import request_id
-from cdgrs.runtime.workers import in_process
-from cdgrs.v1.status_pb2 import DomainStatus
-from cdgrs_aggregator.domains import Domains
-from cdgrs_aggregator.settings import AggregatorSettings
-from cdgrs_aggregator.store import AggregatorState, AggregatorStore, RefreshRecord
-from cdgrs_aggregator.training import offline
+from cdgrs.runtime.workers import worker
+from cdgrs_aggregator.clients.domains import Domains
+from cdgrs_aggregator.store import STORED_GENERATION, AggregatorStore, RefreshRecord
 from cdgrs_aggregator.training.lease import Lease
-from cdgrs_aggregator.training.schedule import CHANGED_SHARE, PATIENCE_SECONDS, Schedule
+from cdgrs_aggregator.training.offline import RefreshOutcome
+from cdgrs_aggregator.training.outdated import has_changed, without_result
 
 log = logging.getLogger(__name__)
 
 REFRESH_AGE = Gauge("cdgrs_refresh_age_seconds", "Time since the last good refresh; NaN before the first.")
+LEFT_OUT = Gauge("cdgrs_refresh_failed_domains", "Domains that the last refresh did not fit.")
 
-_POLL_SECONDS = 1.0
+_LEASE_POLL_SECONDS = 0.1
 
 
 class Refresher:
-    def __init__(self, settings: AggregatorSettings, store: AggregatorStore, domains: Domains) -> None:
+    def __init__(self, store: AggregatorStore, domains: Domains) -> None:
         self.lease = Lease(store.store)
-        self._settings = settings
         self._store = store
         self._domains = domains
         REFRESH_AGE.set_function(
             lambda: time.time() - (store.follower.state.refresh.finished or float("nan"))
         )
+        LEFT_OUT.set_function(lambda: sum(map(store.follower.state.refresh.left_out, domains.names)))
 
     async def refresh(self) -> None:
         """Return once a refresh has taken in all earlier writes. One that is running counts if it did."""
         attempt = (await self._store.follower.current()).refresh.attempt
-        while not await self.lease.run(self._refresh):
+        while not await self.try_refresh():
             while await self.lease.is_held():
-                await asyncio.sleep(0.1)
-            statuses, state = await self._domains.statuses(), await self._store.follower.current()
-            if state.refresh.generation > attempt or not (
-                state.refresh.error or self._changed(state, statuses)
-            ):
-                return await self._domains.publish(state.refresh.generation)
-        return None
-
-    async def keep_fresh(self) -> None:
-        """Refresh whenever the schedule says so."""
-        schedule, generation = Schedule(self._settings.refresh_after_seconds), 0
-        while True:
-            await asyncio.sleep(_POLL_SECONDS)
-            statuses, state = (
-                await self._domains.statuses(as_loaded=True),
-                await self._store.follower.current(),
+                await asyncio.sleep(_LEASE_POLL_SECONDS)
+            domains, state = await self._domains.states(), await self._store.follower.current()
+            last = state.refresh
+            is_current = len(domains) == len(self._domains.names) and not (
+                last.error or has_changed(state, domains) or without_result(state, domains)
             )
-            if len(statuses) < len(self._domains.names) or self._store.follower.stale:
-                continue
-            if generation != (generation := state.refresh.generation):
-                schedule.restart()
-            if any(status.generation < generation for status in statuses.values()):
-                with suppress(grpc.aio.AioRpcError):  # Its refresh ended between the two steps of publishing.
-                    await self._domains.publish(generation)
-            changes = sum(status.changes for status in statuses.values()) + self._store.follower.head.changes
-            urgent = len(state.erased) > 0 or any(_much_changed(state.refresh, s) for s in statuses.values())
-            if schedule.is_due(time.monotonic(), changes, self._changed(state, statuses), urgent):
-                try:
-                    await self.lease.run(self._refresh)
-                except (CdgrsError, grpc.aio.AioRpcError):
-                    await asyncio.sleep(PATIENCE_SECONDS)
+            counts = last.generation > attempt or is_current
+            # Its replica may have died between the two steps of publishing.
+            if counts and not await self._domains.publish(last.generation, last.domain_changes):
+                return
 
-    def _changed(self, state: AggregatorState, statuses: Mapping[str, DomainStatus]) -> bool:
-        last = state.refresh
-        return (
-            len(state.erased) > 0
-            or state.feedback_mark > last.feedback_mark
-            or {name: status.changes for name, status in statuses.items()}
-            != {name: last.domain_changes.get(name, 0) for name in self._domains.names}
-        )
+    async def try_refresh(self) -> bool:
+        """Refresh and return True, or return False if another refresh is running."""
+        return await self.lease.run(self._refresh)
 
     async def _refresh(self) -> None:
-        started, state = time.monotonic(), await self._store.follower.certain()
+        started, domains = time.monotonic(), await self._domains.states(as_loaded=True)
+        state = await self._store.follower.certain()
         last, erased, mark = state.refresh, dict(state.erased_at), state.feedback_mark
-        number = last.attempt + 1
-        if last.attempt != last.generation:
-            await self._store.drop_generation(last.attempt)
-        await self._store.put_refresh(dataclasses.replace(last, attempt=number))
-        try:
-            outcome = await in_process(
-                offline.compute, self._settings, number, state.credit, request_id.get()
-            )
-        except CdgrsError as error:
-            log.error("the refresh failed, and the last good one stays: %s", error)
-            await self._store.put_refresh(dataclasses.replace(last, attempt=number, error=error.message))
-            raise
-        await self._store.put_generation(number, outcome.generation)
-        seconds = time.monotonic() - started
-        record = RefreshRecord(number, number, time.time(), seconds, "", outcome.domain_changes, mark)
+        # A domain is ahead if this store has lost its record, and it would not go back to a lower number.
+        number = max([last.attempt, *(domain.published for domain in domains.values())]) + 1
+        outcome = await self._train(last, number)
+        seconds, error = time.monotonic() - started, "; ".join(outcome.failures)
+        record = RefreshRecord(number, number, time.time(), seconds, error, outcome.domain_changes, mark)
         # A user who was erased again meanwhile may have been in a domain's snapshot.
         still = (await self._store.follower.certain()).erased_at
         await self._store.put_refresh(record, [key for key, when in erased.items() if still.get(key) == when])
-        await self._store.drop_generation(last.generation)
-        await self._domains.publish(number)
+        await STORED_GENERATION.drop(self._store.store, last.generation)
+        if refused := await self._domains.publish(number, outcome.domain_changes):
+            failures = [f"the refresh failed in {name}: {problem}" for name, problem in refused.items()]
+            served = {name: count for name, count in outcome.domain_changes.items() if name not in refused}
+            record = replace(record, error="; ".join(outcome.failures + failures), domain_changes=served)
+            await self._store.put_refresh(record)
         log.info("published generation %d after %.1f s", number, seconds)
+        if record.error:
+            log.error("%s", record.error)
 
-
-def _much_changed(last: RefreshRecord, status: DomainStatus) -> bool:
-    changed = abs(status.changes - last.domain_changes.get(status.name, 0))
-    return changed > 0 and changed >= CHANGED_SHARE * (status.ratings + status.visits or status.items)
+    async def _train(self, last: RefreshRecord, number: int) -> RefreshOutcome:
+        """Have a process of its own compute and store the generation. Record the attempt, and a failure."""
+        if last.attempt != last.generation:
+            await STORED_GENERATION.drop(self._store.store, last.attempt)
+        await self._store.put_refresh(replace(last, attempt=number))
+        try:
+            async with worker("cdgrs_aggregator.training") as make_generation:
+                return await make_generation(number)
+        except CdgrsError as error:
+            log.error("the refresh failed, and the last good one stays: %s", error)
+            await self._store.put_refresh(replace(last, attempt=number, error=error.message))
+            raise

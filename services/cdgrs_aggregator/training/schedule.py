@@ -6,6 +6,7 @@ CHANGED_SHARE = 0.05
 QUIET_SECONDS = 5.0
 PATIENCE_SECONDS = 60.0
 IMPORT_ROWS_A_SECOND = 1_000
+FIRST_RETRY_SECONDS = 10.0
 
 
 @dataclass
@@ -45,3 +46,19 @@ class Schedule:
 
 def _since(start: float | None, now: float, holds: bool) -> float | None:
     return (now if start is None else start) if holds else None
+
+
+@dataclass
+class Backoff:
+    """The pause before a refresh is tried again for a domain that failed. It doubles with each failure."""
+
+    longest_seconds: float
+    _pause: float = 0.0
+    _until: float = float("-inf")
+
+    def note(self, now: float, failed: bool) -> None:
+        self._pause = min(max(2 * self._pause, FIRST_RETRY_SECONDS), self.longest_seconds) if failed else 0
+        self._until = now + self._pause
+
+    def is_over(self, now: float) -> bool:
+        return now >= self._until

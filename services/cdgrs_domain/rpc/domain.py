@@ -1,27 +1,23 @@
 """DomainService: what the gateway and the aggregator ask."""
 
 import asyncio
-from collections.abc import AsyncIterator
 
 import numpy as np
 
 from cdgrs import context_wire as wire
-from cdgrs.runtime.workers import in_thread
-from cdgrs.user_context import Neighborhoods, keys_of
+from cdgrs.user_context import keys_of
 from cdgrs.v1 import domain_service_pb2 as pb
-from cdgrs.v1.neighborhood_pb2 import DETAIL_PEARSON, DETAIL_TASTE
+from cdgrs_domain.data.storage.store import position_of
 from cdgrs_domain.models.item_stats import summarise
-from cdgrs_domain.models.user_features import only_users, user_features, with_neighbours
 from cdgrs_domain.rpc.answers import write_answer
 from cdgrs_domain.rpc.item_messages import find_item, write_stats
+from cdgrs_domain.rpc.neighborhoods import describe_users
 from cdgrs_domain.rpc.queries import MODELS, decode_context, read_query
-from cdgrs_domain.rpc.rebuild import rebuild
 from cdgrs_domain.rpc.status import write_status
 from cdgrs_domain.serving.contributors import find_contributors
 from cdgrs_domain.serving.prediction import predict
 from cdgrs_domain.serving.ranking import rank
 from cdgrs_domain.serving.store import ServingStore
-from cdgrs_domain.training.snapshot import Copy
 
 
 class DomainServicer:
@@ -51,18 +47,11 @@ class DomainServicer:
         domain = await self._store.current()
         matrix, view = domain.ratings.matrix, domain.view(request.generation)
         rows = domain.ratings.users.rows(wire.read_keys(request.user_keys))
-        embedded = (
-            view.embedded if request.detail == DETAIL_TASTE and request.generation in domain.fits else None
+        # Another generation's embeddings would be in another space.
+        embedding = view.embedded if request.generation in domain.fits else None
+        neighborhoods = await describe_users(
+            request, matrix, rows, domain.catalogue.ids.ranks, view.baseline, embedding
         )
-        described = Neighborhoods(
-            user_features(matrix, view.baseline, rows, embedded[:2] if embedded else None)
-        )
-        if request.among_themselves:
-            few = only_users(matrix, rows, domain.catalogue.ids.ranks)
-            described = await in_thread(with_neighbours, described.features, *few)
-        elif request.detail == DETAIL_PEARSON:
-            described = with_neighbours(described.features, matrix, rows)
-        neighborhoods = wire.write_neighborhoods(described)
         return pb.GetNeighborhoodResponse(neighborhoods=neighborhoods, stale=self._store.follower.stale)
 
     async def GetItemStats(self, request: pb.GetItemStatsRequest) -> pb.GetItemStatsResponse:
@@ -70,8 +59,7 @@ class DomainServicer:
         rows = [find_item(domain, item_id, f"item_ids[{n}]") for n, item_id in enumerate(request.item_ids)]
         response = pb.GetItemStatsResponse(items=[write_stats(domain, row) for row in rows])
         if request.summary:
-            snapshot = await in_thread(Copy.of(domain).snapshot)
-            response.summary.CopyFrom(wire.write_summary(await in_thread(summarise, snapshot.matrix)))
+            response.summary.CopyFrom(wire.write_summary(summarise(domain.ratings.matrix)))
         return response
 
     async def FindContributors(self, request: pb.FindContributorsRequest) -> pb.FindContributorsResponse:
@@ -89,7 +77,7 @@ class DomainServicer:
 
     async def ListChangedUsers(self, request: pb.ListChangedUsersRequest) -> pb.ListChangedUsersResponse:
         if not request.position:
-            return pb.ListChangedUsersResponse(position=self._store.position())
+            return pb.ListChangedUsersResponse(position=position_of(self._store.follower.head))
         position, keys = await self._store.changed_users(request.position)
         return pb.ListChangedUsersResponse(position=position, user_keys=np.array(keys, np.uint64).tobytes())
 
@@ -97,9 +85,6 @@ class DomainServicer:
         if not request.as_loaded:
             await self._store.current()
         return pb.DescribeDomainResponse(status=write_status(self._store))
-
-    def Rebuild(self, steps: AsyncIterator[pb.RebuildRequest]) -> AsyncIterator[pb.RebuildResponse]:
-        return rebuild(self._store, steps)
 
     async def Publish(self, request: pb.PublishRequest) -> pb.PublishResponse:
         await self._store.publish(request.generation)

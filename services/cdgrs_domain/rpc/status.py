@@ -22,6 +22,7 @@ def write_status(store: ServingStore) -> DomainStatus:
         visits=domain.ratings.size - ratings,
         changes=follower.head.changes,
         generation=domain.published,
+        unreadable_generation=0 if domain.published else follower.state.fits.published,
         stale=follower.stale,
         digest=f"{domain.digest:016x}",
     )

@@ -1,18 +1,17 @@
 """A domain's store as a serving replica sees it: followed into memory, with the fits that it lists."""
 
-import msgpack
-
 from cdgrs.storage.follower import Follower
-from cdgrs.storage.packing import unpack
 from cdgrs.storage.store import Store
-from cdgrs_domain.data.storage import layout
 from cdgrs_domain.data.storage.replica import Replica
 from cdgrs_domain.data.storage.store import DomainStore
 from cdgrs_domain.models.fitted import Fitted
+from cdgrs_domain.models.stored_fit import STORED_FIT
 from cdgrs_domain.serving.domain import Domain
 
 
 class _ServingReplica(Replica[Domain]):
+    """Without a published fit that it can read, it answers as before a first refresh."""
+
     def __init__(self, domain: Domain, store: Store) -> None:
         super().__init__(domain)
         self._store = store
@@ -20,16 +19,21 @@ class _ServingReplica(Replica[Domain]):
 
     async def settle(self) -> None:
         listed = self.fits
-        fits = {number: await self._load(number) for number in listed.generations}
+        fits = None if listed == self._loaded else await self._load(listed.generations)
         await super().settle()
-        if listed != self._loaded:
-            self.dataset.set_fits(fits, listed.published)
+        if fits is not None:
+            self.dataset.set_fits(fits, listed.published if listed.published in fits else 0)
             self._loaded = listed
 
-    async def _load(self, generation: int) -> Fitted | None:
-        if generation in self.dataset.fits:
-            return None
-        return unpack(Fitted, await self._store.get_blob(layout.fit_blob(generation)))
+    async def _load(self, generations: tuple[int, ...]) -> dict[int, Fitted | None]:
+        """Return the fits that can be read, with None for those that are in memory already."""
+        fits: dict[int, Fitted | None] = {}
+        for generation in generations:
+            if generation in self.dataset.fits:
+                fits[generation] = None
+            elif fitted := await STORED_FIT.get(self._store, generation):
+                fits[generation] = fitted
+        return fits
 
 
 class ServingStore(DomainStore):
@@ -40,7 +44,3 @@ class ServingStore(DomainStore):
     async def current(self) -> Domain:
         """Return the domain with every acknowledged write, or as last known if Redis is down."""
         return (await self.follower.current()).dataset
-
-    def position(self) -> bytes:
-        """Return the point in the journal that the replica has reached."""
-        return msgpack.packb(self.follower.head)

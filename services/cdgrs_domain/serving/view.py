@@ -1,7 +1,5 @@
 """The models over a domain as it is now, with one refresh's fit or without any."""
 
-import numpy as np
-
 from cdgrs_domain.data.ratings import Ratings
 from cdgrs_domain.data.scale import Scale
 from cdgrs_domain.models.base import Model
@@ -33,8 +31,3 @@ class View:
     @property
     def embedded(self) -> Embedding | None:
         return self.state.embedding
-
-    @property
-    def arrivals(self) -> np.ndarray:
-        n_items = len(self.state.new)
-        return self.placed.arrivals(n_items) if self.placed else np.zeros(n_items)

@@ -1,1 +1,1 @@
-"""A domain's part of the offline phase."""
+"""The trainer: a program of its own, which does a domain's part of a refresh."""

@@ -1,11 +1,10 @@
-"""Fitting a domain's models to a snapshot. It runs in a process of its own."""
+"""Fitting a domain's models to a snapshot."""
 
 from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 
-from cdgrs.storage.packing import pack
 from cdgrs.user_context import PeerLists, Sources, UserContext
 from cdgrs_domain.data.matrix import Matrix, interest
 from cdgrs_domain.data.ratings import Ratings
@@ -36,10 +35,6 @@ class Inputs(NamedTuple):
     held: HoldOut
     trusted: PeerLists
     reputations: np.ndarray
-
-
-def fit_packed(inputs: Inputs) -> bytes:
-    return pack(fit(inputs))
 
 
 def fit(inputs: Inputs) -> Fitted:

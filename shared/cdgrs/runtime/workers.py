@@ -3,17 +3,27 @@
 import asyncio
 import os
 import pickle
+import queue
+import struct
 import sys
 import threading
-from collections.abc import Callable
+from collections.abc import AsyncIterator, Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import asynccontextmanager, suppress
 from typing import Any, TypeVar
 
+import uvloop
+
 from cdgrs.errors import CdgrsError, not_ready
+from cdgrs.runtime.logs import request_id
 
 Result = TypeVar("Result")
 
+WORKER_FLAG = "--worker"
+"""The argument that tells a program to take its requests from the process that started it."""
+
 _NICENESS = 10  # Under full load this still gets a tenth of a core, so a refresh ends.
+_LENGTH = struct.Struct("<Q")
 
 
 def _step_back() -> None:
@@ -30,48 +40,70 @@ async def in_thread(function: Callable[..., Result], *arguments: Any) -> Result:
     return await asyncio.get_running_loop().run_in_executor(_THREAD, function, *arguments)
 
 
-async def in_process(function: Callable[..., Result], *arguments: Any) -> Result:
-    """Run a module's function in a new process, which ends if this call is cancelled or this process dies."""
+@asynccontextmanager
+async def worker(module: str) -> AsyncIterator[Callable[[Any], Awaitable[Any]]]:
+    """Start a program that calls `answer_parent`, and yield a function that asks it one thing at a time.
+
+    They talk through pipes, so it needs no port, key or file. It ends with the body, or with this process.
+    """
     pipe = asyncio.subprocess.PIPE
     child = await asyncio.create_subprocess_exec(
-        sys.executable, "-P", "-m", __name__, stdin=pipe, stdout=pipe
+        sys.executable, "-P", "-m", module, WORKER_FLAG, stdin=pipe, stdout=pipe
     )
-    assert child.stdin and child.stdout
+    requests, replies = child.stdin, child.stdout
+    assert requests and replies
+
+    async def ask(request: Any) -> Any:
+        try:
+            if not requests.is_closing():
+                requests.write(_framed((request_id.get(), request)))
+            (length,) = _LENGTH.unpack(await replies.readexactly(_LENGTH.size))
+            outcome = pickle.loads(await replies.readexactly(length))
+        except asyncio.IncompleteReadError:
+            status = await child.wait()
+            raise not_ready(f"its trainer ended with status {status}; see the service's log") from None
+        if isinstance(outcome, CdgrsError):
+            raise outcome
+        return outcome
+
     try:
-        child.stdin.write(pickle.dumps((function, arguments), pickle.HIGHEST_PROTOCOL))
-        reply = await child.stdout.read()
-        await child.wait()
+        with suppress(ProcessLookupError):
+            os.setpriority(os.PRIO_PROCESS, child.pid, os.getpriority(os.PRIO_PROCESS, 0) + _NICENESS)
+        yield ask
     finally:
-        if child.returncode is None:
+        with suppress(ProcessLookupError):
             child.kill()
-        child.stdin.close()
-    if child.returncode:
-        raise not_ready(f"a worker process ended with status {child.returncode}; see the service's log")
-    outcome = pickle.loads(reply)
-    if isinstance(outcome, CdgrsError):
-        raise outcome
-    return outcome
+        requests.close()
 
 
-def _exit_with_parent() -> None:
-    os.read(sys.stdin.fileno(), 1)
-    os._exit(1)
-
-
-def _work() -> None:
-    os.nice(_NICENESS)
+def answer_parent(answer: Callable[[Any], Awaitable[Any]]) -> None:
+    """Be a `worker`. A CdgrsError is raised again in the parent; any other failure ends this process."""
     replies = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
-    function, arguments = pickle.load(sys.stdin.buffer)
-    threading.Thread(target=_exit_with_parent, daemon=True).start()
-    try:
-        outcome = function(*arguments)
-    except CdgrsError as error:
-        outcome = error
-    pickle.dump(outcome, replies, pickle.HIGHEST_PROTOCOL)
-    replies.close()
-    os._exit(0)
+    requests: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+    threading.Thread(target=_read_until_orphaned, args=[requests], daemon=True).start()
+
+    async def outcome(parent_request_id: str, request: Any) -> Any:
+        request_id.set(parent_request_id)
+        try:
+            return await answer(request)
+        except CdgrsError as error:
+            return error
+
+    with asyncio.Runner(loop_factory=uvloop.new_event_loop) as runner:
+        while True:
+            replies.write(_framed(runner.run(outcome(*pickle.loads(requests.get())))))
+            replies.flush()
 
 
-if __name__ == "__main__":
-    _work()
+def _framed(value: object) -> bytes:
+    data = pickle.dumps(value, pickle.HIGHEST_PROTOCOL)
+    return _LENGTH.pack(len(data)) + data
+
+
+def _read_until_orphaned(requests: queue.SimpleQueue[bytes]) -> None:
+    # Python cannot exit cleanly while a thread waits in sys.stdin itself.
+    with os.fdopen(os.dup(sys.stdin.fileno()), "rb") as pipe:
+        while header := pipe.read(_LENGTH.size):
+            requests.put(pipe.read(*_LENGTH.unpack(header)))
+    os._exit(1)

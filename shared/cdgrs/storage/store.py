@@ -114,14 +114,14 @@ class Store:
             raise
 
     async def get_blob(self, name: str) -> bytes:
-        """Return a value that `put_blob` stored."""
+        """Return a value that `put_blob` stored, or no bytes if it is missing."""
         key, chunks = f"{self.prefix}blob:{name}", []
         async with self.reaching(60):
+            if await self.redis.type(key) != b"list":
+                return b""
             for index in range(await self.redis.llen(key)):
                 chunks.append(await self.redis.lindex(key, index))
-        if not chunks or None in chunks:
-            raise unavailable(f"{name} was replaced while it was being read")
-        return b"".join(chunks)
+        return b"" if None in chunks else b"".join(chunks)
 
     async def drop_blob(self, name: str) -> None:
         await self.write(("UNLINK", f"{self.prefix}blob:{name}"))

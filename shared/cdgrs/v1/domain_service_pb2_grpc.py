@@ -27,7 +27,7 @@ if _version_not_supported:
 
 class DomainServiceStub:
     """Internal: what the gateway and the aggregator ask of a domain.
-    A domain also serves RatingService, ItemService, TopicService and StoreService.
+    A domain also serves RatingService, ItemService, TopicService, StoreService and TrainerService.
     """
 
     def __init__(self, channel):
@@ -76,11 +76,6 @@ class DomainServiceStub:
                 request_serializer=cdgrs_dot_v1_dot_domain__service__pb2.DescribeDomainRequest.SerializeToString,
                 response_deserializer=cdgrs_dot_v1_dot_domain__service__pb2.DescribeDomainResponse.FromString,
                 _registered_method=True)
-        self.Rebuild = channel.stream_stream(
-                '/cdgrs.v1.DomainService/Rebuild',
-                request_serializer=cdgrs_dot_v1_dot_domain__service__pb2.RebuildRequest.SerializeToString,
-                response_deserializer=cdgrs_dot_v1_dot_domain__service__pb2.RebuildResponse.FromString,
-                _registered_method=True)
         self.Publish = channel.unary_unary(
                 '/cdgrs.v1.DomainService/Publish',
                 request_serializer=cdgrs_dot_v1_dot_domain__service__pb2.PublishRequest.SerializeToString,
@@ -90,7 +85,7 @@ class DomainServiceStub:
 
 class DomainServiceServicer:
     """Internal: what the gateway and the aggregator ask of a domain.
-    A domain also serves RatingService, ItemService, TopicService and StoreService.
+    A domain also serves RatingService, ItemService, TopicService, StoreService and TrainerService.
     """
 
     def GetNeighborhood(self, request, context):
@@ -149,13 +144,6 @@ class DomainServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
-    def Rebuild(self, request_iterator, context):
-        """Takes one replica through a refresh, on one snapshot. Each step gets one reply.
-        """
-        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
-        context.set_details('Method not implemented!')
-        raise NotImplementedError('Method not implemented!')
-
     def Publish(self, request, context):
         """Makes a fitted generation the one to serve.
         """
@@ -206,11 +194,6 @@ def add_DomainServiceServicer_to_server(servicer, server):
                     request_deserializer=cdgrs_dot_v1_dot_domain__service__pb2.DescribeDomainRequest.FromString,
                     response_serializer=cdgrs_dot_v1_dot_domain__service__pb2.DescribeDomainResponse.SerializeToString,
             ),
-            'Rebuild': grpc.stream_stream_rpc_method_handler(
-                    servicer.Rebuild,
-                    request_deserializer=cdgrs_dot_v1_dot_domain__service__pb2.RebuildRequest.FromString,
-                    response_serializer=cdgrs_dot_v1_dot_domain__service__pb2.RebuildResponse.SerializeToString,
-            ),
             'Publish': grpc.unary_unary_rpc_method_handler(
                     servicer.Publish,
                     request_deserializer=cdgrs_dot_v1_dot_domain__service__pb2.PublishRequest.FromString,
@@ -226,7 +209,7 @@ def add_DomainServiceServicer_to_server(servicer, server):
  # This class is part of an EXPERIMENTAL API.
 class DomainService:
     """Internal: what the gateway and the aggregator ask of a domain.
-    A domain also serves RatingService, ItemService, TopicService and StoreService.
+    A domain also serves RatingService, ItemService, TopicService, StoreService and TrainerService.
     """
 
     @staticmethod
@@ -435,33 +418,6 @@ class DomainService:
             '/cdgrs.v1.DomainService/DescribeDomain',
             cdgrs_dot_v1_dot_domain__service__pb2.DescribeDomainRequest.SerializeToString,
             cdgrs_dot_v1_dot_domain__service__pb2.DescribeDomainResponse.FromString,
-            options,
-            channel_credentials,
-            insecure,
-            call_credentials,
-            compression,
-            wait_for_ready,
-            timeout,
-            metadata,
-            _registered_method=True)
-
-    @staticmethod
-    def Rebuild(request_iterator,
-            target,
-            options=(),
-            channel_credentials=None,
-            call_credentials=None,
-            insecure=False,
-            compression=None,
-            wait_for_ready=None,
-            timeout=None,
-            metadata=None):
-        return grpc.experimental.stream_stream(
-            request_iterator,
-            target,
-            '/cdgrs.v1.DomainService/Rebuild',
-            cdgrs_dot_v1_dot_domain__service__pb2.RebuildRequest.SerializeToString,
-            cdgrs_dot_v1_dot_domain__service__pb2.RebuildResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -28,7 +28,7 @@ GRPC_VERSION: str
 
 class DomainServiceStub:
     """Internal: what the gateway and the aggregator ask of a domain.
-    A domain also serves RatingService, ItemService, TopicService and StoreService.
+    A domain also serves RatingService, ItemService, TopicService, StoreService and TrainerService.
     """
 
     @_typing.overload
@@ -51,15 +51,13 @@ class DomainServiceStub:
     """Returns the users whose ratings or visits have changed since a point in the domain's journal."""
     DescribeDomain: _grpc.UnaryUnaryMultiCallable[_domain_service_pb2.DescribeDomainRequest, _domain_service_pb2.DescribeDomainResponse]
     """Returns the domain's state."""
-    Rebuild: _grpc.StreamStreamMultiCallable[_domain_service_pb2.RebuildRequest, _domain_service_pb2.RebuildResponse]
-    """Takes one replica through a refresh, on one snapshot. Each step gets one reply."""
     Publish: _grpc.UnaryUnaryMultiCallable[_domain_service_pb2.PublishRequest, _domain_service_pb2.PublishResponse]
     """Makes a fitted generation the one to serve."""
 
 @_typing.type_check_only
 class DomainServiceAsyncStub(DomainServiceStub):
     """Internal: what the gateway and the aggregator ask of a domain.
-    A domain also serves RatingService, ItemService, TopicService and StoreService.
+    A domain also serves RatingService, ItemService, TopicService, StoreService and TrainerService.
     """
 
     def __init__(self, channel: _aio.Channel) -> None: ...
@@ -79,14 +77,12 @@ class DomainServiceAsyncStub(DomainServiceStub):
     """Returns the users whose ratings or visits have changed since a point in the domain's journal."""
     DescribeDomain: _aio.UnaryUnaryMultiCallable[_domain_service_pb2.DescribeDomainRequest, _domain_service_pb2.DescribeDomainResponse]  # type: ignore[assignment]
     """Returns the domain's state."""
-    Rebuild: _aio.StreamStreamMultiCallable[_domain_service_pb2.RebuildRequest, _domain_service_pb2.RebuildResponse]  # type: ignore[assignment]
-    """Takes one replica through a refresh, on one snapshot. Each step gets one reply."""
     Publish: _aio.UnaryUnaryMultiCallable[_domain_service_pb2.PublishRequest, _domain_service_pb2.PublishResponse]  # type: ignore[assignment]
     """Makes a fitted generation the one to serve."""
 
 class DomainServiceServicer(metaclass=_abc_1.ABCMeta):
     """Internal: what the gateway and the aggregator ask of a domain.
-    A domain also serves RatingService, ItemService, TopicService and StoreService.
+    A domain also serves RatingService, ItemService, TopicService, StoreService and TrainerService.
     """
 
     @_abc_1.abstractmethod
@@ -152,14 +148,6 @@ class DomainServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_domain_service_pb2.DescribeDomainResponse, _abc.Awaitable[_domain_service_pb2.DescribeDomainResponse]]:
         """Returns the domain's state."""
-
-    @_abc_1.abstractmethod
-    def Rebuild(
-        self,
-        request_iterator: _MaybeAsyncIterator[_domain_service_pb2.RebuildRequest],
-        context: _ServicerContext,
-    ) -> _typing.Union[_abc.Iterator[_domain_service_pb2.RebuildResponse], _abc.AsyncIterator[_domain_service_pb2.RebuildResponse]]:
-        """Takes one replica through a refresh, on one snapshot. Each step gets one reply."""
 
     @_abc_1.abstractmethod
     def Publish(

@@ -3,9 +3,11 @@
 isort:skip_file
 """
 
+from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf import timestamp_pb2 as _timestamp_pb2
+from google.protobuf.internal import containers as _containers
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -35,6 +37,7 @@ class DomainStatus(_message.Message):
     GENERATION_FIELD_NUMBER: _builtins.int
     STALE_FIELD_NUMBER: _builtins.int
     DIGEST_FIELD_NUMBER: _builtins.int
+    UNREADABLE_GENERATION_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """Its name."""
     serving: _builtins.bool
@@ -59,6 +62,8 @@ class DomainStatus(_message.Message):
     """Whether it cannot reach its Redis."""
     digest: _builtins.str
     """A hash of the ratings and visits in the memory of the replica that answered."""
+    unreadable_generation: _builtins.int
+    """The refresh whose stored models it cannot read, if any. It then answers as before the first."""
     def __init__(
         self,
         *,
@@ -74,10 +79,11 @@ class DomainStatus(_message.Message):
         generation: _builtins.int = ...,
         stale: _builtins.bool = ...,
         digest: _builtins.str = ...,
+        unreadable_generation: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["changes", b"changes", "digest", b"digest", "generation", b"generation", "items", b"items", "max_rating", b"max_rating", "min_rating", b"min_rating", "name", b"name", "ratings", b"ratings", "serving", b"serving", "stale", b"stale", "users", b"users", "visits", b"visits"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["changes", b"changes", "digest", b"digest", "generation", b"generation", "items", b"items", "max_rating", b"max_rating", "min_rating", b"min_rating", "name", b"name", "ratings", b"ratings", "serving", b"serving", "stale", b"stale", "unreadable_generation", b"unreadable_generation", "users", b"users", "visits", b"visits"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -94,6 +100,7 @@ class RefreshStatus(_message.Message):
     SECONDS_FIELD_NUMBER: _builtins.int
     RUNNING_FIELD_NUMBER: _builtins.int
     ERROR_FIELD_NUMBER: _builtins.int
+    FAILED_DOMAINS_FIELD_NUMBER: _builtins.int
     generation: _builtins.int
     """Counts up with each refresh; 0 before the first."""
     seconds: _builtins.float
@@ -101,10 +108,14 @@ class RefreshStatus(_message.Message):
     running: _builtins.bool
     """Whether one is running now."""
     error: _builtins.str
-    """Why the latest refresh failed. Empty if it did not."""
+    """Why the latest refresh failed, in all domains or in some. Empty if it did not."""
     @_builtins.property
     def finish_time(self) -> _timestamp_pb2.Timestamp:
         """When the last good refresh ended."""
+
+    @_builtins.property
+    def failed_domains(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The domains that `generation` left out. They serve their earlier models until a refresh takes them in."""
 
     def __init__(
         self,
@@ -114,10 +125,11 @@ class RefreshStatus(_message.Message):
         seconds: _builtins.float = ...,
         running: _builtins.bool = ...,
         error: _builtins.str = ...,
+        failed_domains: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["finish_time", b"finish_time"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["error", b"error", "finish_time", b"finish_time", "generation", b"generation", "running", b"running", "seconds", b"seconds"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["error", b"error", "failed_domains", b"failed_domains", "finish_time", b"finish_time", "generation", b"generation", "running", b"running", "seconds", b"seconds"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -19,7 +19,7 @@ from cdgrs_domain.models.embedding import fit_item_factors
 from cdgrs_domain.models.user_features import user_features
 from cdgrs_domain.training.fitting import Inputs, fit
 from cdgrs_domain.training.holdout import hold_out
-from cdgrs_domain.training.snapshot import Copy
+from cdgrs_domain.training.snapshot import Snapshot
 from tests.domain.domains import domain_of, random_ratings
 
 
@@ -38,7 +38,7 @@ def fitted():
         features = user_features(other, source.view().baseline, source.ratings.users.rows(keys), embedding)
         return Sources.of({"stay": features}, len(keys))
 
-    snapshot = Copy.of(domain).snapshot()
+    snapshot = Snapshot.of(domain)
     matrix, everyone = snapshot.matrix, sources(snapshot.matrix.user_keys)
     held = hold_out(matrix, everyone.history(), np.ones(matrix.n_items, bool))
     inputs = Inputs(

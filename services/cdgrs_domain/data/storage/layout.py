@@ -22,6 +22,7 @@ USER_KINDS, DERIVED_KINDS = (USER, ITEM), (FITS,)
 
 DETAILS, HIDDEN, DELETED = "details", "hidden", "deleted"
 SCALE, PUBLISHED = "scale", "published"
+FIT_BLOB = "fit"
 VISIT_MARK = "\t"
 
 CELL = np.dtype([("micros", "<i8"), ("rating", "<f8")])
@@ -43,9 +44,6 @@ class FitList(NamedTuple):
 
 def read_fits(record: Record) -> FitList:
     listed = record.payloads()
-    published = int(listed.pop(PUBLISHED, 0))
-    return FitList(tuple(sorted(map(int, listed))), published)
-
-
-def fit_blob(generation: int) -> str:
-    return f"fit:{generation}"
+    published = listed.get(PUBLISHED, b"")
+    generations = sorted(int(name) for name in listed if name.isdecimal())
+    return FitList(tuple(generations), int(published) if published.isdigit() else 0)

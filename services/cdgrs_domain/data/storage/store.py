@@ -86,7 +86,7 @@ class DomainStore:
         head, slots = await self.journal.changed_since(Head(*msgpack.unpackb(position)))
         if slots is None:
             return b"", []
-        return msgpack.packb(head), [key for kind, key in map(read_slot, slots) if kind == layout.USER]
+        return position_of(head), [key for kind, key in map(read_slot, slots) if kind == layout.USER]
 
     async def rows_of(self, user_id: str) -> Rows:
         return _rows([await self.journal.get(layout.USER, user_id)])
@@ -113,9 +113,8 @@ class DomainStore:
     async def delete_item(self, item_id: str, request_id: str) -> None:
         await self.journal.write([item_changes.deleting(item_id)], request_id)
 
-    async def stage_fit(self, generation: int, packed: bytes) -> None:
-        """Store a fit for replicas to load, beside the published one."""
-        await self.store.put_blob(layout.fit_blob(generation), packed)
+    async def stage_fit(self, generation: int) -> None:
+        """Have replicas load a stored fit, beside the published one."""
         await self._keep_fits(generation, publish=False)
 
     async def publish(self, generation: int) -> None:
@@ -133,7 +132,12 @@ class DomainStore:
         change = Change(layout.FITS, layout.FITS, [field], [NOW + value.encode()], dropped, counted=False)
         await self.journal.write([change])
         for name in dropped:
-            await self.store.drop_blob(layout.fit_blob(int(name)))
+            await self.store.drop_blob(f"{layout.FIT_BLOB}:{name}")
+
+
+def position_of(head: Head) -> bytes:
+    """Return a point in the journal as other services hold it."""
+    return msgpack.packb(head)
 
 
 def _fields(item_ids: Sequence[str], visit_ids: Sequence[str]) -> Sequence[str]:

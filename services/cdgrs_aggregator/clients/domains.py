@@ -1,13 +1,12 @@
 """The aggregator's calls to the domains, made side by side."""
 
-import asyncio
-from collections.abc import Awaitable, Callable, Iterable
+from collections.abc import Awaitable, Callable, Collection, Iterable, Mapping
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 import grpc
 import numpy as np
 
-from cdgrs.context_wire import read_neighborhoods
+from cdgrs.context_wire import read_keys, read_neighborhoods
 from cdgrs.errors import not_found, unavailable
 from cdgrs.runtime.links import Link
 from cdgrs.runtime.settings import ClusterSettings
@@ -33,9 +32,19 @@ class Gathered(NamedTuple):
     stale: bool
 
 
+class DomainState(NamedTuple):
+    """`size` counts ratings and visits, or items without any. `unreadable` is of the published fit."""
+
+    changes: int
+    size: int
+    published: int
+    unreadable: bool
+
+
 class Domains:
     def __init__(self, settings: ClusterSettings) -> None:
         self.names = sorted(settings.domains)
+        self._unreadable: dict[str, int] = {}
         self._stubs = {
             name: Link(settings.domains[name], settings).stub(DomainServiceStub) for name in self.names
         }
@@ -56,16 +65,31 @@ class Domains:
         return replies
 
     async def neighborhoods(self, names: list[str], request: pb.GetNeighborhoodRequest) -> Gathered:
-        deadline = _DEADLINE_SECONDS + _SECONDS_PER_USER * len(request.user_keys) / 8
+        deadline = _DEADLINE_SECONDS + _SECONDS_PER_USER * len(read_keys(request.user_keys))
         replies = await self.ask(names, lambda name: self[name].GetNeighborhood(request, timeout=deadline))
         rows = {name: read_neighborhoods(reply.neighborhoods) for name, reply in replies.items()}
         stale = any(reply.stale for reply in replies.values())
         return Gathered(rows, [name for name in names if name not in replies], stale)
 
-    async def statuses(self, as_loaded: bool = False) -> dict[str, DomainStatus]:
+    async def states(self, as_loaded: bool = False) -> dict[str, DomainState]:
+        """Return the states of the domains that answer and can reach their Redis."""
         request = pb.DescribeDomainRequest(as_loaded=as_loaded)
         replies = await self.ask(self.names, lambda name: self[name].DescribeDomain(request))
-        return {name: reply.status for name, reply in replies.items()}
+        statuses = {name: reply.status for name, reply in replies.items() if not reply.status.stale}
+        self._unreadable |= {name: status.unreadable_generation for name, status in statuses.items()}
+        return {name: _read_state(status) for name, status in statuses.items()}
+
+    def cannot_read(self, name: str, generation: int) -> bool:
+        """Say whether a domain had set that generation's fit aside, when last asked for its state."""
+        return self._unreadable.get(name) == generation
+
+    async def changed_users(self, positions: Mapping[str, bytes]) -> dict[str, tuple[bytes, np.ndarray]]:
+        """Return the present point in each domain's journal, and the keys of those changed on the way."""
+        replies = await self.ask(
+            positions.keys() & self.names,
+            lambda name: self[name].ListChangedUsers(pb.ListChangedUsersRequest(position=positions[name])),
+        )
+        return {name: (reply.position, read_keys(reply.user_keys)) for name, reply in replies.items()}
 
     async def resolve(self, keys: np.ndarray) -> list[str]:
         """Return the ids behind keys; empty for a user whom no domain knows any longer."""
@@ -80,11 +104,17 @@ class Domains:
             )
         return user_ids
 
-    async def publish(self, generation: int) -> None:
-        request = pb.PublishRequest(generation=generation)
-        outcomes = await asyncio.gather(
-            *(self[n].Publish(request) for n in self.names), return_exceptions=True
-        )
-        for outcome in outcomes:
-            if isinstance(outcome, BaseException):
-                raise outcome
+    async def publish(self, generation: int, names: Collection[str]) -> dict[str, str]:
+        """Have some domains serve a generation. Return what went wrong, for those that did not."""
+        request, problems = pb.PublishRequest(generation=generation), {}
+        for name, reply in {n: self[n].Publish(request) for n in self.names if n in names}.items():
+            try:
+                await reply
+            except grpc.aio.AioRpcError as error:
+                problems[name] = error.details() or error.code().name
+        return problems
+
+
+def _read_state(status: DomainStatus) -> DomainState:
+    size, unreadable = status.ratings + status.visits or status.items, status.unreadable_generation
+    return DomainState(status.changes, size, status.generation or unreadable, unreadable > 0)

@@ -1,0 +1,1 @@
+"""The calls that the aggregator makes: arrays in, arrays out. With `rpc`, its gRPC layer."""

@@ -1,0 +1,34 @@
+"""Reading a domain from Redis, for a trainer."""
+
+from cdgrs.errors import unavailable
+from cdgrs.storage.follower import Follower
+from cdgrs.storage.journal import Head
+from cdgrs_domain.data.dataset import Dataset
+from cdgrs_domain.data.storage.replica import Replica
+from cdgrs_domain.data.storage.store import DomainStore
+from cdgrs_domain.models.fitted import Placed
+from cdgrs_domain.models.stored_fit import STORED_FIT
+from cdgrs_domain.training.snapshot import Snapshot
+
+_ATTEMPTS = 3  # A follower gives up on Redis after a second, which a process of low priority can miss.
+
+
+async def load_snapshot(store: DomainStore, name: str) -> tuple[Snapshot, Head]:
+    """Return the domain with every write up to a point in its journal, and that point."""
+    async with store.store.reaching():
+        await store.store.open()
+    replica, head = await _load(store, name)
+    catalogue, published = replica.dataset.catalogue, replica.fits.published
+    # Which items are new is all that one fit takes over from the one before.
+    last = await STORED_FIT.get(store.store, published) if published else None
+    arrivals = Placed(last, catalogue).arrivals(len(catalogue)) if last else None
+    return Snapshot.of(replica.dataset, arrivals), head
+
+
+async def _load(store: DomainStore, name: str) -> tuple[Replica[Dataset], Head]:
+    for _ in range(_ATTEMPTS):
+        follower = Follower(store.journal, lambda: Replica(Dataset(name)))
+        replica = await follower.current()
+        if not follower.stale:
+            return replica, follower.head
+    raise unavailable("its trainer cannot read Redis")

@@ -1,0 +1,45 @@
+"""One refresh of one domain: the snapshot, and what the steps so far have made of it."""
+
+import numpy as np
+
+from cdgrs.user_context import ItemSummary, PeerLists, Sources, find_sorted
+from cdgrs_domain.models.baseline import Baseline, fit_leniency
+from cdgrs_domain.models.embedding import fit_item_factors
+from cdgrs_domain.models.fitted import Fitted
+from cdgrs_domain.models.item_stats import summarise
+from cdgrs_domain.models.neighbours import count_shared
+from cdgrs_domain.training.fitting import Inputs, fit
+from cdgrs_domain.training.holdout import hold_out
+from cdgrs_domain.training.snapshot import Snapshot
+
+
+class Trainer:
+    """The factors and the baseline come first, since the other domains fit on the features that they give."""
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        self._snapshot = snapshot
+        self.matrix = snapshot.matrix
+        self.factors, self._leniency = fit_item_factors(self.matrix), fit_leniency(self.matrix)
+        self.baseline = Baseline(self.matrix, self._leniency, {})
+
+    def rows(self, user_keys: np.ndarray) -> np.ndarray:
+        return find_sorted(self.matrix.user_keys, user_keys)
+
+    def count_shared(self, user_keys: np.ndarray, peers: PeerLists) -> np.ndarray:
+        """Return the number of items that each user and each of their peers have both rated."""
+        return count_shared(self.matrix, self.rows(user_keys), peers.offsets.copy(), self.rows(peers.keys))
+
+    def hold_out(self, sources: Sources) -> tuple[np.ndarray, ItemSummary]:
+        """Choose the ratings to hide. Return the held-out users' keys, and the summary of what is left."""
+        self._sources = sources
+        self._held = hold_out(self.matrix, sources.history(), self._snapshot.has_text)
+        visible, _ = self._held.split(self.matrix)
+        return self.matrix.user_keys[self._held.users], summarise(visible)
+
+    def fit(self, trusted: PeerLists, reputations: np.ndarray) -> Fitted:
+        """Fit the models, after `hold_out`."""
+        return fit(
+            Inputs(
+                self._snapshot, self.factors, self._leniency, self._sources, self._held, trusted, reputations
+            )
+        )
