@@ -11,6 +11,7 @@ demo: install
 	exec $(BIN)/cdgrs demo $(ARGS)
 
 test: install-dev
+	$(BIN)/python -m compileall -q shared services gateway cli
 	$(BIN)/pytest --numprocesses $(WORKERS) $(ARGS)
 
 lint: install-dev

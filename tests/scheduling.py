@@ -1,5 +1,6 @@
 """How pytest-xdist's workers share out the suite, so that no costly cluster starts twice."""
 
+import os
 import subprocess
 import sys
 
@@ -7,6 +8,30 @@ import pytest
 
 # Session fixtures that fill a cluster with data. The bare `cluster` is cheap, and each worker has its own.
 _FILLED_CLUSTERS = ("town", "site", "camps")
+
+# Groups that take long, longest first. Begun late, one would keep the other workers waiting.
+_LONGEST = (
+    "tests/faults/test_fault_run.py",
+    "tests/domain/test_numbers.py",
+    "site",
+    "tests/gateway/test_bad_requests.py",
+    "tests/cluster/test_outside_redis.py",
+    "tests/cluster/test_up.py",
+    "tests/cluster/test_faults.py",
+    "tests/cluster/test_data.py",
+    "tests/paper/test_equations.py",
+    "town",
+    "tests/aggregator/test_refresh.py",
+    "tests/cli/evaluation/test_command.py",
+    "tests/test_demo.py",
+)
+_MOST_WORKERS = 6  # Each runs a cluster or two, of most of a gigabyte.
+
+
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_auto_num_workers():
+    """One more than the cores, since many tests wait for a timeout or a restart."""
+    return min(os.cpu_count() + 1, _MOST_WORKERS)
 
 
 @pytest.hookimpl(optionalhook=True)
@@ -17,16 +42,11 @@ def pytest_xdist_setupnodes():
 
 @pytest.hookimpl(trylast=True)
 def pytest_collection_modifyitems(items):
-    """Group the modules that share a filled cluster, and hand out the groups marked `long` first."""
+    """Make a group of each module, or of those that share a filled cluster, and put the longest first."""
     shared = {item.path: name for item in items for name in _FILLED_CLUSTERS if name in item.fixturenames}
-    groups = {}
+    groups = {name: [] for name in _LONGEST}
     for item in items:
         name = shared.get(item.path) or item.nodeid.partition("::")[0]
         item.add_marker(pytest.mark.xdist_group(name))
         groups.setdefault(name, []).append(item)
-    longest_first = sorted(groups.values(), key=lambda group: not any(map(_is_long, group)))
-    items[:] = [item for group in longest_first for item in group]
-
-
-def _is_long(item):
-    return item.get_closest_marker("long") is not None
+    items[:] = [item for group in groups.values() for item in group]

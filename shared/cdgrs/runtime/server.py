@@ -51,7 +51,6 @@ def run(service: str, settings: ServiceSettings, main: Callable[[], Coroutine[An
     start_logging(service, settings.log_level)
     # A thread that holds the interpreter's lock delays a query by up to this long.
     sys.setswitchinterval(0.0005)
-    gc.set_threshold(20_000)  # By default, the caches' many objects would be scanned every few calls.
 
     async def until_signalled() -> None:
         if settings.otlp_endpoint:
