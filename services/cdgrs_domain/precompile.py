@@ -42,7 +42,7 @@ def load_query_kernels() -> Domain:
     members = [
         Member(user_id, key_of(user_id), Preferences(), 0, lambda: UserContext.none(1)) for user_id in "01"
     ]
-    answer = rank(domain, GroupQuery(members, None, 1, "blend", "influence", Constraints(), (), False))
+    answer = rank(domain, GroupQuery(members, None, 1, "blend", "ep_fuzzda", Constraints(), (), False))
     answer.scored_members[0].stars(one)
     answer.scored_members[0].scoring.explain(one)
     predict(

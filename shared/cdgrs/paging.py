@@ -8,9 +8,10 @@ from hashlib import blake2b
 from typing import TypeVar
 
 from google.protobuf.message import Message
+from grpc import StatusCode
 
 from cdgrs import limits
-from cdgrs.errors import invalid
+from cdgrs.errors import ANSWERS_TOO_LARGE, CdgrsError, invalid
 
 M = TypeVar("M", bound=Message)
 
@@ -46,15 +47,27 @@ def read_token(field: str, query: bytes, token: str) -> list[str]:
 class Room:
     """The bytes that are left for the rows of one reply. The first row always fits."""
 
-    def __init__(self) -> None:
+    def __init__(self, most: int = PAGE_BYTES) -> None:
+        self._most = most
         self._used = 0
 
     def take(self, row_bytes: int) -> bool:
         """Make room for a row, or say that the page is full."""
-        if self._used and self._used + row_bytes + _FIELD_BYTES > PAGE_BYTES:
+        if self._used and self._used + row_bytes + _FIELD_BYTES > self._most:
             return False
         self._used += row_bytes + _FIELD_BYTES
         return True
+
+
+class BatchRoom(Room):
+    """A batch's answers are not cut short to make room for each other: they all fit, or it is refused."""
+
+    def __init__(self) -> None:
+        super().__init__(limits.MESSAGE_BYTES)
+
+    def require(self, answer_bytes: int) -> None:
+        if not self.take(answer_bytes):
+            raise CdgrsError(StatusCode.INVALID_ARGUMENT, ANSWERS_TOO_LARGE)
 
 
 def page_by_id(

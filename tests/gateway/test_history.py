@@ -16,13 +16,17 @@ async def store(redis_url):
     await store.redis.aclose()
 
 
+async def listed(history, user_id="", group_id=""):
+    return [answer async for answer in history.newest_first(user_id, group_id)]
+
+
 async def test_only_the_newest_answers_are_kept_and_no_key_outlives_them(store):
     history = AnswerHistory(store, 3600, 5)
     given = [
         history.save("hotels", [f"user-{n}", "all"], f"group-{n}", ["x"], time.time()) for n in range(2500)
     ]
-    assert [answer.answer_id for answer in await history.of_user("all")] == given[:-6:-1]
-    assert await history.of_group("group-0", 10) == []
+    assert [answer.answer_id for answer in await listed(history, "all")] == given[:-6:-1]
+    assert await listed(history, group_id="group-0") == []
     keys = await store.redis.keys()
     assert len(keys) == 3 * 5 + 2
     assert not any(b"user-" in key or b"group-" in key for key in keys)
@@ -36,7 +40,7 @@ async def test_an_old_answer_is_gone(store, sweeping):
     sweeper = asyncio.create_task(history.expire_forever() if sweeping else asyncio.sleep(0))
     await asyncio.sleep(0.5)
     assert await history.find(answer_id) is None
-    assert await history.of_user("a") == []
+    assert await listed(history, "a") == []
     while sweeping and await store.redis.dbsize():
         await asyncio.sleep(0.1)
     sweeper.cancel()
@@ -63,3 +67,13 @@ async def test_a_question_asked_before_an_erasure_is_saved_without_that_user(sto
     before, after = (history.save("hotels", ["a", "b"], "", ["x"], when) for when in (asked, time.time()))
     await history.flush()
     assert [(await history.find(each)).member_ids for each in (before, after)] == [["b"], ["a", "b"]]
+
+
+async def test_more_answers_than_one_step_takes_are_all_saved_listed_and_forgotten(store):
+    history, members = AnswerHistory(store, 3600, 1000), [str(n) for n in range(100)]
+    given = [history.save("hotels", members, "", ["x"], time.time()) for _ in range(120)]
+    await history.forget("0")
+    assert await listed(history, "0") == []
+    assert [(each.answer_id, each.member_ids) for each in await listed(history, "1")] == [
+        (answer_id, members[1:]) for answer_id in sorted(given, reverse=True)
+    ]

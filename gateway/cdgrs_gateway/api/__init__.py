@@ -1,11 +1,13 @@
 """The public services. Every request is checked before its method sees it, by gRPC and HTTP alike."""
 
 from collections.abc import AsyncIterator, Callable
+from functools import partial
 from types import SimpleNamespace
 from typing import Any
 
 from google.protobuf.descriptor import MethodDescriptor, ServiceDescriptor
 
+from cdgrs.runtime.pacing import by_size
 from cdgrs.v1 import (
     admin_service_pb2,
     group_service_pb2,
@@ -43,16 +45,24 @@ def public_services(parts: Parts) -> dict[ServiceDescriptor, object]:
         answer = getattr(servicer, method.name, None) or forwarder(method, parts.backends)
         check = checker(method.input_type, parts.backends.domains)
 
-        def one(request: Any) -> Any:
-            check("", request)
+        async def one(request: Any) -> Any:
+            await by_size(request.ByteSize(), partial(check, "", request))
             return request
 
         async def each(requests: AsyncIterator[Any]) -> AsyncIterator[Any]:
             async for request in requests:
-                yield one(request)
+                yield await one(request)
 
-        read: Callable[[Any], Any] = each if method.client_streaming else one
-        return lambda request: answer(read(request))
+        async def reply(request: Any) -> Any:
+            return await answer(await one(request))
+
+        async def replies(request: Any) -> AsyncIterator[Any]:
+            async for part in answer(await one(request)):
+                yield part
+
+        if method.client_streaming:
+            return lambda requests: answer(each(requests))
+        return replies if method.server_streaming else reply
 
     return {
         service: SimpleNamespace(**{method.name: checked(method, servicer) for method in service.methods})

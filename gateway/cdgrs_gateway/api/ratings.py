@@ -1,17 +1,19 @@
 """RatingService's writes, which change their users' contexts. Its reads are forwarded."""
 
-from collections.abc import AsyncIterator, Collection, Iterator, Mapping
+from collections.abc import AsyncIterator, Collection, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
+from grpc import StatusCode
+
 from cdgrs import limits
-from cdgrs.errors import invalid
+from cdgrs.errors import TOO_MANY_VISITORS, CdgrsError
+from cdgrs.runtime.pacing import paced
 from cdgrs.v1 import rating_service_pb2 as pb
 from cdgrs_gateway.api.forwarding import with_request_id
 from cdgrs_gateway.api.parts import Parts
 
 _IMPORT_BATCH_SECONDS = 120
-_MOST_VISITORS = 10 * limits.BATCH_ROWS
 
 
 class RatingService:
@@ -37,26 +39,27 @@ class RatingService:
             yield replies[0]
 
     async def PutVisits(self, request: pb.PutVisitsRequest) -> pb.PutVisitsResponse:
-        user_ids = await self._name_members({f"visits[{i}]": visit for i, visit in enumerate(request.visits)})
+        user_ids = await self._name_members("visits[{}]", request.visits)
         return await self._write("PutVisits", request, user_ids)
 
     async def DeleteVisit(self, request: pb.DeleteVisitRequest) -> pb.DeleteVisitResponse:
-        return await self._write("DeleteVisit", request, await self._name_members({"visit": request.visit}))
+        return await self._write("DeleteVisit", request, await self._name_members("visit", [request.visit]))
 
-    async def _name_members(self, visits: Mapping[str, pb.Visit]) -> list[str]:
+    async def _name_members(self, field: str, visits: Sequence[pb.Visit]) -> list[str]:
         """Make each visit list its members, once each and in order, and return them all."""
-        follower, user_ids = self._parts.follower, []
-        directory = await follower.current() if any(v.group_id for v in visits.values()) else follower.state
-        for field, visit in visits.items():
-            if visit.group_id:
-                member_ids = directory.members(f"{field}.group_id", visit.group_id)
-            else:
-                member_ids = sorted(set(visit.member_ids))
+        follower = self._parts.follower
+        directory = await follower.current() if any(v.group_id for v in visits) else follower.state
+        parties = [
+            directory.members(field.format(n) + ".group_id", visit.group_id)
+            if visit.group_id
+            else sorted(set(visit.member_ids))
+            async for n, visit in paced(enumerate(visits))
+        ]
+        if sum(map(len, parties)) > limits.BATCH_ROWS:
+            raise CdgrsError(StatusCode.INVALID_ARGUMENT, TOO_MANY_VISITORS)
+        async for visit, member_ids in paced(zip(visits, parties, strict=True)):
             visit.member_ids[:], visit.group_id = member_ids, ""
-            user_ids += member_ids
-            if len(user_ids) > _MOST_VISITORS:
-                raise invalid("visits", f"they have more than the limit of {_MOST_VISITORS} members in all")
-        return user_ids
+        return [user_id for member_ids in parties for user_id in member_ids]
 
     @contextmanager
     def _changing(self, user_ids: Collection[str]) -> Iterator[None]:

@@ -1,17 +1,17 @@
 """RecommendationService."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 
 from cdgrs.checks import quote
 from cdgrs.errors import invalid, not_found
-from cdgrs.paging import DEFAULT_LIST_SIZE
+from cdgrs.paging import DEFAULT_LIST_SIZE, BatchRoom, Room, make_token, read_token
+from cdgrs.runtime.pacing import paced
 from cdgrs.v1 import recommendation_service_pb2 as pb
 from cdgrs.v1.aggregator_service_pb2 import RecordFeedbackRequest
 from cdgrs.v1.domain_service_pb2 import RankRequest
-from cdgrs.v1.ranking_pb2 import Model
 from cdgrs_gateway.api.parts import Parts
 from cdgrs_gateway.backends import a_few_at_once
+from cdgrs_gateway.recommend.batching import chunks_of_like
 from cdgrs_gateway.recommend.context_cache import FetchedContexts
 from cdgrs_gateway.recommend.degradation import mark_missing
 from cdgrs_gateway.recommend.history import SavedAnswer
@@ -19,7 +19,7 @@ from cdgrs_gateway.recommend.prediction import predict
 from cdgrs_gateway.recommend.query import RecommendQuery
 
 _CONTEXT_SECONDS, _BATCH_CONTEXT_SECONDS = 3, 20
-_MEMBERS_A_CALL = 64  # A batch's call holds up a domain's other queries for as long as it takes.
+_ANSWER_ID_BYTES = 30
 
 
 class RecommendationService:
@@ -27,33 +27,46 @@ class RecommendationService:
         self._parts = parts
 
     async def Recommend(self, request: pb.RecommendRequest) -> pb.RecommendResponse:
-        directory = await self._parts.follower.current()
-        question = RecommendQuery(request, directory)
-        return (await self._answer([question], self._parts.follower.stale, _CONTEXT_SECONDS))[0]
+        query = RecommendQuery(request, await self._parts.follower.current())
+        stale = self._parts.follower.stale
+        (answer,) = await self._answer([query], stale, _CONTEXT_SECONDS)
+        if not stale:
+            self._save(query, answer)
+        return answer
 
     async def BatchRecommend(self, request: pb.BatchRecommendRequest) -> pb.BatchRecommendResponse:
         directory, stale = await self._parts.follower.current(), self._parts.follower.stale
-        questions = [
-            RecommendQuery(each, directory, f"requests[{i}].") for i, each in enumerate(request.requests)
+        queries = [
+            RecommendQuery(each, directory, f"requests[{i}].")
+            async for i, each in paced(enumerate(request.requests))
         ]
         answers: dict[RecommendQuery, pb.RecommendResponse] = {}
+        room = BatchRoom()
 
         async def answer(chunk: list[RecommendQuery]) -> None:
             answers.update(zip(chunk, await self._answer(chunk, stale, _BATCH_CONTEXT_SECONDS), strict=True))
+            for query in chunk:
+                room.require(answers[query].ByteSize() + _ANSWER_ID_BYTES)
 
-        await a_few_at_once(answer, _chunks_of_like(questions))
-        return pb.BatchRecommendResponse(responses=[answers[question] for question in questions])
+        await a_few_at_once(answer, chunks_of_like(queries))
+        for query in () if stale else queries:
+            self._save(query, answers[query])
+        return pb.BatchRecommendResponse(responses=[answers[query] for query in queries])
 
     async def Predict(self, request: pb.PredictRequest) -> pb.PredictResponse:
         return await predict(self._parts.backends, request)
 
     async def ListAnswers(self, request: pb.ListAnswersRequest) -> pb.ListAnswersResponse:
-        history, most = self._parts.history, request.page_size or DEFAULT_LIST_SIZE
-        if request.user_id:
-            answers = await history.of_user(request.user_id, most)
-        else:
-            answers = await history.of_group(request.group_id, most)
-        return pb.ListAnswersResponse(answers=map(answer_message, answers))
+        listing = f"answers {request.user_id}\n{request.group_id}".encode()
+        before = read_token("page_token", listing, request.page_token)[0] if request.page_token else ""
+        response, room = pb.ListAnswersResponse(), Room()
+        async for saved in self._parts.history.newest_first(request.user_id, request.group_id, before):
+            answer, answers = answer_message(saved), response.answers
+            if len(answers) == (request.page_size or DEFAULT_LIST_SIZE) or not room.take(answer.ByteSize()):
+                response.next_page_token = make_token(listing, [answers[-1].answer_id])
+                break
+            answers.append(answer)
+        return response
 
     async def SendFeedback(self, request: pb.SendFeedbackRequest) -> pb.SendFeedbackResponse:
         answer = await self._parts.history.find(request.answer_id)
@@ -76,32 +89,33 @@ class RecommendationService:
         return pb.SendFeedbackResponse(neighbor_count=reply.neighbor_count)
 
     async def _answer(
-        self, questions: Sequence[RecommendQuery], stale: bool, seconds: float
+        self, queries: Sequence[RecommendQuery], stale: bool, seconds: float
     ) -> list[pb.RecommendResponse]:
-        """Answer questions that need the same kind of context: fetch it, rank, page, save."""
+        """Answer queries of one kind: fetch their members' contexts, rank, and page."""
         parts = self._parts
-        domain, model, alone = _kind(questions[0])
-        user_ids = {user_id: None for question in questions for user_id in question.member_ids}
+        domain, model, alone = queries[0].kind
+        user_ids = {user_id: None for query in queries for user_id in query.member_ids}
         fetched = FetchedContexts({}) if alone else await parts.contexts.get(domain, user_ids, model, seconds)
 
         request = RankRequest()
-        for question in questions:
-            question.write_query(request.queries.add(), fetched.by_user)
+        for query in queries:
+            query.write_query(request.queries.add(), fetched.by_user)
         ranked = await parts.backends.domains[domain].call("Rank", request)
         parts.contexts.note_generation(domain, ranked.generation)
 
-        for question, ranking in zip(questions, ranked.rankings, strict=True):
-            answer, asked = ranking.answer, question.request
+        for query, ranking in zip(queries, ranked.rankings, strict=True):
+            answer = ranking.answer
             answer.domain = domain
             mark_missing(answer, fetched.unreachable, stale or fetched.stale or ranked.stale)
-            item_ids = [each.item_id for each in answer.recommendations]
             if ranking.more:
-                answer.next_page_token = question.next_page_token(item_ids)
-            if item_ids and not asked.brief and not stale:
-                answer.answer_id = parts.history.save(
-                    domain, question.member_ids, asked.group_id, item_ids, question.asked
-                )
+                answer.next_page_token = query.next_page_token(_item_ids(answer))
         return [ranking.answer for ranking in ranked.rankings]
+
+    def _save(self, query: RecommendQuery, answer: pb.RecommendResponse) -> None:
+        if answer.recommendations and not query.request.brief:
+            answer.answer_id = self._parts.history.save(
+                answer.domain, query.member_ids, query.request.group_id, _item_ids(answer), query.asked
+            )
 
 
 def answer_message(saved: SavedAnswer) -> pb.Answer:
@@ -116,16 +130,5 @@ def answer_message(saved: SavedAnswer) -> pb.Answer:
     return answer
 
 
-def _kind(question: RecommendQuery) -> tuple[str, Model.ValueType, bool]:
-    request = question.request
-    return request.domain, request.model, request.target_domain_only
-
-
-def _chunks_of_like(questions: Iterable[RecommendQuery]) -> Iterator[list[RecommendQuery]]:
-    chunks: defaultdict[object, list[RecommendQuery]] = defaultdict(list)
-    for question in questions:
-        chunk = chunks[_kind(question)]
-        chunk.append(question)
-        if sum(len(each.member_ids) for each in chunk) >= _MEMBERS_A_CALL:
-            yield chunks.pop(_kind(question))
-    yield from chunks.values()
+def _item_ids(answer: pb.RecommendResponse) -> list[str]:
+    return [each.item_id for each in answer.recommendations]

@@ -171,6 +171,16 @@ def _batch(at: str, batch: Any) -> None:
         )
 
 
+def _update(rows: str) -> Check:
+    """An update reads and writes as one step, so it cannot be stored in parts."""
+
+    def check(at: str, request: Any) -> None:
+        if request.update_fields:
+            check_count(rows, getattr(request, rows), limits.UPDATED_ROWS)
+
+    return check
+
+
 def _member_change(at: str, change: Any) -> None:
     if both := set(change.add_ids) & set(change.remove_ids):
         raise invalid("remove_ids", f"{checks.quote(min(both))} is in add_ids too")
@@ -215,6 +225,8 @@ _TOGETHER: dict[str, Check] = {
         at[:-1], request.member_ids, request.group_id
     ),
     "BatchRecommendRequest": _batch,
+    "PutItemsRequest": _update("items"),
+    "PutProfilesRequest": _update("profiles"),
     "Constraints": _constraints,
     "PredictRequest": lambda at, request: _parallel(at, request, "item_ids"),
     "ListAnswersRequest": _one_of("user_id", "group_id"),

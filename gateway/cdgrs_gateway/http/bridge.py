@@ -17,11 +17,11 @@ from grpc import StatusCode
 from cdgrs import limits
 from cdgrs.errors import CdgrsError, invalid
 from cdgrs.runtime.door import Door
+from cdgrs.runtime.pacing import by_size
 
 _JSON, _JSON_LINES = "application/json", "application/jsonl"
 _TAKEN_TYPES = (_JSON, _JSON_LINES, "application/x-ndjson")  # No form and no simple cross-site call has one.
 _READ_SECONDS = 60
-_INLINE_BYTES = 16 * 2**10
 
 _STATUSES = {
     StatusCode.INVALID_ARGUMENT: 400,
@@ -103,7 +103,7 @@ async def _send(request: web.Request, stream: web.StreamResponse, line: bytes) -
 
 async def _parse(body: bytes, message: Message) -> Message:
     try:
-        return await _sized(len(body), lambda: json_format.Parse(body.decode("utf-8-sig"), message))
+        return await by_size(len(body), lambda: json_format.Parse(body.decode("utf-8-sig"), message))
     except (json_format.ParseError, UnicodeError) as error:
         raise invalid("request", " ".join(str(error).split())) from None
 
@@ -114,9 +114,4 @@ async def _encode(message: Message) -> bytes:
             json_format.MessageToDict(message, always_print_fields_with_no_presence=True)
         ).encode()
 
-    return await _sized(message.ByteSize(), encode)
-
-
-async def _sized(size: int, convert: Callable[[], Any]) -> Any:
-    """Convert a large message in a thread: json_format is plain Python, and would hold up other calls."""
-    return convert() if size < _INLINE_BYTES else await asyncio.to_thread(convert)
+    return await by_size(message.ByteSize(), encode)

@@ -1,5 +1,6 @@
 """What a profile means for a query in one domain."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from cdgrs.v1.constraints_pb2 import Constraints
@@ -14,13 +15,14 @@ class ProfileNeeds(NamedTuple):
     required_tags: tuple[str, ...]
     preferences: bytes
 
-    def narrow(self, constraints: Constraints) -> None:
-        """Hold a group to this member's needs: the lowest budget, and all required tags."""
-        if self.budget is not None:
-            limited = constraints.HasField("max_price")
-            constraints.max_price = min(constraints.max_price, self.budget) if limited else self.budget
-        if self.required_tags:
-            constraints.all_tags[:] = sorted({*constraints.all_tags, *self.required_tags})
+
+def narrow(constraints: Constraints, members: Sequence[ProfileNeeds]) -> None:
+    """Hold a group to its members' needs: the lowest budget, and all required tags."""
+    if budgets := [needs.budget for needs in members if needs.budget is not None]:
+        asked = [constraints.max_price] if constraints.HasField("max_price") else []
+        constraints.max_price = min(asked + budgets)
+    if tags := {tag for needs in members for tag in needs.required_tags}:
+        constraints.all_tags[:] = tags.union(constraints.all_tags)
 
 
 def needs_of(profile: Profile, domain: str) -> ProfileNeeds:

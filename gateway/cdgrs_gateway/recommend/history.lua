@@ -4,12 +4,17 @@
 local prefix, forgotten, youngest, most = ARGV[1], ARGV[3], ARGV[4], tonumber(ARGV[5])
 local all, STEP, FORGOTTEN_SECONDS = prefix .. 'answers', 2000, 900
 
+-- Redis does nothing else meanwhile, so one run lets go of answers with only so many owners in all.
+local OWNERS_A_RUN, owners_seen, let_go = 5000, 0, 0
+
 local function remove(id)
+  let_go = let_go + 1
   local key = prefix .. 'answer:' .. id
   local stored = redis.call('GET', key)
   redis.call('ZREM', all, id)
   if not stored then return {{}, ''} end
   local answer = cmsgpack.unpack(stored)
+  owners_seen = owners_seen + #answer[1]
   for _, owner in ipairs(answer[1]) do redis.call('ZREM', prefix .. 'answers:' .. owner[1], id) end
   redis.call('DEL', key)
   return answer
@@ -43,13 +48,17 @@ if forgotten ~= '' then
       if owner[1] ~= forgotten then others[#others + 1] = owner end
     end
     save(id, others, answer[2])
+    if owners_seen >= OWNERS_A_RUN then break end
   end
-  return #ids
+  return let_go
 end
 
 local excess = math.max(redis.call('ZCARD', all) - most, redis.call('ZLEXCOUNT', all, '-', '(' .. youngest))
 excess = math.min(excess, STEP)
 if excess > 0 then
-  for _, id in ipairs(redis.call('ZRANGE', all, 0, excess - 1)) do remove(id) end
+  for _, id in ipairs(redis.call('ZRANGE', all, 0, excess - 1)) do
+    remove(id)
+    if owners_seen >= OWNERS_A_RUN then break end
+  end
 end
-return excess
+return let_go

@@ -4,7 +4,7 @@ import asyncio
 import re
 import secrets
 import time
-from collections.abc import Sequence
+from collections.abc import AsyncIterator, Sequence
 from contextlib import suppress
 from importlib.resources import files
 from typing import NamedTuple
@@ -21,7 +21,8 @@ _ID = re.compile(r"[0-9a-f]{28}")
 _TIME_DIGITS = 14
 _YOUNG_SECONDS = 2.0
 _EXPIRE_EVERY_SECONDS = 60
-_ANSWERS_A_STEP = 500
+_ANSWERS_A_READ = 50  # One can take 280 kB.
+_ITEMS_A_MEMBER = 20  # Saving so many item ids costs about as much as indexing one member.
 _CHANGE = files(__package__).joinpath("history.lua").read_text()
 
 
@@ -69,13 +70,26 @@ class AnswerHistory(WriteBehind[SavedAnswer]):
             await asyncio.sleep(DELAY_SECONDS / 4)
         return found[0]
 
-    async def of_user(self, user_id: str, most: int | None = None) -> list[SavedAnswer]:
-        """Return a user's answers, newest first."""
-        return await self._of(_user(user_id), self._oldest_id(), most)
+    async def newest_first(
+        self, user_id: str = "", group_id: str = "", before: str = ""
+    ) -> AsyncIterator[SavedAnswer]:
+        """Yield the answers of a user or else of a saved group, from the one before an answer id."""
+        await self.flush()
+        key = f"{self._store.prefix}answers:{_user(user_id) if user_id else _group(group_id)}"
+        while True:
+            async with self._store.reaching():
+                found = await self._store.redis.zrevrangebylex(
+                    key, f"({before}" if before else "+", f"[{self._oldest_id()}", 0, _ANSWERS_A_READ
+                )
+            answer_ids = [answer_id.decode() for answer_id in found]
+            for answer in await self._read(answer_ids):
+                yield answer
+            if len(answer_ids) < _ANSWERS_A_READ:
+                return
+            before = answer_ids[-1]
 
-    async def of_group(self, group_id: str, most: int) -> list[SavedAnswer]:
-        """Return a saved group's answers, newest first."""
-        return await self._of(_group(group_id), self._oldest_id(), most)
+    async def of_user(self, user_id: str) -> list[SavedAnswer]:
+        return [answer async for answer in self.newest_first(user_id)]
 
     async def forget(self, user_id: str) -> None:
         """Take a user out of every answer. The other members keep theirs."""
@@ -98,6 +112,9 @@ class AnswerHistory(WriteBehind[SavedAnswer]):
         while await self._change([], most) > 0:
             pass
 
+    def _cost(self, entry: SavedAnswer) -> int:
+        return len(entry.member_ids) + len(entry.item_ids) // _ITEMS_A_MEMBER
+
     async def _write(self, entries: list[SavedAnswer]) -> None:
         # Kept waiting, they would hold up exports and erasures, and outlive the mark of an erased member.
         with suppress(RedisFullError):
@@ -112,22 +129,10 @@ class AnswerHistory(WriteBehind[SavedAnswer]):
         arguments = (self._store.prefix, packed, forget, self._oldest_id(), most, time.time())
         return await self._store.run(_CHANGE, *arguments, even_if_full=not save)
 
-    async def _of(self, owner: str, oldest_id: str, most: int | None) -> list[SavedAnswer]:
-        await self.flush()
-        async with self._store.reaching():
-            ids = await self._store.redis.zrevrangebylex(
-                f"{self._store.prefix}answers:{owner}", "+", f"[{oldest_id}", 0, most or -1
-            )
-        return await self._read([answer_id.decode() for answer_id in ids])
-
     async def _read(self, answer_ids: list[str]) -> list[SavedAnswer]:
-        found = []
-        for start in range(0, len(answer_ids), _ANSWERS_A_STEP):
-            keys = [
-                f"{self._store.prefix}answer:{each}" for each in answer_ids[start : start + _ANSWERS_A_STEP]
-            ]
-            async with self._store.reaching():
-                found += await self._store.redis.mget(keys)
+        keys = [f"{self._store.prefix}answer:{each}" for each in answer_ids]
+        async with self._store.reaching():
+            found = await self._store.redis.mget(keys) if keys else []
         return [_decode(answer_id, each) for answer_id, each in zip(answer_ids, found, strict=True) if each]
 
     def _oldest_id(self) -> str:

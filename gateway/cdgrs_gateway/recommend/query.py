@@ -12,12 +12,16 @@ from cdgrs.v1.domain_service_pb2 import Query
 from cdgrs.v1.ranking_pb2 import MODEL_BLEND, STRATEGY_INFLUENCE
 from cdgrs.v1.recommendation_service_pb2 import RecommendRequest
 from cdgrs_gateway.people.directory import Directory
+from cdgrs_gateway.people.needs import narrow
 
 _DEFAULT_PAGE_SIZE = 10
 
 
 class RecommendQuery:
-    """A request with its members, profiles and earlier pages looked up. `at` prefixes fields in errors."""
+    """A request with its members, profiles and earlier pages looked up. `at` prefixes fields in errors.
+
+    Queries of one `kind` need the same contexts. `depth` counts the items of this page and the earlier ones.
+    """
 
     def __init__(self, request: RecommendRequest, directory: Directory, at: str = "") -> None:
         self.request = request
@@ -29,18 +33,18 @@ class RecommendQuery:
         self._weights = _weights(at + "member_weights", request.member_weights, self.member_ids)
         self._needs = [directory.needs(user_id, request.domain) for user_id in self.member_ids]
         self._identity = _identity(request, self.member_ids)
-        token = request.page_token
-        self._served = read_token(at + "page_token", self._identity, token) if token else []
+        self._at = at
+        self.kind = (request.domain, request.model, request.target_domain_only)
+        self._n_served = len(self._served())
+        self.depth = min(self._n_served + (request.page_size or _DEFAULT_PAGE_SIZE), limits.PAGING_DEPTH)
 
     def write_query(self, query: Query, contexts: Mapping[str, bytes]) -> None:
         """Fill in the domain's query."""
         request = self.request
-        query.page_size = min(
-            request.page_size or _DEFAULT_PAGE_SIZE, limits.PAGING_DEPTH - len(self._served)
-        )
+        query.page_size = self.depth - self._n_served
         query.model, query.strategy, query.brief = request.model, request.strategy, request.brief
         query.ignore_influence = request.ignore_influence or request.target_domain_only
-        query.served_item_ids.extend(self._served)
+        query.served_item_ids.extend(self._served())
         if request.HasField("constraints"):
             query.constraints.CopyFrom(request.constraints)
         for user_id, needs in zip(self.member_ids, self._needs, strict=True):
@@ -49,13 +53,18 @@ class RecommendQuery:
                 member.weight = self._weights[user_id]
             if needs is not None:
                 member.MergeFromString(needs.preferences)
-                if not request.ignore_needs:
-                    needs.narrow(query.constraints)
+        if not request.ignore_needs and any(self._needs):
+            narrow(query.constraints, [needs for needs in self._needs if needs])
 
     def next_page_token(self, item_ids: list[str]) -> str:
         """Return the token of the page after one with these items; there is none at the paging depth."""
-        served = self._served + item_ids
+        served = self._served() + item_ids
         return make_token(self._identity, served) if len(served) < limits.PAGING_DEPTH else ""
+
+    def _served(self) -> list[str]:
+        """Return the items of earlier pages. They are not kept: a batch's tokens can unpack to 250 MB."""
+        token = self.request.page_token
+        return read_token(self._at + "page_token", self._identity, token) if token else []
 
 
 def _weights(field: str, given: Mapping[str, float], member_ids: list[str]) -> dict[str, float]:

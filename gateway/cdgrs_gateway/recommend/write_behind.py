@@ -13,7 +13,7 @@ from cdgrs.runtime.server import in_background
 T = TypeVar("T")
 
 DELAY_SECONDS = 0.1
-_BATCH = 1_000
+_BATCH_COST = 2_000  # Redis does nothing else while it takes a batch.
 _BACKLOG = 20_000
 _LAST_FLUSH_SECONDS = 2
 
@@ -29,6 +29,9 @@ class WriteBehind(ABC, Generic[T]):
     @abstractmethod
     async def _write(self, entries: list[T]) -> None: ...
 
+    def _cost(self, entry: T) -> int:
+        return 1
+
     def _add(self, entry: T) -> None:
         self._waiting.append(entry)
         self._due.set()
@@ -36,14 +39,22 @@ class WriteBehind(ABC, Generic[T]):
     async def flush(self) -> None:
         """Write everything that was added before this call."""
         async with self._flushing:
-            for _ in range(0, len(self._waiting), _BATCH):
-                batch = [self._waiting.popleft() for _ in range(min(_BATCH, len(self._waiting)))]
+            due = len(self._waiting)
+            while due > 0 and (batch := self._next_batch()):
+                due -= len(batch)
                 try:
                     await self._write(batch)
                 except (CdgrsError, asyncio.CancelledError):
                     self._waiting = deque([*batch, *self._waiting], _BACKLOG)
                     self._due.set()
                     raise
+
+    def _next_batch(self) -> list[T]:
+        batch, cost = [], 0
+        while self._waiting and cost < _BATCH_COST:
+            batch.append(self._waiting.popleft())
+            cost += self._cost(batch[-1])
+        return batch
 
     @asynccontextmanager
     async def writing_behind(self) -> AsyncIterator[None]:

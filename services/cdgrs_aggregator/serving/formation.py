@@ -26,33 +26,30 @@ def form_groups(keys: np.ndarray, similar: PeerLists, threshold: float, max_size
     )
     similarities = np.bincount(places, similar.weights) / 2
     order = np.argsort(-similarities, kind="stable")[: np.count_nonzero(similarities >= threshold)]
-    edges = [divmod(pair, len(keys)) for pair in pairs[order].tolist()]
+    xs, ys = np.divmod(pairs[order], len(keys))
+    group_of = np.array(_join(len(keys), xs, ys, max_size))
 
-    groups = {user: Formed([user], 1.0) for user in range(len(keys))}
-    group_of = list(groups)
-    links: dict[int, dict[int, float]] = {user: {} for user in groups}  # The least pair across two groups.
-    for (x, y), similarity in zip(edges, similarities[order].tolist(), strict=True):
-        links[x][y] = links[y][x] = similarity
+    least, inside = np.ones(len(keys)), group_of[xs] == group_of[ys]
+    np.minimum.at(least, group_of[xs[inside]], similarities[order][inside])
+    return [
+        Formed(np.flatnonzero(group_of == group).tolist(), float(least[group]))
+        for group in np.unique(group_of)
+    ]
 
-    for x, y in edges:
+
+def _join(n_users: int, xs: np.ndarray, ys: np.ndarray, max_size: int) -> list[int]:
+    """Return each user's group. Sets of users are the bits of an integer, as links can number millions."""
+    members = [1 << user for user in range(n_users)]
+    linked_to_all = [0] * n_users
+    for x, y in zip(map(int, xs), map(int, ys), strict=True):
+        linked_to_all[x] |= members[y]
+        linked_to_all[y] |= members[x]
+
+    group_of = list(range(n_users))
+    for x, y in zip(xs, ys, strict=True):
         a, b = group_of[x], group_of[y]
-        if b not in links[a] or len(groups[a].members) + len(groups[b].members) > max_size:
-            continue
-        joining = groups.pop(b)
-        least = min(groups[a].similarity, joining.similarity, links[a][b])
-        groups[a] = Formed(groups[a].members + joining.members, least)
-        for member in joining.members:
-            group_of[member] = a
-        _join_links(links, a, b)
-    return list(groups.values())
-
-
-def _join_links(links: dict[int, dict[int, float]], a: int, b: int) -> None:
-    """Leave group a linked only to the groups that both a and b were linked to."""
-    of_a, of_b = links[a], links.pop(b)
-    for gone, others in ((a, of_a), (b, of_b)):
-        for other in others.keys() - {a, b}:
-            del links[other][gone]
-    links[a] = {other: min(of_a[other], of_b[other]) for other in of_a.keys() & of_b.keys()}
-    for other, least in links[a].items():
-        links[other][a] = least
+        if members[b] & linked_to_all[a] == members[b] and (members[a] | members[b]).bit_count() <= max_size:
+            members[a] |= members[b]
+            linked_to_all[a] &= linked_to_all[b]
+            group_of = [a if group == b else group for group in group_of]
+    return group_of

@@ -1,10 +1,14 @@
 """A group's answer, as its message."""
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 
+from cdgrs.paging import Room
+from cdgrs.runtime.pacing import Pacer
 from cdgrs.v1 import ranking_pb2 as pb
+from cdgrs.v1.domain_service_pb2 import Ranking
 from cdgrs.v1.recommendation_service_pb2 import RecommendResponse
 from cdgrs_domain.data import geography
 from cdgrs_domain.models.base import Basis
@@ -14,19 +18,43 @@ from cdgrs_domain.serving.groups.strategies import STRATEGIES
 from cdgrs_domain.serving.ranking import Answer, GroupQuery
 from cdgrs_domain.serving.reasons import find_reasons
 
+Entries = Sequence[pb.Recommendation]
+
+_ENTRIES_A_STEP = 100
 _BASES = {basis: pb.Basis.Value(f"BASIS_{basis.name}") for basis in Basis}
 _KINDS = {name.removeprefix("REASON_KIND_").lower(): number for name, number in pb.ReasonKind.items()}
 
 
-def write_answer(
-    response: RecommendResponse, domain: Domain, query: GroupQuery, answer: Answer, brief: bool
+async def write_ranking(
+    ranking: Ranking, domain: Domain, query: GroupQuery, answer: Answer, brief: bool
 ) -> None:
-    """Fill in a response."""
-    item_ids, (items, values) = domain.catalogue.ids.ids, answer.choice
+    """Fill in a ranking. A page that would not fit in a reply ends early, and has more to come."""
+    response, room, pacer = ranking.answer, Room(), Pacer()
+    ranking.more = answer.more
+    _add_members(response, query, answer)
+    response.removed.update(answer.removed)
+    entries, (items, values) = response.recommendations, answer.choice
     if STRATEGIES[query.strategy].in_stars:
         values = domain.scale.to_ratings(values)
-    for row, value in zip(items.tolist(), values.tolist(), strict=True):
-        response.recommendations.add(item_id=item_ids[row], score=value)
+    for start in range(0, len(items), _ENTRIES_A_STEP):
+        step, item_ids = slice(start, start + _ENTRIES_A_STEP), domain.catalogue.ids.ids
+        for row, value in zip(items[step].tolist(), values[step].tolist(), strict=True):
+            entries.add(item_id=item_ids[row], score=value)
+        if brief:  # Ids and scores always fit.
+            continue
+        added = entries[step]
+        _add_stars(added, domain, query, answer, items[step])
+        _add_reasons(added, domain, query, answer, items[step])
+        _add_places(added, domain, query, items[step])
+        for place, entry in enumerate(added, start):
+            if not room.take(entry.ByteSize()):
+                del entries[place:]
+                ranking.more = True
+                return
+        await pacer.give_way()
+
+
+def _add_members(response: RecommendResponse, query: GroupQuery, answer: Answer) -> None:
     for member, scored, weight in zip(
         query.members, answer.scored_members, answer.weights.tolist(), strict=True
     ):
@@ -35,20 +63,15 @@ def write_answer(
         response.members.add(
             user_id=member.user_id, weight=weight, bases=[_BASES[b] for b in scored.scoring.bases]
         )
-    response.removed.update(answer.removed)
-    if not brief and len(items):
-        _add_stars(response, domain, query, answer)
-        _add_reasons(response, domain, query, answer)
-        _add_places(response, domain, query, items)
 
 
-def _add_stars(response: RecommendResponse, domain: Domain, query: GroupQuery, answer: Answer) -> None:
+def _add_stars(
+    entries: Entries, domain: Domain, query: GroupQuery, answer: Answer, items: np.ndarray
+) -> None:
     user_ids = [member.user_id for member in query.members]
-    units = np.array([scored.stars(answer.choice.items) for scored in answer.scored_members])
+    units = np.array([scored.stars(items) for scored in answer.scored_members])
     known = [n for n, scored in enumerate(answer.scored_members) if scored.known]
-    for recommendation, stars in zip(
-        response.recommendations, domain.scale.to_ratings(units).T.tolist(), strict=True
-    ):
+    for recommendation, stars in zip(entries, domain.scale.to_ratings(units).T.tolist(), strict=True):
         ratings = recommendation.predicted_ratings
         for user_id, rating in zip(user_ids, stars, strict=True):
             ratings[user_id] = rating
@@ -56,17 +79,19 @@ def _add_stars(response: RecommendResponse, domain: Domain, query: GroupQuery, a
             recommendation.least_keen_member_id = user_ids[min(known, key=stars.__getitem__)]
 
 
-def _add_reasons(response: RecommendResponse, domain: Domain, query: GroupQuery, answer: Answer) -> None:
-    found = find_reasons(answer.group, answer.choice.items, domain.view().model(query.model).in_stars)
-    for recommendation, reasons in zip(response.recommendations, found, strict=True):
+def _add_reasons(
+    entries: Entries, domain: Domain, query: GroupQuery, answer: Answer, items: np.ndarray
+) -> None:
+    found = find_reasons(answer.group, items, domain.view().model(query.model).in_stars)
+    for recommendation, reasons in zip(entries, found, strict=True):
         for reason in reasons:
             (kind, source), share, words = reason
             text = reason.text(domain.name)
             recommendation.reasons.add(kind=_KINDS[kind], text=text, share=share, domain=source, words=words)
 
 
-def _add_places(response: RecommendResponse, domain: Domain, query: GroupQuery, items: np.ndarray) -> None:
-    catalogue, wanted, entries = domain.catalogue, query.constraints, response.recommendations
+def _add_places(entries: Entries, domain: Domain, query: GroupQuery, items: np.ndarray) -> None:
+    catalogue, wanted = domain.catalogue, query.constraints
     for entry, row in zip(entries, items.tolist(), strict=True):
         if row in catalogue.details:
             entry.item.CopyFrom(write_item(catalogue, row))

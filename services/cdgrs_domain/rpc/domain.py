@@ -1,22 +1,22 @@
 """DomainService: what the gateway and the aggregator ask."""
 
-import asyncio
-
 import numpy as np
 
 from cdgrs import context_wire as wire
+from cdgrs.paging import BatchRoom
+from cdgrs.runtime.pacing import paced
 from cdgrs.user_context import keys_of
 from cdgrs.v1 import domain_service_pb2 as pb
 from cdgrs_domain.data.storage.store import position_of
 from cdgrs_domain.models.item_stats import summarise
-from cdgrs_domain.rpc.answers import write_answer
+from cdgrs_domain.rpc.answers import write_ranking
 from cdgrs_domain.rpc.item_messages import find_item, write_stats
 from cdgrs_domain.rpc.neighborhoods import describe_users
 from cdgrs_domain.rpc.queries import MODELS, decode_context, read_query
 from cdgrs_domain.rpc.status import write_status
 from cdgrs_domain.serving.contributors import find_contributors
 from cdgrs_domain.serving.prediction import predict
-from cdgrs_domain.serving.ranking import rank
+from cdgrs_domain.serving.ranking import rank_in_turns
 from cdgrs_domain.serving.store import ServingStore
 
 
@@ -27,12 +27,11 @@ class DomainServicer:
     async def Rank(self, request: pb.RankRequest) -> pb.RankResponse:
         domain = await self._store.current()
         response = pb.RankResponse(generation=domain.published, stale=self._store.follower.stale)
-        for message in request.queries:
-            if response.rankings:
-                await asyncio.sleep(0)  # A batch does not hold up other callers.
-            query = read_query(message)
-            answer = rank(domain, query)
-            write_answer(response.rankings.add(more=answer.more).answer, domain, query, answer, message.brief)
+        room = BatchRoom()
+        async for message in paced(request.queries):
+            query, ranking = read_query(message), response.rankings.add()
+            await write_ranking(ranking, domain, query, await rank_in_turns(domain, query), message.brief)
+            room.require(ranking.ByteSize())
         return response
 
     async def Estimate(self, request: pb.EstimateRequest) -> pb.EstimateResponse:

@@ -20,7 +20,7 @@ class ItemServicer:
         if request.update_fields:
             counts = await self._store.update_items(items, set(request.update_fields), request)
         else:
-            counts = await self._store.put_items(items, request.request_id)
+            counts = await self._store.put_items(items, request.request_id, self._store.current)
         return pb.PutItemsResponse(counts=WriteCounts(**counts._asdict()))
 
     async def GetItem(self, request: pb.GetItemRequest) -> pb.GetItemResponse:

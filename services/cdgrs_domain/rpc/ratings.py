@@ -1,15 +1,19 @@
 """RatingService for one domain."""
 
 from collections.abc import AsyncIterator, Sequence
+from functools import partial
 from itertools import compress
 
 import numpy as np
 
 from cdgrs.errors import invalid
+from cdgrs.runtime.pacing import by_size
+from cdgrs.storage.bulk import CatchUp
 from cdgrs.v1 import rating_service_pb2 as pb
 from cdgrs.v1.write_pb2 import WriteCounts
 from cdgrs.visit_ids import described_id, given_micros, new_id
 from cdgrs_domain.data.storage.store import Rows
+from cdgrs_domain.rpc.rating_pages import rating_page
 from cdgrs_domain.serving.store import ServingStore
 
 _ROWS_A_MESSAGE = 5_000
@@ -21,14 +25,9 @@ class RatingServicer:
         self._store = store
 
     async def PutRatings(self, request: pb.PutRatingsRequest) -> pb.PutRatingsResponse:
-        ratings = request.ratings
-        rows = Rows(
-            [rating.user_id for rating in ratings],
-            [rating.item_id for rating in ratings],
-            np.array([rating.rating for rating in ratings]),
-            np.array([given_micros(rating) for rating in ratings], np.int64),
-        )
-        return pb.PutRatingsResponse(counts=await self._put(rows, "ratings[{}].rating", request.request_id))
+        rows = await by_size(request.ByteSize(), partial(_rating_rows, request.ratings))
+        counts = await self._put(rows, "ratings[{}].rating", request.request_id, self._store.current)
+        return pb.PutRatingsResponse(counts=counts)
 
     async def ImportRatings(
         self, requests: AsyncIterator[pb.ImportRatingsRequest]
@@ -38,29 +37,18 @@ class RatingServicer:
             ratings = np.array(columns.ratings)
             micros = np.array(columns.timestamp_micros or np.zeros(len(ratings)), np.int64)
             rows = Rows(columns.user_ids[:], columns.item_ids[:], ratings, micros)
-            yield pb.ImportRatingsResponse(
-                counts=await self._put(rows, "columns.ratings[{}]", request.request_id)
+            # Catching up after every part would rebuild the matrix each time, even when nobody asks.
+            counts = await self._put(
+                rows, "columns.ratings[{}]", request.request_id, self._store.follower.give_way
             )
+            yield pb.ImportRatingsResponse(counts=counts)
 
     async def DeleteRating(self, request: pb.DeleteRatingRequest) -> pb.DeleteRatingResponse:
         await self._store.delete_row([request.user_id], request.item_id, "", request.request_id)
         return pb.DeleteRatingResponse()
 
     async def ListRatings(self, request: pb.ListRatingsRequest) -> pb.ListRatingsResponse:
-        rows, response = (
-            await self._store.rows_of(request.user_id),
-            pb.ListRatingsResponse(domain=request.domain),
-        )
-        for n, item_id in enumerate(rows.item_ids):
-            entry: pb.Visit | pb.Rating
-            if np.isnan(rows.ratings[n]):
-                entry = response.visits.add(
-                    member_ids=[request.user_id], item_id=item_id, visit_id=rows.visit_ids[n]
-                )
-            else:
-                entry = response.ratings.add(user_id=request.user_id, item_id=item_id, rating=rows.ratings[n])
-            entry.timestamp.FromMicroseconds(int(rows.micros[n]))
-        return response
+        return await rating_page(request, await self._store.rows_of(request.user_id))
 
     async def ExportRatings(
         self, request: pb.ExportRatingsRequest
@@ -78,16 +66,8 @@ class RatingServicer:
                 yield pb.ExportRatingsResponse(columns=columns)
 
     async def PutVisits(self, request: pb.PutVisitsRequest) -> pb.PutVisitsResponse:
-        visits = [(visit, new_id(visit, request.request_id), _members(visit)) for visit in request.visits]
-        cells = [(member, visit, visit_id) for visit, visit_id, members in visits for member in members]
-        rows = Rows(
-            [member for member, _, _ in cells],
-            [visit.item_id for _, visit, _ in cells],
-            np.full(len(cells), np.nan),
-            np.array([given_micros(visit) for _, visit, _ in cells], np.int64),
-            [visit_id for _, _, visit_id in cells],
-        )
-        counts = await self._store.put_rows(rows, request.request_id)
+        rows = await by_size(request.ByteSize(), partial(_visit_rows, request))
+        counts = await self._store.put_rows(rows, request.request_id, self._store.current)
         return pb.PutVisitsResponse(counts=WriteCounts(**counts._asdict()))
 
     async def DeleteVisit(self, request: pb.DeleteVisitRequest) -> pb.DeleteVisitResponse:
@@ -114,11 +94,34 @@ class RatingServicer:
                 visit.timestamp.FromMicroseconds(micros)
             yield response
 
-    async def _put(self, rows: Rows, field: str, request_id: str) -> WriteCounts:
+    async def _put(self, rows: Rows, field: str, request_id: str, catch_up: CatchUp) -> WriteCounts:
         scale = await self._store.scale()
         if len(wrong := np.flatnonzero(~((rows.ratings >= scale.low) & (rows.ratings <= scale.high)))):
             raise invalid(field.format(wrong[0]), f"{rows.ratings[wrong[0]]:g} is outside the scale {scale}")
-        return WriteCounts(**(await self._store.put_rows(rows, request_id))._asdict())
+        return WriteCounts(**(await self._store.put_rows(rows, request_id, catch_up))._asdict())
+
+
+def _rating_rows(ratings: Sequence[pb.Rating]) -> Rows:
+    return Rows(
+        [rating.user_id for rating in ratings],
+        [rating.item_id for rating in ratings],
+        np.array([rating.rating for rating in ratings]),
+        np.array([given_micros(rating) for rating in ratings], np.int64),
+    )
+
+
+def _visit_rows(request: pb.PutVisitsRequest) -> Rows:
+    visits = [
+        (_members(visit), visit.item_id, given_micros(visit), new_id(visit, request.request_id))
+        for visit in request.visits
+    ]
+    return Rows(
+        [member for members, *_ in visits for member in members],
+        [item_id for members, item_id, _, _ in visits for _ in members],
+        np.full(sum(len(members) for members, *_ in visits), np.nan),
+        np.array([micros for members, _, micros, _ in visits for _ in members], np.int64),
+        [visit_id for members, *_, visit_id in visits for _ in members],
+    )
 
 
 def _members(visit: pb.Visit) -> Sequence[str]:

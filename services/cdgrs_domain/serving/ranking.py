@@ -1,11 +1,12 @@
 """A group's list: hear the members, filter the items, weigh the members, apply the strategy."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
+from cdgrs.runtime.pacing import in_turn, paced
 from cdgrs_domain.serving.domain import Domain, Member
 from cdgrs_domain.serving.filters import Constraints
 from cdgrs_domain.serving.groups.influence import influence
@@ -14,6 +15,9 @@ from cdgrs_domain.serving.groups.own_history import with_own_history
 from cdgrs_domain.serving.groups.scored_group import Choice, ScoredGroup
 from cdgrs_domain.serving.groups.strategies import STRATEGIES
 from cdgrs_domain.serving.scored_members import ScoredMember
+
+_LARGE_QUERY = 1_000_000  # members × items; some tens of milliseconds
+_ITEMS_A_PLACE = 100  # A fair strategy spends about as long on one place of its list as on scoring so many.
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,9 +42,27 @@ class Answer(NamedTuple):
 
 
 def rank(domain: Domain, query: GroupQuery) -> Answer:
-    scored_members = [
-        domain.scored(member, query.model, not query.ignore_influence) for member in query.members
-    ]
+    scored_members = [_score(domain, query, member) for member in query.members]
+    return _prepare(domain, query, scored_members)()
+
+
+async def rank_in_turns(domain: Domain, query: GroupQuery) -> Answer:
+    """The same, but a large query lets other callers through while it is worked on."""
+    n_items = len(domain.catalogue.listed)
+    if len(query.members) * (n_items + _ITEMS_A_PLACE * query.page_size) < _LARGE_QUERY:
+        return rank(domain, query)
+    scored_members = [_score(domain, query, member) async for member in paced(query.members)]
+    if len(domain.catalogue.listed) != n_items:  # Earlier members have no score for the new items.
+        scored_members = [_score(domain, query, member) for member in query.members]
+    return await in_turn(_prepare(domain, query, scored_members))
+
+
+def _score(domain: Domain, query: GroupQuery, member: Member) -> ScoredMember:
+    return domain.scored(member, query.model, not query.ignore_influence)
+
+
+def _prepare(domain: Domain, query: GroupQuery, scored_members: list[ScoredMember]) -> Callable[[], Answer]:
+    """Filter and weigh. Return the last step, the strategy, which no longer reads the domain."""
     model, item_filter = domain.view().model(query.model), domain.item_filter()
     allowed, removed = item_filter.apply(query.constraints, [scored.history for scored in scored_members])
     weights = _weights(query, scored_members)
@@ -55,10 +77,13 @@ def rank(domain: Domain, query: GroupQuery) -> Answer:
     group = ScoredGroup(
         speakers, guesses, scores, weights[weights > 0], _tiers(speakers, allowed), domain.tie_breaks()
     )
-    choice = STRATEGIES[query.strategy].choose(group, query.page_size)
-    return Answer(
-        choice, scored_members, weights, group, removed, int(np.count_nonzero(allowed)) > len(choice.items)
-    )
+
+    def choose() -> Answer:
+        choice = STRATEGIES[query.strategy].choose(group, query.page_size)
+        more = int(np.count_nonzero(allowed)) > len(choice.items)
+        return Answer(choice, scored_members, weights, group, removed, more)
+
+    return choose
 
 
 def _weights(query: GroupQuery, scored_members: Sequence[ScoredMember]) -> np.ndarray:

@@ -36,7 +36,7 @@ class _Api(
             timeout: The deadline of a call, in seconds. Streams, refresh and erasure have none.
         """
         connection = self._connection_class(address, key, tls_authority, timeout)
-        self._channels = connection.channels
+        self._connection = connection
         self.address = connection.address
         self.stubs = Stubs(connection)
 
@@ -48,7 +48,7 @@ class Client(_Api, BlockingMethods):
 
     def close(self) -> None:
         """Close the connection, which ends the calls that are under way."""
-        for channel in self._channels:
+        for channel in self._connection.channels:
             channel.close()
 
     def __enter__(self) -> Self:
@@ -65,7 +65,7 @@ class AsyncClient(_Api, AwaitedMethods):
 
     async def close(self) -> None:
         """Close the connection, which ends the calls that are under way."""
-        for channel in self._channels:
+        for channel in self._connection.channels:
             await channel.close()
 
     async def __aenter__(self) -> Self:

@@ -2,7 +2,7 @@
 
 import os
 import socket
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Generator
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -19,6 +19,10 @@ SYSTEM_AUTHORITIES = "system"
 _SILENCE_ALONE_MS = 5000
 _SILENCE_AMONG_SEVERAL_MS = 500
 _UPLOAD_BYTES = 16 * 2**10  # At 1 Mbit/s, a ping waits an eighth of a second behind this.
+
+
+Calls = Generator[Any, Any, Any]
+"""Several calls, written once for both clients: it yields what a stub returns, and is sent the reply."""
 
 
 class Channels(NamedTuple):
@@ -75,6 +79,15 @@ class Connection:
 
         return method
 
+    def complete(self, calls: Calls) -> Any:
+        """Make the calls in turn, and return their outcome."""
+        try:
+            reply = next(calls)
+            while True:
+                reply = calls.send(reply)
+        except StopIteration as end:
+            return end.value
+
     def _answer(self, send: Any, request: Any, **options: Any) -> Any:
         try:
             return send(request, **options)
@@ -95,6 +108,19 @@ class AsyncConnection(Connection):
     """Stands in for an asyncio gRPC channel under the generated stubs."""
 
     _grpc = grpc.aio
+
+    async def complete(self, calls: Calls) -> Any:
+        try:
+            call = next(calls)
+            while True:
+                try:
+                    reply = await call
+                except CdgrsError as error:
+                    call = calls.throw(error)
+                else:
+                    call = calls.send(reply)
+        except StopIteration as end:
+            return end.value
 
     async def _answer(self, send: Any, request: Any, **options: Any) -> Any:
         try:

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterable, Iterator
 from datetime import datetime
+from functools import partial
 
 from google.protobuf.timestamp_pb2 import Timestamp
 
 from cdgrs.client.arguments import Names, listed, new_request_id
+from cdgrs.client.parts import all_pages, all_visits
 from cdgrs.client.stubs import Methods, streaming, unary
 from cdgrs.v1 import rating_service_pb2 as pb
 
@@ -47,7 +49,8 @@ class RatingMethods(Methods):
     @unary
     def list_ratings(self, domain: str, user_id: str) -> pb.ListRatingsResponse:
         """Return what one user has rated and visited in a domain."""
-        return self.stubs.rating.ListRatings(pb.ListRatingsRequest(domain=domain, user_id=user_id))
+        request = pb.ListRatingsRequest(domain=domain, user_id=user_id)
+        return self._connection.complete(all_pages(self.stubs.rating.ListRatings, request))
 
     @streaming
     def import_ratings(
@@ -87,8 +90,8 @@ class RatingMethods(Methods):
 
     @unary
     def put_visits(self, domain: str, visits: Iterable[pb.Visit]) -> pb.PutVisitsResponse:
-        """Store all of the visits or none."""
-        return self._put_visits(domain, visits)
+        """Store visits, in several calls if they have more members in all than one takes."""
+        return self._connection.complete(all_visits(partial(self._put_visits, domain), list(visits)))
 
     def _put_visits(self, domain: str, visits: Iterable[pb.Visit]) -> pb.PutVisitsResponse:
         return self.stubs.rating.PutVisits(

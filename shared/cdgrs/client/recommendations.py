@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import Any, Unpack
 
 from cdgrs.client.arguments import Names, QueryOptions, enum_value, listed, query
+from cdgrs.client.parts import all_answers
 from cdgrs.client.stubs import Methods, unary
 from cdgrs.v1 import recommendation_service_pb2 as pb
 from cdgrs.v1.ranking_pb2 import Model
@@ -21,8 +22,8 @@ class RecommendationMethods(Methods):
 
     @unary
     def batch_recommend(self, queries: Iterable[pb.RecommendRequest]) -> pb.BatchRecommendResponse:
-        """Answer many queries, in one domain or several, with one call. `query` makes each."""
-        return self.stubs.recommendation.BatchRecommend(pb.BatchRecommendRequest(requests=queries))
+        """Answer queries of any domains, in as few calls as their answers fit in. `query` makes each."""
+        return self._connection.complete(all_answers(self.stubs.recommendation.BatchRecommend, list(queries)))
 
     @unary
     def predict(
@@ -48,11 +49,16 @@ class RecommendationMethods(Methods):
 
     @unary
     def list_answers(
-        self, user_id: str | None = None, *, group_id: str | None = None, page_size: int = 0
+        self,
+        user_id: str | None = None,
+        *,
+        group_id: str | None = None,
+        page_size: int = 0,
+        page_token: str = "",
     ) -> pb.ListAnswersResponse:
         """List the saved answers of a user or a saved group, newest first."""
         owner: dict[str, Any] = {"user_id": user_id, "group_id": group_id}
-        request = pb.ListAnswersRequest(**owner, page_size=page_size)
+        request = pb.ListAnswersRequest(**owner, page_size=page_size, page_token=page_token)
         return self.stubs.recommendation.ListAnswers(request)
 
     @unary

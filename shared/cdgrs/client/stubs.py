@@ -40,6 +40,7 @@ class Methods:
     """A part of a client. Each method returns what its stub returns, which may have to be awaited."""
 
     stubs: Stubs
+    _connection: Connection
 
 
 class BlockingMethods(Methods):

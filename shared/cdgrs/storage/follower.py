@@ -89,6 +89,11 @@ class Follower(Generic[S]):
             raise CdgrsError(self._failure.code, self._failure.message)
         return state
 
+    async def give_way(self) -> None:
+        """Wait for those who are catching up now, without catching up."""
+        async with self._lock:
+            pass
+
     async def follow(self) -> None:
         """Keep up between calls. It rests four times as long as it worked, to leave an import room."""
         while True:

@@ -1,14 +1,15 @@
 """Reading and writing a domain's records."""
 
-from collections.abc import AsyncIterator, Collection, Iterable, Sequence
+from collections import defaultdict
+from collections.abc import AsyncIterator, Collection, Iterable, Iterator, Sequence
 from functools import partial
-from itertools import groupby
 from typing import NamedTuple
 
 import msgpack
 import numpy as np
 
 from cdgrs.errors import not_ready, unavailable
+from cdgrs.storage.bulk import CatchUp, write_in_parts
 from cdgrs.storage.journal import NOW, Change, Counts, Head, Journal, Record, read_slot, slot_of
 from cdgrs.storage.revising import Revision, UpdateRequest, revise
 from cdgrs.storage.store import Store
@@ -49,15 +50,8 @@ class DomainStore:
             [Change(layout.SETTING, layout.SCALE, [layout.SCALE], [NOW + str(scale).encode()], counted=False)]
         )
 
-    async def put_rows(self, rows: Rows, request_id: str) -> Counts:
-        cells = np.empty(len(rows.ratings), layout.CELL)
-        cells["micros"], cells["rating"] = rows.micros, rows.ratings
-        values, fields = cells.view("V16").tolist(), _fields(rows.item_ids, rows.visit_ids)
-        changes, start = [], 0
-        for user_id, run in groupby(rows.user_ids):
-            own = slice(start, start := start + len(list(run)))
-            changes.append(Change(layout.USER, user_id, fields[own], values[own]))
-        return await self.journal.write(changes, request_id)
+    async def put_rows(self, rows: Rows, request_id: str, catch_up: CatchUp) -> Counts:
+        return await write_in_parts(self.journal, _user_changes(rows), request_id, catch_up)
 
     async def delete_row(self, user_ids: Iterable[str], item_id: str, visit_id: str, request_id: str) -> None:
         fields = _fields([item_id], [visit_id] if visit_id else ())
@@ -96,9 +90,9 @@ class DomainStore:
         async for records in self.journal.read(await self.journal.slots(layout.USER)):
             yield _rows(records)
 
-    async def put_items(self, items: Iterable[ItemWrite], request_id: str) -> Counts:
-        changes = [change for item in items for change in item_changes.putting(item)]
-        return await self.journal.write(changes, request_id)
+    async def put_items(self, items: Iterable[ItemWrite], request_id: str, catch_up: CatchUp) -> Counts:
+        changes = (change for item in items for change in item_changes.putting(item))
+        return await write_in_parts(self.journal, changes, request_id, catch_up)
 
     async def update_items(
         self, items: Iterable[ItemWrite], names: Collection[str], request: UpdateRequest
@@ -138,6 +132,18 @@ class DomainStore:
 def position_of(head: Head) -> bytes:
     """Return a point in the journal as other services hold it."""
     return msgpack.packb(head)
+
+
+def _user_changes(rows: Rows) -> Iterator[Change]:
+    """Yield one change for each user, so that a write in parts has replicas read no record twice."""
+    cells = np.empty(len(rows.ratings), layout.CELL)
+    cells["micros"], cells["rating"] = rows.micros, rows.ratings
+    values, fields = cells.view("V16").tolist(), _fields(rows.item_ids, rows.visit_ids)
+    rows_of: defaultdict[str, list[int]] = defaultdict(list)
+    for row, user_id in enumerate(rows.user_ids):
+        rows_of[user_id].append(row)
+    for user_id, own in rows_of.items():
+        yield Change(layout.USER, user_id, [fields[row] for row in own], [values[row] for row in own])
 
 
 def _fields(item_ids: Sequence[str], visit_ids: Sequence[str]) -> Sequence[str]:

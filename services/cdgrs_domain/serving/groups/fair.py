@@ -1,9 +1,12 @@
-"""The strategies that build a list item by item, for the members whom it has served least so far."""
+"""The strategies that build a list item by item, for the members whom it has served least so far.
+
+Gains are rounded to float32, which lets equal ones tie. The earlier candidate in the pool then wins.
+"""
 
 import dataclasses
-from collections.abc import Callable
 
 import numpy as np
+from numba import njit
 
 from cdgrs_domain.serving.groups.scored_group import Choice, ScoredGroup
 
@@ -20,15 +23,20 @@ def gfar(group: ScoredGroup, k: int) -> Choice:
     pool = _pool(group, tops, k)
     place = np.zeros(len(group.scores[0]), np.intp)
     place[pool] = np.arange(len(pool))
-    chances = np.zeros((len(tops), len(pool)))
-    for member, top in enumerate(tops):
-        points = k - 1 - np.arange(len(top))
-        chances[member, place[top]] = points / max(points.sum(), 1)
-
-    def gains(chosen: list[int]) -> np.ndarray:
-        return (len(tops) * group.weights * (1 - chances[:, chosen]).prod(axis=1)) @ chances
-
-    return _greedy(pool, gains, k)
+    # A member's top is a small part of the pool, so p is kept as one entry for each member and rank.
+    members = np.repeat(np.arange(len(tops)), len(tops[0]))
+    places, points = place[np.concatenate(tops)], k - 1 - np.arange(len(tops[0]))
+    chances = np.tile(points / max(points.sum(), 1), len(tops))
+    unserved = len(tops) * group.weights
+    chosen, values = np.zeros(min(k, len(pool)), np.intp), np.zeros(min(k, len(pool)), np.float32)
+    for step in range(len(chosen)):
+        gains = np.bincount(places, unserved[members] * chances, len(pool)).astype(np.float32)
+        gains[chosen[:step]] = -np.inf
+        best = chosen[step] = gains.argmax()
+        values[step] = gains[best]
+        served = np.flatnonzero(places == best)
+        unserved[members[served]] *= 1 - chances[served]
+    return Choice(pool[chosen], values)
 
 
 def ep_fuzzda(group: ScoredGroup, k: int) -> Choice:
@@ -40,14 +48,32 @@ def ep_fuzzda(group: ScoredGroup, k: int) -> Choice:
     """
     depth = max(k, _FUZZDA_POOL)
     pool = _pool(group, [group.top(scores, depth).items for scores in group.scores], depth)
-    scores = np.maximum(np.array([scores[pool] for scores in group.scores], np.float64), 0)
-    shares = np.outer(group.weights, scores.sum(axis=0))
+    scores = np.empty((len(pool), len(group.scores)))
+    for member, own in enumerate(group.scores):
+        scores[:, member] = np.maximum(own[pool], 0)
+    chosen, values = _share_out(scores, group.weights, min(k, len(pool)))
+    return Choice(pool[chosen], values)
 
-    def gains(chosen: list[int]) -> np.ndarray:
-        given = scores[:, chosen].sum(axis=1)
-        return (shares + (group.weights * given.sum() - given)[:, None]).clip(0, scores).sum(axis=0)
 
-    return _greedy(pool, gains, k)
+@njit(cache=True, nogil=True)
+def _share_out(scores: np.ndarray, weights: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray]:
+    """Choose among candidates × members. No gain exceeds a candidate's total score, so most are skipped."""
+    totals, given = scores.sum(axis=1), np.zeros(len(weights))
+    taken = np.zeros(len(scores), np.bool_)
+    chosen, values = np.zeros(k, np.intp), np.full(k, -np.inf, np.float32)
+    for step in range(k):
+        owed = weights * given.sum() - given
+        for candidate, total in enumerate(totals):
+            if taken[candidate] or np.float32(total) <= values[step]:
+                continue
+            gain = 0.0
+            for member, weight in enumerate(weights):
+                gain += min(max(weight * total + owed[member], 0.0), scores[candidate, member])
+            if np.float32(gain) > values[step]:
+                chosen[step], values[step] = candidate, gain
+        taken[chosen[step]] = True
+        given += scores[chosen[step]]
+    return chosen, values
 
 
 def _pool(group: ScoredGroup, tops: list[np.ndarray], depth: int) -> np.ndarray:
@@ -57,14 +83,3 @@ def _pool(group: ScoredGroup, tops: list[np.ndarray], depth: int) -> np.ndarray:
     wanted[np.concatenate([*tops, group.top(mean, depth).items])] = True
     narrowed = dataclasses.replace(group, tiers=[tier & wanted for tier in group.tiers])
     return narrowed.top(mean, len(mean)).items
-
-
-def _greedy(pool: np.ndarray, gains: Callable[[list[int]], np.ndarray], k: int) -> Choice:
-    chosen: list[int] = []
-    values = []
-    for _ in range(min(k, len(pool))):
-        gain = gains(chosen).astype(np.float32)  # Rounding lets equal gains tie.
-        gain[chosen] = -np.inf
-        chosen.append(int(gain.argmax()))
-        values.append(gain[chosen[-1]])
-    return Choice(pool[chosen], np.array(values))

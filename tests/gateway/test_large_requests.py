@@ -1,0 +1,133 @@
+"""Whatever the limits allow, a reply fits a stock client, and nothing is lost to make it fit."""
+
+import grpc
+import pytest
+
+from cdgrs import limits
+from cdgrs.client import AsyncClient, Client, Item, Profile, Visit, query
+from cdgrs.client.stubs import Stubs
+from cdgrs.v1.rating_service_pb2 import ListRatingsRequest, PutRatingsRequest, PutVisitsRequest, Rating
+from cdgrs.v1.recommendation_service_pb2 import BatchRecommendRequest, ListAnswersRequest
+from tests.gateway.town import ids, refused
+
+LONG, WIDE, BULK = "long", "wide", "bulk"
+
+
+def long_id(name):
+    return f"{name}-".ljust(limits.ID_BYTES, "x")
+
+
+MEMBERS = [long_id(f"member-{n}") for n in range(limits.GROUP_MEMBERS)]
+LONG_ITEMS = [f"long-{n}" for n in range(100)]
+WIDE_ITEMS = [long_id(n) for n in range(limits.PAGE_SIZE)]
+
+
+@pytest.fixture(scope="module")
+def cluster(start_module_cluster):
+    """Items with the longest descriptions, items with the longest ids, and a domain to write to."""
+    cluster = start_module_cluster([LONG, WIDE, BULK])
+    with Client(cluster.address) as client:
+        for half in (LONG_ITEMS[::2], LONG_ITEMS[1::2]):
+            client.put_items(LONG, [Item(item_id=i, description="-" * limits.TEXT_CHARACTERS) for i in half])
+        client.put_items(WIDE, [Item(item_id=item_id) for item_id in WIDE_ITEMS])
+    return cluster
+
+
+@pytest.fixture(scope="module")
+def client(cluster):
+    with Client(cluster.address) as client:
+        yield client
+
+
+@pytest.fixture(scope="module")
+def stock(cluster):
+    """Stubs on a channel with gRPC's own limit of 4 MiB."""
+    with grpc.insecure_channel(cluster.address, [("grpc.enable_http_proxy", 0)]) as channel:
+        yield Stubs(channel)
+
+
+def pages(send, request):
+    found = [send(request)]
+    while found[-1].next_page_token:
+        request.page_token = found[-1].next_page_token
+        found.append(send(request))
+    assert len(found) > 1
+    return found
+
+
+@pytest.mark.parametrize(("domain", "members"), [(LONG, ["a"]), (WIDE, MEMBERS)])
+def test_a_list_that_does_not_fit_goes_on_in_the_next_page(client, stock, domain, members):
+    whole = ids(client.recommend(domain, members, page_size=limits.PAGE_SIZE, brief=True))
+    found = pages(stock.recommendation.Recommend, query(domain, members, page_size=limits.PAGE_SIZE))
+    assert [item_id for page in found for item_id in ids(page)] == whole
+    assert sorted(whole) == sorted(LONG_ITEMS if domain == LONG else WIDE_ITEMS)
+
+
+@pytest.mark.parametrize("brief", [False, True])
+def test_a_batch_whose_answers_do_not_fit_is_refused_and_saves_nothing(client, brief):
+    asked = query(WIDE, "refused", page_size=limits.PAGE_SIZE, brief=brief)
+    with refused("INVALID_ARGUMENT", "^requests: .* 4 MiB"):
+        client.stubs.recommendation.BatchRecommend(BatchRecommendRequest(requests=[asked] * 20))
+    assert not client.list_answers("refused").answers
+
+
+async def test_both_clients_split_such_a_batch(cluster, client):
+    queries = [query(LONG, f"split-{n}", page_size=40 + n) for n in range(5)]
+    async with AsyncClient(cluster.address) as awaited:
+        replies = [client.batch_recommend(queries), await awaited.batch_recommend(queries)]
+    for reply in replies:
+        assert [len(answer.recommendations) for answer in reply.responses] == [40, 41, 42, 43, 44]
+
+
+def test_a_long_history_is_listed_and_exported_whole_in_pages(client, stock):
+    user, rated = long_id("busy"), sorted(map(long_id, range(7_000)))
+    client.put_ratings(BULK, [(user, item_id, 4) for item_id in rated])
+    client.put_visits(BULK, [Visit(member_ids=[user], item_id=item_id) for item_id in rated[::3]])
+    client.put_profiles([Profile(user_id=user, name="Busy")])
+    client.put_group("busy", [user])
+    answers = [client.recommend(WIDE, user, page_size=limits.PAGE_SIZE).answer_id for _ in range(18)][::-1]
+    client.send_feedback(answers[0], WIDE_ITEMS[0], "good")
+
+    listed = pages(stock.rating.ListRatings, ListRatingsRequest(domain=BULK, user_id=user))
+    assert [each.item_id for page in listed for each in page.ratings] == rated
+    assert [each.item_id for page in listed for each in page.visits] == rated[::3]
+    listed = pages(stock.recommendation.ListAnswers, ListAnswersRequest(user_id=user))
+    assert [each.answer_id for page in listed for each in page.answers] == answers
+
+
+def test_similar_items_that_do_not_fit_are_refused_with_the_number_that_does(client):
+    client.put_ratings(
+        LONG, [(f"u{u}", i, 3 + (u + n) % 3) for u in range(5) for n, i in enumerate(LONG_ITEMS)]
+    )
+    client.refresh()
+    with refused("INVALID_ARGUMENT", "^page_size: .* holds 62$"):
+        client.list_similar_items(LONG, LONG_ITEMS[0], page_size=100)
+    assert len(client.list_similar_items(LONG, LONG_ITEMS[0], page_size=62).items) == 62
+
+
+def test_too_many_visitors_are_refused_and_the_client_splits_them(client):
+    client.put_group("crowd", [f"visitor-{n}" for n in range(limits.GROUP_MEMBERS)])
+    visits = [
+        Visit(group_id="crowd", item_id=str(n)) for n in range(limits.BATCH_ROWS // limits.GROUP_MEMBERS + 1)
+    ]
+    with refused("INVALID_ARGUMENT", "^visits: .* 50000 members"):
+        client.stubs.rating.PutVisits(PutVisitsRequest(domain=BULK, visits=visits))
+    assert not client.list_ratings(BULK, "visitor-0").visits
+    assert client.put_visits(BULK, visits).counts.stored == len(visits) * limits.GROUP_MEMBERS
+
+
+def test_a_write_that_is_stored_in_parts_is_checked_whole_and_applied_once(client):
+    rows = [Rating(user_id=f"part-{n}", item_id="inn", rating=3) for n in range(6_000)]
+    with refused("INVALID_ARGUMENT", r"^ratings\[6000\]"):
+        client.put_ratings(BULK, [*rows, ("part-0", "inn", 99)])
+    assert not client.list_ratings(BULK, "part-0").ratings
+    request = PutRatingsRequest(domain=BULK, ratings=rows, request_id="in-parts")
+    assert client.stubs.rating.PutRatings(request).counts.stored == len(rows)
+    client.rate(BULK, "part-5999", "inn", 5)
+    assert client.stubs.rating.PutRatings(request).counts.stored == len(rows)
+    assert [client.list_ratings(BULK, f"part-{n}").ratings[0].rating for n in (0, 3_000, 5_999)] == [3, 3, 5]
+
+
+def test_an_update_of_too_many_rows_is_refused(client):
+    with refused("INVALID_ARGUMENT", "^items: 2001 entries"):
+        client.put_items(BULK, [Item(item_id="a")] * (limits.UPDATED_ROWS + 1), update_fields="price")
