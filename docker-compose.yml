@@ -49,6 +49,8 @@ services:
   redis:
     <<: *locked-down
     image: redis:7.2
+    # Redis never deletes a copy of the data that it was writing when it died. It would outlive erasures.
+    entrypoint: [sh, -c, 'rm -f /data/temp-* && exec "$$@"', sh]
     command: [redis-server, /secrets/redis.conf, --dir, /data, --appendonly, "yes", --appendfsync, always,
               --save, "", --crash-log-enabled, "no"]
     restart: unless-stopped

@@ -19,6 +19,8 @@ spec:
       containers:
         - name: redis
           image: redis:7.2
+          # Redis never deletes a copy of the data that it was writing when it died. It would outlive erasures.
+          command: [sh, -c, 'rm -f /data/temp-* && exec "$@"', sh]
           args: [redis-server, /secrets/redis.conf, --dir, /data, --appendonly, "yes", --appendfsync, always,
                  --save, "", --crash-log-enabled, "no"]
           ports:

@@ -1,5 +1,7 @@
 """`python -m cdgrs_gateway`: the public door of the cluster."""
 
+from functools import partial
+
 from cdgrs import limits
 from cdgrs.names import GATEWAY
 from cdgrs.runtime.door import Door
@@ -9,10 +11,12 @@ from cdgrs.storage.journal import Journal
 from cdgrs.storage.store import Store
 from cdgrs_gateway.api import public_services
 from cdgrs_gateway.api.access import key_authorizer
+from cdgrs_gateway.api.closing import closed_during_restore
 from cdgrs_gateway.api.parts import Parts
 from cdgrs_gateway.backends import Backends
 from cdgrs_gateway.http.server import serving_http
-from cdgrs_gateway.lifecycle.erasure import Eraser
+from cdgrs_gateway.lifecycle.erasure import Eraser, forget_in_gateway
+from cdgrs_gateway.lifecycle.stores import Stores
 from cdgrs_gateway.people import directory
 from cdgrs_gateway.recommend.context_cache import ContextCache
 from cdgrs_gateway.recommend.history import AnswerHistory
@@ -31,8 +35,10 @@ async def serve(settings: GatewaySettings) -> None:
     await follower.start()
     invalidator = Invalidator(journal, context)
     history = AnswerHistory(store, settings.history_seconds, settings.history_answers)
-    eraser = Eraser(backends, follower, history, invalidator)
-    services = public_services(Parts(backends, follower, context, invalidator, history, eraser))
+    stores = Stores(settings, store, backends, partial(forget_in_gateway, follower, history))
+    eraser = Eraser(stores, follower, invalidator, settings.accept_unerased_files)
+    parts = Parts(backends, follower, context, invalidator, history, stores, eraser)
+    services = closed_during_restore(public_services(parts), follower)
     door = Door(key_authorizer(settings), settings.max_in_flight)
     # They end in reverse order: calls drain first, then what they left to write behind is written.
     async with (
@@ -40,6 +46,7 @@ async def serve(settings: GatewaySettings) -> None:
             follower.follow,
             WriterWatch(backends, context).follow,
             eraser.retry_forever,
+            stores.note_domains_elsewhere,
             history.expire_forever,
         ),
         history.writing_behind(),

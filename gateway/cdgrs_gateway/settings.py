@@ -18,6 +18,8 @@ class GatewaySettings(ClusterSettings):
     admin_keys: SecretStr = SecretStr("")
     history_seconds: float = Field(7 * 86_400, gt=0, le=1e9)
     history_answers: int = Field(100_000, ge=1)
+    retired_domains: list[str] = Field(default_factory=list)
+    accept_unerased_files: bool = False
 
     @property
     def keys(self) -> list[list[str]]:

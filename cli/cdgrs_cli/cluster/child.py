@@ -7,7 +7,7 @@ import signal
 import subprocess
 import threading
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -31,6 +31,7 @@ class Child:
     metrics_address: str = ""
     http_address: str = ""
     process_group: int = 0
+    before_start: Callable[[], None] = lambda: None
 
     def __post_init__(self) -> None:
         self._process: subprocess.Popen[bytes] | None = None
@@ -54,6 +55,7 @@ class Child:
         with self._lock:
             self._wanted = True
             if self._process is None or self.status is not None:
+                self.before_start()
                 with self.log.open("ab") as output:
                     self._process = subprocess.Popen(
                         self.command,

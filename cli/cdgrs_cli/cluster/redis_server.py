@@ -47,7 +47,14 @@ def redis_child(folder: Path, log: Path, address: str, env: Mapping[str, str]) -
     file = folder / "redis.conf"
     file.touch(0o600)
     file.write_text("".join(f"{name} {_quoted(value)}\n" for name, value in config.items()))
-    return Child(REDIS, [find_redis(), str(file)], env, log, address), url
+    command = [find_redis(), str(file)]
+    return Child(REDIS, command, env, log, address, before_start=lambda: _delete_drafts(folder)), url
+
+
+def _delete_drafts(folder: Path) -> None:
+    """Redis never deletes a copy of the data that it was writing when it died. It would outlive erasures."""
+    for draft in folder.glob("temp-*"):
+        draft.unlink(missing_ok=True)
 
 
 def find_redis() -> str:

@@ -1,5 +1,6 @@
 """`cdgrs status`, `cdgrs refresh` and `cdgrs user`."""
 
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -8,13 +9,14 @@ from cdgrs_cli.options import Json, User, option
 from cdgrs_cli.terminal import note, print_json, printable, progress, report
 
 if TYPE_CHECKING:
+    from cdgrs.v1.admin_service_pb2 import ErasureObstacle
     from cdgrs.v1.status_pb2 import DomainStatus, RefreshStatus
 
 
 def status(as_json: Json = False) -> None:
-    """Show the state of every service. Exits with 1 if one does not answer."""
+    """Show the state of every service. Exits with 1 if one does not answer, or a restore is unfinished."""
     from cdgrs.client import Client
-    from cdgrs.errors import unavailable
+    from cdgrs.errors import not_ready, unavailable
 
     with Client() as client:
         state = client.get_status()
@@ -24,10 +26,14 @@ def status(as_json: Json = False) -> None:
         print(
             f"\nProfiles {state.profiles}, groups {state.groups}, pending erasures {state.pending_erasures}"
         )
+        if state.erasure_obstacles:
+            print(printable(f"Erasures wait: {_reasons(state.erasure_obstacles)}"))
         if state.HasField("refresh"):
             print(printable(f"Refresh: {_refresh_summary(state.refresh)}"))
     if state.unreachable:
         raise unavailable(f"no answer from {', '.join(state.unreachable)}")
+    if state.unfinished_restore:
+        raise not_ready("a restore is running or was interrupted, so these counts are partial")
 
 
 def _domain_row(domain: "DomainStatus") -> list[object]:
@@ -83,11 +89,19 @@ def export_user(user: User) -> None:
 def erase_user(
     user: User, yes: Annotated[bool, option("--yes", "-y", help="Do not ask first.")] = False
 ) -> None:
-    """Remove one user from every service and from Redis's files, for good."""
+    """Remove one user from every service and Redis's files, for good. Exits with 1 if you must act."""
     from cdgrs.client import Client
+    from cdgrs.errors import not_ready
 
     if not yes:
         typer.confirm(f"Erase all data of {user!r}?", abort=True, err=True)
     with Client() as client:
-        pending = client.erase_user(user).pending
-    note(f"The erasure completes when these return: {', '.join(pending)}" if pending else "Erased.")
+        obstacles = client.erase_user(user).obstacles
+    if any(obstacle.needs_action for obstacle in obstacles):
+        raise not_ready(f"the erasure is pending: {_reasons(obstacles)}, then run this again")
+    note(f"The erasure is pending, and will end by itself: {_reasons(obstacles)}" if obstacles else "Erased.")
+
+
+def _reasons(obstacles: Iterable["ErasureObstacle"]) -> str:
+    lasting_last = sorted(obstacles, key=lambda obstacle: obstacle.needs_action)
+    return "; ".join(obstacle.reason for obstacle in lasting_last)

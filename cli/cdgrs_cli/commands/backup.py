@@ -19,14 +19,27 @@ def backup(file: Annotated[Path, typer.Argument(help="The file to write.")]) -> 
 
 
 def restore(
-    file: Annotated[Path, typer.Argument(exists=True, dir_okay=False, help="What `cdgrs backup` wrote.")],
+    file: Annotated[
+        Path | None, typer.Argument(exists=True, dir_okay=False, help="What `cdgrs backup` wrote.")
+    ] = None,
+    abandon: Annotated[
+        bool, typer.Option("--abandon", help="Give up an unfinished restore, and remove what it loaded.")
+    ] = False,
 ) -> None:
-    """Fill an empty cluster, which has the same domains, from a backup."""
+    """Fill an empty cluster, which has the same domains, from a backup. If interrupted, run it again."""
     from cdgrs.client import Client
+    from cdgrs.errors import invalid
+    from cdgrs.v1.admin_service_pb2 import AbandonRestoreRequest
     from cdgrs_cli.cluster.archive import read_archive
 
+    if abandon == (file is not None):
+        raise invalid("restore", "give either a file or --abandon")
+    if file is None:
+        with Client() as client:
+            client.stubs.admin.AbandonRestore(AbandonRestoreRequest())
+        return note("The restore is given up, and what it loaded is removed.")
     for _ in read_archive(file):  # Nothing is sent unless the whole file is sound.
         pass
     with Client() as client:
         client.restore(read_archive(file))
-    note(f"Restored {file}.")
+    return note(f"Restored {file}.")

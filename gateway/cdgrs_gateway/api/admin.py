@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import AsyncIterator
 
+from cdgrs.errors import not_ready
 from cdgrs.names import AGGREGATOR, REDIS
 from cdgrs.v1 import admin_service_pb2 as pb
 from cdgrs.v1.aggregator_service_pb2 import DescribeRefreshRequest, DescribeUserRequest, RunRefreshRequest
@@ -12,7 +13,8 @@ from cdgrs.v1.status_pb2 import DomainStatus
 from cdgrs_gateway.api.parts import Parts
 from cdgrs_gateway.api.recommendations import answer_message
 from cdgrs_gateway.backends import a_few_at_once, ask_each
-from cdgrs_gateway.lifecycle import backup
+from cdgrs_gateway.lifecycle import backup, restore
+from cdgrs_gateway.lifecycle.erasure import Obstacles
 
 _STATUS_SECONDS = 5
 
@@ -46,6 +48,8 @@ class AdminService:
             profiles=len(directory.profiles.rows),
             groups=len(directory.groups.rows),
             pending_erasures=len(directory.chores),
+            erasure_obstacles=_obstacle_messages(self._parts.eraser.obstacles),
+            unfinished_restore=bool(directory.unfinished_loads),
         )
         if (
             self._parts.follower.stale
@@ -62,8 +66,14 @@ class AdminService:
         return pb.RefreshResponse(refresh=reply.refresh)
 
     async def ExportUser(self, request: pb.ExportUserRequest) -> pb.ExportUserResponse:
-        """It fails rather than leave out what a service that is away holds."""
+        """It fails rather than leave out what a service that is away, or a domain that is left out, holds."""
         user_id = request.user_id
+        await self._parts.stores.check_all_in_reach()
+        for domain, store in (await self._parts.stores.unserved()).items():
+            if await store.holds(user_id):
+                raise not_ready(
+                    f"the domain {domain} holds data of this user and is left out. Serve it again"
+                )
         directory = await self._parts.follower.certain()
         export = pb.ExportUserResponse(profile=directory.profile(user_id))
         for group_id in directory.group_ids_of(user_id):
@@ -86,12 +96,30 @@ class AdminService:
         return export
 
     async def EraseUser(self, request: pb.EraseUserRequest) -> pb.EraseUserResponse:
-        return pb.EraseUserResponse(pending=await self._parts.eraser.erase(request.user_id))
+        obstacles = await self._parts.eraser.erase(request.user_id)
+        return pb.EraseUserResponse(pending=sorted(obstacles), obstacles=_obstacle_messages(obstacles))
 
     async def Backup(self, request: pb.BackupRequest) -> AsyncIterator[pb.BackupResponse]:
-        async for service, chunk in backup.back_up(self._parts):
+        await self._parts.history.flush()
+        async for service, chunk in backup.back_up(self._parts.stores):
             yield pb.BackupResponse(part=pb.BackupPart(service=service, chunk=chunk))
 
     async def Restore(self, requests: AsyncIterator[pb.RestoreRequest]) -> pb.RestoreResponse:
-        await backup.restore(self._parts, ((each.part.service, each.part.chunk) async for each in requests))
+        await restore.restore(self._parts, ((each.part.service, each.part.chunk) async for each in requests))
         return pb.RestoreResponse()
+
+    async def AbandonRestore(self, request: pb.AbandonRestoreRequest) -> pb.AbandonRestoreResponse:
+        await restore.abandon(self._parts)
+        return pb.AbandonRestoreResponse()
+
+
+def _obstacle_messages(obstacles: Obstacles) -> list[pb.ErasureObstacle]:
+    """Services that share a Redis meet the same obstacle, which is then told once."""
+    return [
+        pb.ErasureObstacle(
+            services=sorted(service for service, met in obstacles.items() if met == obstacle),
+            reason=obstacle.reason,
+            needs_action=obstacle.needs_action,
+        )
+        for obstacle in sorted(set(obstacles.values()))
+    ]

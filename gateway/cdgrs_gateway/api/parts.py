@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from cdgrs.storage.follower import Follower
 from cdgrs_gateway.backends import Backends
 from cdgrs_gateway.lifecycle.erasure import Eraser
+from cdgrs_gateway.lifecycle.stores import Stores
 from cdgrs_gateway.people.directory import Directory
 from cdgrs_gateway.recommend.context_cache import ContextCache
 from cdgrs_gateway.recommend.history import AnswerHistory
@@ -18,4 +19,5 @@ class Parts:
     contexts: ContextCache
     invalidator: Invalidator
     history: AnswerHistory
+    stores: Stores
     eraser: Eraser

@@ -1,4 +1,4 @@
-"""The gateway's own records in memory: profiles, saved groups and unfinished erasures."""
+"""The gateway's own records in memory: profiles, saved groups, and unfinished erasures and restores."""
 
 from collections.abc import Callable, Iterable
 from typing import Generic, NamedTuple, TypeVar
@@ -12,7 +12,8 @@ from cdgrs_gateway.people.needs import ProfileNeeds, needs_of
 
 T = TypeVar("T")
 
-PROFILE, GROUP, ERASURE, COMPACTION = KINDS = ("profile", "group", "erasure", "compaction")
+KINDS = ("profile", "group", "erasure", "compaction", "restore")
+PROFILE, GROUP, ERASURE, COMPACTION, RESTORE = KINDS
 USER_CHANGED, EVERYONE_CHANGED = "user-changed", "everyone-changed"  # These are logged, never stored.
 
 # Each member is a field of the group's record, so that changes made at the same time all take effect.
@@ -60,6 +61,7 @@ class Directory:
         self.profiles: ById[StoredProfile] = ById()
         self.groups: ById[SavedGroup] = ById()
         self.chores: dict[tuple[str, int], str] = {}
+        self.unfinished_loads: list[str] = []
         self._drop_contexts = drop_contexts
         drop_contexts(None)  # A new state follows a gap in the log, which may have named anyone.
 
@@ -89,6 +91,10 @@ class Directory:
     def group_ids_of(self, user_id: str) -> list[str]:
         return sorted(name for name, group in self.groups.rows.items() if user_id in group.member_ids)
 
+    def chores_of(self, kind: str) -> list[str]:
+        """Return the names of the erasures, or of the compactions."""
+        return [name for (each, _), name in self.chores.items() if each == kind]
+
     def take(self, records: list[Record]) -> None:
         for record in records:
             if record.kind == USER_CHANGED:
@@ -99,6 +105,8 @@ class Directory:
                 self._take_profile(record)
             elif record.kind == GROUP:
                 self._take_group(record)
+            elif record.kind == RESTORE:
+                self.unfinished_loads = list(record.payloads())
             elif record.fields:
                 self.chores[record.kind, record.key] = record.name
             else:

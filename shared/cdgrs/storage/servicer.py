@@ -2,7 +2,9 @@
 
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 
-from cdgrs.storage import upkeep
+from cdgrs.storage.compaction import Compactor
+from cdgrs.storage.dump import dump
+from cdgrs.storage.loading import Loader
 from cdgrs.storage.store import Store
 from cdgrs.v1 import store_service_pb2 as pb
 
@@ -18,22 +20,40 @@ class StoreServicer:
         forget: Callable[[str], Awaitable[None]],
     ) -> None:
         self._store = store
-        self._user_kinds = user_kinds
+        self._loader = Loader(store, user_kinds)
+        self._compactor = Compactor(store)
         self._derived_kinds = derived_kinds
         self._forget = forget
 
     async def DumpStore(self, request: pb.DumpStoreRequest) -> AsyncIterator[pb.DumpStoreResponse]:
-        async for chunk in upkeep.dump(self._store, self._derived_kinds):
+        async for chunk in dump(self._store, self._derived_kinds):
             yield pb.DumpStoreResponse(chunk=chunk)
 
-    async def LoadStore(self, requests: AsyncIterator[pb.LoadStoreRequest]) -> pb.LoadStoreResponse:
-        await upkeep.load(self._store, self._user_kinds, (request.chunk async for request in requests))
-        return pb.LoadStoreResponse()
+    async def CheckEmpty(self, request: pb.CheckEmptyRequest) -> pb.CheckEmptyResponse:
+        await self._loader.check_empty(request.unfinished_load_ids)
+        return pb.CheckEmptyResponse()
+
+    async def BeginLoad(self, request: pb.BeginLoadRequest) -> pb.BeginLoadResponse:
+        await self._loader.begin(request.load_id)
+        return pb.BeginLoadResponse()
+
+    async def StageChunk(self, request: pb.StageChunkRequest) -> pb.StageChunkResponse:
+        await self._loader.stage(request.load_id, request.number, request.chunk)
+        return pb.StageChunkResponse()
+
+    async def FinishLoad(self, request: pb.FinishLoadRequest) -> pb.FinishLoadResponse:
+        await self._loader.finish(request.load_id, request.chunks, request.unfinished_load_ids)
+        return pb.FinishLoadResponse()
+
+    async def UndoLoads(self, request: pb.UndoLoadsRequest) -> pb.UndoLoadsResponse:
+        await self._loader.undo(request.load_ids)
+        return pb.UndoLoadsResponse()
 
     async def ForgetUser(self, request: pb.ForgetUserRequest) -> pb.ForgetUserResponse:
         await self._forget(request.user_id)
         return pb.ForgetUserResponse()
 
     async def CompactStore(self, request: pb.CompactStoreRequest) -> pb.CompactStoreResponse:
-        await upkeep.compact(self._store)
+        if obstacle := await self._compactor.compact(request.compaction_id):
+            return pb.CompactStoreResponse(obstacle=obstacle.reason, needs_action=obstacle.needs_action)
         return pb.CompactStoreResponse()

@@ -52,12 +52,16 @@ class GetStatusResponse(_message.Message):
     PROFILES_FIELD_NUMBER: _builtins.int
     GROUPS_FIELD_NUMBER: _builtins.int
     PENDING_ERASURES_FIELD_NUMBER: _builtins.int
+    ERASURE_OBSTACLES_FIELD_NUMBER: _builtins.int
+    UNFINISHED_RESTORE_FIELD_NUMBER: _builtins.int
     profiles: _builtins.int
     """Stored profiles."""
     groups: _builtins.int
     """Saved groups."""
     pending_erasures: _builtins.int
-    """Erasures that wait for a service to return."""
+    """Erasures that are not yet done everywhere."""
+    unfinished_restore: _builtins.bool
+    """Whether a restore is running or was interrupted. The counts are then partial, and other calls are refused."""
     @_builtins.property
     def domains(self) -> _containers.RepeatedCompositeFieldContainer[_status_pb2.DomainStatus]:
         """Every configured domain."""
@@ -70,6 +74,10 @@ class GetStatusResponse(_message.Message):
     def unreachable(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """The services that did not answer: domains' names, "aggregator" or "redis"."""
 
+    @_builtins.property
+    def erasure_obstacles(self) -> _containers.RepeatedCompositeFieldContainer[Global___ErasureObstacle]:
+        """What they wait for, as this gateway last found."""
+
     def __init__(
         self,
         *,
@@ -79,10 +87,12 @@ class GetStatusResponse(_message.Message):
         profiles: _builtins.int = ...,
         groups: _builtins.int = ...,
         pending_erasures: _builtins.int = ...,
+        erasure_obstacles: _abc.Iterable[Global___ErasureObstacle] | None = ...,
+        unfinished_restore: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["refresh", b"refresh"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["domains", b"domains", "groups", b"groups", "pending_erasures", b"pending_erasures", "profiles", b"profiles", "refresh", b"refresh", "unreachable", b"unreachable"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["domains", b"domains", "erasure_obstacles", b"erasure_obstacles", "groups", b"groups", "pending_erasures", b"pending_erasures", "profiles", b"profiles", "refresh", b"refresh", "unfinished_restore", b"unfinished_restore", "unreachable", b"unreachable"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -232,22 +242,60 @@ class EraseUserResponse(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     PENDING_FIELD_NUMBER: _builtins.int
+    OBSTACLES_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def pending(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """The services that have yet to erase the user. The gateway keeps asking them. Empty when all is done."""
+
+    @_builtins.property
+    def obstacles(self) -> _containers.RepeatedCompositeFieldContainer[Global___ErasureObstacle]:
+        """Why they have not."""
 
     def __init__(
         self,
         *,
         pending: _abc.Iterable[_builtins.str] | None = ...,
+        obstacles: _abc.Iterable[Global___ErasureObstacle] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["pending", b"pending"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["obstacles", b"obstacles", "pending", b"pending"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___EraseUserResponse: _TypeAlias = EraseUserResponse  # noqa: Y015
+
+@_typing.final
+class ErasureObstacle(_message.Message):
+    """Something that keeps an erasure from ending."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SERVICES_FIELD_NUMBER: _builtins.int
+    REASON_FIELD_NUMBER: _builtins.int
+    NEEDS_ACTION_FIELD_NUMBER: _builtins.int
+    reason: _builtins.str
+    """What it is and, if someone has to act, what to do."""
+    needs_action: _builtins.bool
+    """Whether it lasts until someone acts. Otherwise it is an outage."""
+    @_builtins.property
+    def services(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The services that it holds up."""
+
+    def __init__(
+        self,
+        *,
+        services: _abc.Iterable[_builtins.str] | None = ...,
+        reason: _builtins.str = ...,
+        needs_action: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["needs_action", b"needs_action", "reason", b"reason", "services", b"services"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ErasureObstacle: _TypeAlias = ErasureObstacle  # noqa: Y015
 
 @_typing.final
 class BackupRequest(_message.Message):
@@ -275,7 +323,7 @@ class BackupPart(_message.Message):
     SERVICE_FIELD_NUMBER: _builtins.int
     CHUNK_FIELD_NUMBER: _builtins.int
     service: _builtins.str
-    """The service that it belongs to: a domain's name, "aggregator" or "gateway"."""
+    """The service that it belongs to: a domain's name, "aggregator", "gateway", or "unserved:" and a domain's name."""
     chunk: _builtins.bytes
     """Opaque to the caller."""
     def __init__(
@@ -356,3 +404,37 @@ class RestoreResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___RestoreResponse: _TypeAlias = RestoreResponse  # noqa: Y015
+
+@_typing.final
+class AbandonRestoreRequest(_message.Message):
+    """Asks to give up a restore."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___AbandonRestoreRequest: _TypeAlias = AbandonRestoreRequest  # noqa: Y015
+
+@_typing.final
+class AbandonRestoreResponse(_message.Message):
+    """The cluster takes calls again."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___AbandonRestoreResponse: _TypeAlias = AbandonRestoreResponse  # noqa: Y015

@@ -65,6 +65,11 @@ class AdminServiceStub:
                 request_serializer=cdgrs_dot_v1_dot_admin__service__pb2.RestoreRequest.SerializeToString,
                 response_deserializer=cdgrs_dot_v1_dot_admin__service__pb2.RestoreResponse.FromString,
                 _registered_method=True)
+        self.AbandonRestore = channel.unary_unary(
+                '/cdgrs.v1.AdminService/AbandonRestore',
+                request_serializer=cdgrs_dot_v1_dot_admin__service__pb2.AbandonRestoreRequest.SerializeToString,
+                response_deserializer=cdgrs_dot_v1_dot_admin__service__pb2.AbandonRestoreResponse.FromString,
+                _registered_method=True)
 
 
 class AdminServiceServicer:
@@ -107,7 +112,14 @@ class AdminServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def Restore(self, request_iterator, context):
-        """Fills an empty cluster from a backup, and refreshes it.
+        """Fills an empty cluster from a backup, and refreshes it. One that was interrupted can be run again.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def AbandonRestore(self, request, context):
+        """Gives up an unfinished restore, and removes the data that it loaded.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -145,6 +157,11 @@ def add_AdminServiceServicer_to_server(servicer, server):
                     servicer.Restore,
                     request_deserializer=cdgrs_dot_v1_dot_admin__service__pb2.RestoreRequest.FromString,
                     response_serializer=cdgrs_dot_v1_dot_admin__service__pb2.RestoreResponse.SerializeToString,
+            ),
+            'AbandonRestore': grpc.unary_unary_rpc_method_handler(
+                    servicer.AbandonRestore,
+                    request_deserializer=cdgrs_dot_v1_dot_admin__service__pb2.AbandonRestoreRequest.FromString,
+                    response_serializer=cdgrs_dot_v1_dot_admin__service__pb2.AbandonRestoreResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -310,6 +327,33 @@ class AdminService:
             '/cdgrs.v1.AdminService/Restore',
             cdgrs_dot_v1_dot_admin__service__pb2.RestoreRequest.SerializeToString,
             cdgrs_dot_v1_dot_admin__service__pb2.RestoreResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def AbandonRestore(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/cdgrs.v1.AdminService/AbandonRestore',
+            cdgrs_dot_v1_dot_admin__service__pb2.AbandonRestoreRequest.SerializeToString,
+            cdgrs_dot_v1_dot_admin__service__pb2.AbandonRestoreResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -44,7 +44,9 @@ class AdminServiceStub:
     Backup: _grpc.UnaryStreamMultiCallable[_admin_service_pb2.BackupRequest, _admin_service_pb2.BackupResponse]
     """Streams all that the cluster stores."""
     Restore: _grpc.StreamUnaryMultiCallable[_admin_service_pb2.RestoreRequest, _admin_service_pb2.RestoreResponse]
-    """Fills an empty cluster from a backup, and refreshes it."""
+    """Fills an empty cluster from a backup, and refreshes it. One that was interrupted can be run again."""
+    AbandonRestore: _grpc.UnaryUnaryMultiCallable[_admin_service_pb2.AbandonRestoreRequest, _admin_service_pb2.AbandonRestoreResponse]
+    """Gives up an unfinished restore, and removes the data that it loaded."""
 
 @_typing.type_check_only
 class AdminServiceAsyncStub(AdminServiceStub):
@@ -62,7 +64,9 @@ class AdminServiceAsyncStub(AdminServiceStub):
     Backup: _aio.UnaryStreamMultiCallable[_admin_service_pb2.BackupRequest, _admin_service_pb2.BackupResponse]  # type: ignore[assignment]
     """Streams all that the cluster stores."""
     Restore: _aio.StreamUnaryMultiCallable[_admin_service_pb2.RestoreRequest, _admin_service_pb2.RestoreResponse]  # type: ignore[assignment]
-    """Fills an empty cluster from a backup, and refreshes it."""
+    """Fills an empty cluster from a backup, and refreshes it. One that was interrupted can be run again."""
+    AbandonRestore: _aio.UnaryUnaryMultiCallable[_admin_service_pb2.AbandonRestoreRequest, _admin_service_pb2.AbandonRestoreResponse]  # type: ignore[assignment]
+    """Gives up an unfinished restore, and removes the data that it loaded."""
 
 class AdminServiceServicer(metaclass=_abc_1.ABCMeta):
     """Running the cluster and looking after its data."""
@@ -113,6 +117,14 @@ class AdminServiceServicer(metaclass=_abc_1.ABCMeta):
         request_iterator: _MaybeAsyncIterator[_admin_service_pb2.RestoreRequest],
         context: _ServicerContext,
     ) -> _typing.Union[_admin_service_pb2.RestoreResponse, _abc.Awaitable[_admin_service_pb2.RestoreResponse]]:
-        """Fills an empty cluster from a backup, and refreshes it."""
+        """Fills an empty cluster from a backup, and refreshes it. One that was interrupted can be run again."""
+
+    @_abc_1.abstractmethod
+    def AbandonRestore(
+        self,
+        request: _admin_service_pb2.AbandonRestoreRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_admin_service_pb2.AbandonRestoreResponse, _abc.Awaitable[_admin_service_pb2.AbandonRestoreResponse]]:
+        """Gives up an unfinished restore, and removes the data that it loaded."""
 
 def add_AdminServiceServicer_to_server(servicer: AdminServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

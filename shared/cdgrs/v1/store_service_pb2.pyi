@@ -3,8 +3,10 @@
 isort:skip_file
 """
 
+from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
+from google.protobuf.internal import containers as _containers
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -56,29 +58,166 @@ class DumpStoreResponse(_message.Message):
 Global___DumpStoreResponse: _TypeAlias = DumpStoreResponse  # noqa: Y015
 
 @_typing.final
-class LoadStoreRequest(_message.Message):
+class CheckEmptyRequest(_message.Message):
+    """Asks whether a dump may be loaded."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    UNFINISHED_LOAD_IDS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def unfinished_load_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The loads of an unfinished restore."""
+
+    def __init__(
+        self,
+        *,
+        unfinished_load_ids: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["unfinished_load_ids", b"unfinished_load_ids"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___CheckEmptyRequest: _TypeAlias = CheckEmptyRequest  # noqa: Y015
+
+@_typing.final
+class CheckEmptyResponse(_message.Message):
+    """It may."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___CheckEmptyResponse: _TypeAlias = CheckEmptyResponse  # noqa: Y015
+
+@_typing.final
+class BeginLoadRequest(_message.Message):
+    """The load to begin."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    LOAD_ID_FIELD_NUMBER: _builtins.int
+    load_id: _builtins.str
+    """Random, and new for each attempt at a restore."""
+    def __init__(
+        self,
+        *,
+        load_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["load_id", b"load_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___BeginLoadRequest: _TypeAlias = BeginLoadRequest  # noqa: Y015
+
+@_typing.final
+class BeginLoadResponse(_message.Message):
+    """The store takes its chunks."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___BeginLoadResponse: _TypeAlias = BeginLoadResponse  # noqa: Y015
+
+@_typing.final
+class StageChunkRequest(_message.Message):
     """A part of a dump."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
+    LOAD_ID_FIELD_NUMBER: _builtins.int
+    NUMBER_FIELD_NUMBER: _builtins.int
     CHUNK_FIELD_NUMBER: _builtins.int
+    load_id: _builtins.str
+    """As in BeginLoad."""
+    number: _builtins.int
+    """Its place in the dump, from 0."""
     chunk: _builtins.bytes
-    """As DumpStore sent it, in the same order."""
+    """As DumpStore sent it."""
     def __init__(
         self,
         *,
+        load_id: _builtins.str = ...,
+        number: _builtins.int = ...,
         chunk: _builtins.bytes = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["chunk", b"chunk"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["chunk", b"chunk", "load_id", b"load_id", "number", b"number"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
-Global___LoadStoreRequest: _TypeAlias = LoadStoreRequest  # noqa: Y015
+Global___StageChunkRequest: _TypeAlias = StageChunkRequest  # noqa: Y015
 
 @_typing.final
-class LoadStoreResponse(_message.Message):
+class StageChunkResponse(_message.Message):
+    """The chunk is kept."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___StageChunkResponse: _TypeAlias = StageChunkResponse  # noqa: Y015
+
+@_typing.final
+class FinishLoadRequest(_message.Message):
+    """The load to finish."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    LOAD_ID_FIELD_NUMBER: _builtins.int
+    CHUNKS_FIELD_NUMBER: _builtins.int
+    UNFINISHED_LOAD_IDS_FIELD_NUMBER: _builtins.int
+    load_id: _builtins.str
+    """As in BeginLoad."""
+    chunks: _builtins.int
+    """How many chunks were staged."""
+    @_builtins.property
+    def unfinished_load_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The loads whose data this one replaces."""
+
+    def __init__(
+        self,
+        *,
+        load_id: _builtins.str = ...,
+        chunks: _builtins.int = ...,
+        unfinished_load_ids: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["chunks", b"chunks", "load_id", b"load_id", "unfinished_load_ids", b"unfinished_load_ids"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___FinishLoadRequest: _TypeAlias = FinishLoadRequest  # noqa: Y015
+
+@_typing.final
+class FinishLoadResponse(_message.Message):
     """The store is filled."""
 
     DESCRIPTOR: _descriptor.Descriptor
@@ -92,7 +231,48 @@ class LoadStoreResponse(_message.Message):
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
-Global___LoadStoreResponse: _TypeAlias = LoadStoreResponse  # noqa: Y015
+Global___FinishLoadResponse: _TypeAlias = FinishLoadResponse  # noqa: Y015
+
+@_typing.final
+class UndoLoadsRequest(_message.Message):
+    """The loads to undo."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    LOAD_IDS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def load_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """As in BeginLoad."""
+
+    def __init__(
+        self,
+        *,
+        load_ids: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["load_ids", b"load_ids"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___UndoLoadsRequest: _TypeAlias = UndoLoadsRequest  # noqa: Y015
+
+@_typing.final
+class UndoLoadsResponse(_message.Message):
+    """Nothing of them is left."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___UndoLoadsResponse: _TypeAlias = UndoLoadsResponse  # noqa: Y015
 
 @_typing.final
 class ForgetUserRequest(_message.Message):
@@ -139,12 +319,17 @@ class CompactStoreRequest(_message.Message):
 
     DESCRIPTOR: _descriptor.Descriptor
 
+    COMPACTION_ID_FIELD_NUMBER: _builtins.int
+    compaction_id: _builtins.str
+    """A call with the same id as the one before does only what that one left undone."""
     def __init__(
         self,
+        *,
+        compaction_id: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["compaction_id", b"compaction_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -152,16 +337,25 @@ Global___CompactStoreRequest: _TypeAlias = CompactStoreRequest  # noqa: Y015
 
 @_typing.final
 class CompactStoreResponse(_message.Message):
-    """The files are rewritten."""
+    """How far the rewrite came."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
+    OBSTACLE_FIELD_NUMBER: _builtins.int
+    NEEDS_ACTION_FIELD_NUMBER: _builtins.int
+    obstacle: _builtins.str
+    """What is left undone, and why. Empty when all is done."""
+    needs_action: _builtins.bool
+    """Whether that lasts until someone changes something."""
     def __init__(
         self,
+        *,
+        obstacle: _builtins.str = ...,
+        needs_action: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["needs_action", b"needs_action", "obstacle", b"obstacle"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -40,10 +40,30 @@ class StoreServiceStub:
                 request_serializer=cdgrs_dot_v1_dot_store__service__pb2.DumpStoreRequest.SerializeToString,
                 response_deserializer=cdgrs_dot_v1_dot_store__service__pb2.DumpStoreResponse.FromString,
                 _registered_method=True)
-        self.LoadStore = channel.stream_unary(
-                '/cdgrs.v1.StoreService/LoadStore',
-                request_serializer=cdgrs_dot_v1_dot_store__service__pb2.LoadStoreRequest.SerializeToString,
-                response_deserializer=cdgrs_dot_v1_dot_store__service__pb2.LoadStoreResponse.FromString,
+        self.CheckEmpty = channel.unary_unary(
+                '/cdgrs.v1.StoreService/CheckEmpty',
+                request_serializer=cdgrs_dot_v1_dot_store__service__pb2.CheckEmptyRequest.SerializeToString,
+                response_deserializer=cdgrs_dot_v1_dot_store__service__pb2.CheckEmptyResponse.FromString,
+                _registered_method=True)
+        self.BeginLoad = channel.unary_unary(
+                '/cdgrs.v1.StoreService/BeginLoad',
+                request_serializer=cdgrs_dot_v1_dot_store__service__pb2.BeginLoadRequest.SerializeToString,
+                response_deserializer=cdgrs_dot_v1_dot_store__service__pb2.BeginLoadResponse.FromString,
+                _registered_method=True)
+        self.StageChunk = channel.unary_unary(
+                '/cdgrs.v1.StoreService/StageChunk',
+                request_serializer=cdgrs_dot_v1_dot_store__service__pb2.StageChunkRequest.SerializeToString,
+                response_deserializer=cdgrs_dot_v1_dot_store__service__pb2.StageChunkResponse.FromString,
+                _registered_method=True)
+        self.FinishLoad = channel.unary_unary(
+                '/cdgrs.v1.StoreService/FinishLoad',
+                request_serializer=cdgrs_dot_v1_dot_store__service__pb2.FinishLoadRequest.SerializeToString,
+                response_deserializer=cdgrs_dot_v1_dot_store__service__pb2.FinishLoadResponse.FromString,
+                _registered_method=True)
+        self.UndoLoads = channel.unary_unary(
+                '/cdgrs.v1.StoreService/UndoLoads',
+                request_serializer=cdgrs_dot_v1_dot_store__service__pb2.UndoLoadsRequest.SerializeToString,
+                response_deserializer=cdgrs_dot_v1_dot_store__service__pb2.UndoLoadsResponse.FromString,
                 _registered_method=True)
         self.ForgetUser = channel.unary_unary(
                 '/cdgrs.v1.StoreService/ForgetUser',
@@ -68,8 +88,36 @@ class StoreServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
-    def LoadStore(self, request_iterator, context):
-        """Fills a store that holds no user data from a dump. Without any chunk, it only checks that.
+    def CheckEmpty(self, request, context):
+        """Refuses if the store holds users' data that the given loads did not put there.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def BeginLoad(self, request, context):
+        """Makes room for a dump beside the data. Any earlier load can go no further.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def StageChunk(self, request, context):
+        """Keeps a chunk of the dump there. It is safe to repeat.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def FinishLoad(self, request, context):
+        """Turns the staged dump into the store's data, if CheckEmpty allows it.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def UndoLoads(self, request, context):
+        """Removes what is staged, and the data if one of the given loads put it there.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -83,7 +131,7 @@ class StoreServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def CompactStore(self, request, context):
-        """Rewrites Redis's files, so that they hold nothing that was removed before the call.
+        """Clears all that was removed before the call out of the files and logs of Redis and its replicas.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -97,10 +145,30 @@ def add_StoreServiceServicer_to_server(servicer, server):
                     request_deserializer=cdgrs_dot_v1_dot_store__service__pb2.DumpStoreRequest.FromString,
                     response_serializer=cdgrs_dot_v1_dot_store__service__pb2.DumpStoreResponse.SerializeToString,
             ),
-            'LoadStore': grpc.stream_unary_rpc_method_handler(
-                    servicer.LoadStore,
-                    request_deserializer=cdgrs_dot_v1_dot_store__service__pb2.LoadStoreRequest.FromString,
-                    response_serializer=cdgrs_dot_v1_dot_store__service__pb2.LoadStoreResponse.SerializeToString,
+            'CheckEmpty': grpc.unary_unary_rpc_method_handler(
+                    servicer.CheckEmpty,
+                    request_deserializer=cdgrs_dot_v1_dot_store__service__pb2.CheckEmptyRequest.FromString,
+                    response_serializer=cdgrs_dot_v1_dot_store__service__pb2.CheckEmptyResponse.SerializeToString,
+            ),
+            'BeginLoad': grpc.unary_unary_rpc_method_handler(
+                    servicer.BeginLoad,
+                    request_deserializer=cdgrs_dot_v1_dot_store__service__pb2.BeginLoadRequest.FromString,
+                    response_serializer=cdgrs_dot_v1_dot_store__service__pb2.BeginLoadResponse.SerializeToString,
+            ),
+            'StageChunk': grpc.unary_unary_rpc_method_handler(
+                    servicer.StageChunk,
+                    request_deserializer=cdgrs_dot_v1_dot_store__service__pb2.StageChunkRequest.FromString,
+                    response_serializer=cdgrs_dot_v1_dot_store__service__pb2.StageChunkResponse.SerializeToString,
+            ),
+            'FinishLoad': grpc.unary_unary_rpc_method_handler(
+                    servicer.FinishLoad,
+                    request_deserializer=cdgrs_dot_v1_dot_store__service__pb2.FinishLoadRequest.FromString,
+                    response_serializer=cdgrs_dot_v1_dot_store__service__pb2.FinishLoadResponse.SerializeToString,
+            ),
+            'UndoLoads': grpc.unary_unary_rpc_method_handler(
+                    servicer.UndoLoads,
+                    request_deserializer=cdgrs_dot_v1_dot_store__service__pb2.UndoLoadsRequest.FromString,
+                    response_serializer=cdgrs_dot_v1_dot_store__service__pb2.UndoLoadsResponse.SerializeToString,
             ),
             'ForgetUser': grpc.unary_unary_rpc_method_handler(
                     servicer.ForgetUser,
@@ -152,7 +220,7 @@ class StoreService:
             _registered_method=True)
 
     @staticmethod
-    def LoadStore(request_iterator,
+    def CheckEmpty(request,
             target,
             options=(),
             channel_credentials=None,
@@ -162,12 +230,120 @@ class StoreService:
             wait_for_ready=None,
             timeout=None,
             metadata=None):
-        return grpc.experimental.stream_unary(
-            request_iterator,
+        return grpc.experimental.unary_unary(
+            request,
             target,
-            '/cdgrs.v1.StoreService/LoadStore',
-            cdgrs_dot_v1_dot_store__service__pb2.LoadStoreRequest.SerializeToString,
-            cdgrs_dot_v1_dot_store__service__pb2.LoadStoreResponse.FromString,
+            '/cdgrs.v1.StoreService/CheckEmpty',
+            cdgrs_dot_v1_dot_store__service__pb2.CheckEmptyRequest.SerializeToString,
+            cdgrs_dot_v1_dot_store__service__pb2.CheckEmptyResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def BeginLoad(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/cdgrs.v1.StoreService/BeginLoad',
+            cdgrs_dot_v1_dot_store__service__pb2.BeginLoadRequest.SerializeToString,
+            cdgrs_dot_v1_dot_store__service__pb2.BeginLoadResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def StageChunk(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/cdgrs.v1.StoreService/StageChunk',
+            cdgrs_dot_v1_dot_store__service__pb2.StageChunkRequest.SerializeToString,
+            cdgrs_dot_v1_dot_store__service__pb2.StageChunkResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def FinishLoad(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/cdgrs.v1.StoreService/FinishLoad',
+            cdgrs_dot_v1_dot_store__service__pb2.FinishLoadRequest.SerializeToString,
+            cdgrs_dot_v1_dot_store__service__pb2.FinishLoadResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def UndoLoads(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/cdgrs.v1.StoreService/UndoLoads',
+            cdgrs_dot_v1_dot_store__service__pb2.UndoLoadsRequest.SerializeToString,
+            cdgrs_dot_v1_dot_store__service__pb2.UndoLoadsResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -35,12 +35,20 @@ class StoreServiceStub:
     def __new__(cls, channel: _aio.Channel) -> StoreServiceAsyncStub: ...
     DumpStore: _grpc.UnaryStreamMultiCallable[_store_service_pb2.DumpStoreRequest, _store_service_pb2.DumpStoreResponse]
     """Streams all that the store holds, except what a refresh made."""
-    LoadStore: _grpc.StreamUnaryMultiCallable[_store_service_pb2.LoadStoreRequest, _store_service_pb2.LoadStoreResponse]
-    """Fills a store that holds no user data from a dump. Without any chunk, it only checks that."""
+    CheckEmpty: _grpc.UnaryUnaryMultiCallable[_store_service_pb2.CheckEmptyRequest, _store_service_pb2.CheckEmptyResponse]
+    """Refuses if the store holds users' data that the given loads did not put there."""
+    BeginLoad: _grpc.UnaryUnaryMultiCallable[_store_service_pb2.BeginLoadRequest, _store_service_pb2.BeginLoadResponse]
+    """Makes room for a dump beside the data. Any earlier load can go no further."""
+    StageChunk: _grpc.UnaryUnaryMultiCallable[_store_service_pb2.StageChunkRequest, _store_service_pb2.StageChunkResponse]
+    """Keeps a chunk of the dump there. It is safe to repeat."""
+    FinishLoad: _grpc.UnaryUnaryMultiCallable[_store_service_pb2.FinishLoadRequest, _store_service_pb2.FinishLoadResponse]
+    """Turns the staged dump into the store's data, if CheckEmpty allows it."""
+    UndoLoads: _grpc.UnaryUnaryMultiCallable[_store_service_pb2.UndoLoadsRequest, _store_service_pb2.UndoLoadsResponse]
+    """Removes what is staged, and the data if one of the given loads put it there."""
     ForgetUser: _grpc.UnaryUnaryMultiCallable[_store_service_pb2.ForgetUserRequest, _store_service_pb2.ForgetUserResponse]
     """Removes all that the service holds about a user. It is safe to repeat."""
     CompactStore: _grpc.UnaryUnaryMultiCallable[_store_service_pb2.CompactStoreRequest, _store_service_pb2.CompactStoreResponse]
-    """Rewrites Redis's files, so that they hold nothing that was removed before the call."""
+    """Clears all that was removed before the call out of the files and logs of Redis and its replicas."""
 
 @_typing.type_check_only
 class StoreServiceAsyncStub(StoreServiceStub):
@@ -49,12 +57,20 @@ class StoreServiceAsyncStub(StoreServiceStub):
     def __init__(self, channel: _aio.Channel) -> None: ...
     DumpStore: _aio.UnaryStreamMultiCallable[_store_service_pb2.DumpStoreRequest, _store_service_pb2.DumpStoreResponse]  # type: ignore[assignment]
     """Streams all that the store holds, except what a refresh made."""
-    LoadStore: _aio.StreamUnaryMultiCallable[_store_service_pb2.LoadStoreRequest, _store_service_pb2.LoadStoreResponse]  # type: ignore[assignment]
-    """Fills a store that holds no user data from a dump. Without any chunk, it only checks that."""
+    CheckEmpty: _aio.UnaryUnaryMultiCallable[_store_service_pb2.CheckEmptyRequest, _store_service_pb2.CheckEmptyResponse]  # type: ignore[assignment]
+    """Refuses if the store holds users' data that the given loads did not put there."""
+    BeginLoad: _aio.UnaryUnaryMultiCallable[_store_service_pb2.BeginLoadRequest, _store_service_pb2.BeginLoadResponse]  # type: ignore[assignment]
+    """Makes room for a dump beside the data. Any earlier load can go no further."""
+    StageChunk: _aio.UnaryUnaryMultiCallable[_store_service_pb2.StageChunkRequest, _store_service_pb2.StageChunkResponse]  # type: ignore[assignment]
+    """Keeps a chunk of the dump there. It is safe to repeat."""
+    FinishLoad: _aio.UnaryUnaryMultiCallable[_store_service_pb2.FinishLoadRequest, _store_service_pb2.FinishLoadResponse]  # type: ignore[assignment]
+    """Turns the staged dump into the store's data, if CheckEmpty allows it."""
+    UndoLoads: _aio.UnaryUnaryMultiCallable[_store_service_pb2.UndoLoadsRequest, _store_service_pb2.UndoLoadsResponse]  # type: ignore[assignment]
+    """Removes what is staged, and the data if one of the given loads put it there."""
     ForgetUser: _aio.UnaryUnaryMultiCallable[_store_service_pb2.ForgetUserRequest, _store_service_pb2.ForgetUserResponse]  # type: ignore[assignment]
     """Removes all that the service holds about a user. It is safe to repeat."""
     CompactStore: _aio.UnaryUnaryMultiCallable[_store_service_pb2.CompactStoreRequest, _store_service_pb2.CompactStoreResponse]  # type: ignore[assignment]
-    """Rewrites Redis's files, so that they hold nothing that was removed before the call."""
+    """Clears all that was removed before the call out of the files and logs of Redis and its replicas."""
 
 class StoreServiceServicer(metaclass=_abc_1.ABCMeta):
     """Internal: the upkeep of the Redis keys that one service owns. Domains and the aggregator serve it."""
@@ -68,12 +84,44 @@ class StoreServiceServicer(metaclass=_abc_1.ABCMeta):
         """Streams all that the store holds, except what a refresh made."""
 
     @_abc_1.abstractmethod
-    def LoadStore(
+    def CheckEmpty(
         self,
-        request_iterator: _MaybeAsyncIterator[_store_service_pb2.LoadStoreRequest],
+        request: _store_service_pb2.CheckEmptyRequest,
         context: _ServicerContext,
-    ) -> _typing.Union[_store_service_pb2.LoadStoreResponse, _abc.Awaitable[_store_service_pb2.LoadStoreResponse]]:
-        """Fills a store that holds no user data from a dump. Without any chunk, it only checks that."""
+    ) -> _typing.Union[_store_service_pb2.CheckEmptyResponse, _abc.Awaitable[_store_service_pb2.CheckEmptyResponse]]:
+        """Refuses if the store holds users' data that the given loads did not put there."""
+
+    @_abc_1.abstractmethod
+    def BeginLoad(
+        self,
+        request: _store_service_pb2.BeginLoadRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_store_service_pb2.BeginLoadResponse, _abc.Awaitable[_store_service_pb2.BeginLoadResponse]]:
+        """Makes room for a dump beside the data. Any earlier load can go no further."""
+
+    @_abc_1.abstractmethod
+    def StageChunk(
+        self,
+        request: _store_service_pb2.StageChunkRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_store_service_pb2.StageChunkResponse, _abc.Awaitable[_store_service_pb2.StageChunkResponse]]:
+        """Keeps a chunk of the dump there. It is safe to repeat."""
+
+    @_abc_1.abstractmethod
+    def FinishLoad(
+        self,
+        request: _store_service_pb2.FinishLoadRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_store_service_pb2.FinishLoadResponse, _abc.Awaitable[_store_service_pb2.FinishLoadResponse]]:
+        """Turns the staged dump into the store's data, if CheckEmpty allows it."""
+
+    @_abc_1.abstractmethod
+    def UndoLoads(
+        self,
+        request: _store_service_pb2.UndoLoadsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_store_service_pb2.UndoLoadsResponse, _abc.Awaitable[_store_service_pb2.UndoLoadsResponse]]:
+        """Removes what is staged, and the data if one of the given loads put it there."""
 
     @_abc_1.abstractmethod
     def ForgetUser(
@@ -89,6 +137,6 @@ class StoreServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _store_service_pb2.CompactStoreRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_store_service_pb2.CompactStoreResponse, _abc.Awaitable[_store_service_pb2.CompactStoreResponse]]:
-        """Rewrites Redis's files, so that they hold nothing that was removed before the call."""
+        """Clears all that was removed before the call out of the files and logs of Redis and its replicas."""
 
 def add_StoreServiceServicer_to_server(servicer: StoreServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

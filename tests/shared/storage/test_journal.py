@@ -7,9 +7,10 @@ import pytest
 
 from cdgrs.errors import CdgrsError
 from cdgrs.runtime.settings import ServiceSettings
-from cdgrs.storage import upkeep
+from cdgrs.storage.dump import dump
 from cdgrs.storage.follower import Follower
 from cdgrs.storage.journal import NOW, Change, Journal
+from cdgrs.storage.loading import Loader
 from cdgrs.storage.store import Store
 
 
@@ -94,10 +95,14 @@ async def test_a_dump_loads_only_into_an_empty_store(journal, redis_url):
     await journal.write([put("a", f"field{number}", b"\0\xff") for number in range(9_000)])
     other = Journal(Store(ServiceSettings(redis_url=redis_url), "other"), ["user"])
     follower = await follow(other)
-    await upkeep.load(other.store, ["user"], upkeep.dump(journal.store))
+    loader, chunks = Loader(other.store, ["user"]), [chunk async for chunk in dump(journal.store)]
+    await loader.begin("first")
+    for number, chunk in enumerate(chunks):
+        await loader.stage("first", number, chunk)
+    await loader.finish("first", len(chunks), [])
     assert await follower.current() == (await follow(journal)).state != {}
     with pytest.raises(CdgrsError, match="there is data"):
-        await upkeep.load(other.store, ["user"], upkeep.dump(journal.store))
+        await loader.check_empty(["another"])
     await other.store.redis.aclose()
 
 
