@@ -69,12 +69,10 @@ def _split(chunk: bytes, table: Table) -> dict[str, NDArray[np.bytes_]] | None:
 
 
 def as_strings(cells: Cells) -> Sequence[str]:
-    """Return the cells as strings."""
-    return (
-        [cell.decode(errors=STRAY_BYTES) for cell in cells.tolist()]
-        if isinstance(cells, np.ndarray)
-        else cells
-    )
+    """Return the cells as strings. Those in an array hold no line end."""
+    if not isinstance(cells, np.ndarray):
+        return cells
+    return b"\n".join(cells.tolist()).decode(errors=STRAY_BYTES).split("\n")
 
 
 def distinct(cells: NDArray[np.bytes_]) -> tuple[NDArray[np.bytes_], NDArray[np.intp]]:

@@ -27,6 +27,7 @@ FAILED_FORMULA = re.compile(
 _FORMULA = re.compile(rf"'*(?:[=@\t\r]|[+-](?![0-9.]*\Z)|{FAILED_FORMULA.pattern})")
 _TRUTHS = dict.fromkeys(["true", "t", "yes", "y", "1", "1.0"], True)
 _TRUTHS |= dict.fromkeys(["false", "f", "no", "n", "0", "0.0"], False)
+_OPENING = re.compile(r"[\[{]|c?\((?=['\"]|.*,)")
 _BARE_LIST = re.compile(r"[\[{](?!')([^\[\]{}:\r\n]*)[\]}]")
 _QUOTED = re.compile(r"""((['"])(?:\\.|(?!\2).)*+\2?)(\s+(?=['"]))?""")
 _STRUCTURE = re.compile(r"[\[{(]\s*u?['\"\[{]")
@@ -53,9 +54,10 @@ def unguard(cell: str) -> str:
 
 
 def parse_structure(text: str) -> Any:
-    """Return a list or an object as JSON, Python, NumPy or SQL prints it, or None for other text."""
-    if not text.startswith(("[", "{", "(")):
+    """Return a list or an object as JSON, Python, NumPy, R or SQL prints it, or None for other text."""
+    if not _OPENING.match(text):
         return None
+    text = text.removeprefix("c")
     with suppress(ValueError, RecursionError):
         return json.loads(text)
     with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
@@ -105,7 +107,7 @@ def _entries(value: Any, objects: bool) -> Iterator[str]:
 def join_list(entries: Sequence[str]) -> str:
     """Join entries by vertical bars, or as a JSON array if they would not read back otherwise."""
     joined = "|".join(entries)
-    plain = not joined.startswith(tuple("[{(")) and split_tags(joined) == list(entries)
+    plain = not _OPENING.match(joined) and split_tags(joined) == list(entries)
     return joined if plain else json.dumps(list(entries), ensure_ascii=False)
 
 

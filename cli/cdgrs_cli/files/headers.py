@@ -40,6 +40,7 @@ SPELLINGS = {
 }
 """A pattern for the other names of each field, as `simplify` leaves them."""
 
+_PRICE_LEVEL = ".*(level|range|tier)"
 _STRUCTURED = ("tags", "position", "attributes", "hours")
 _LONGEST_HEADER = 200
 _DECORATION = re.compile(r"(?<=.)[(\[].*[)\]]\W*$|:\s*(token|float|int|str|string|double)(_seq)?$|[\W_]")
@@ -97,6 +98,9 @@ def candidates(layout: Layout, header: Sequence[str], chosen: Mapping[str, str])
             own = called(f"{simplify(field)}|{simplify(''.join(reversed(field.rsplit('.', 1))))}")
             others = called(SPELLINGS.get(field, "") + ("|id" if field == layout.key else ""))
             found[field] = [i for i in own if i not in taken] or [i for i in others if i not in taken]
+    # A level such as 1 to 4 is the price only where no other column may hold an amount.
+    if "price" not in chosen and set(found.get("price", ())) & set(called(_PRICE_LEVEL)):
+        found["price"] = called(r".*(price|cost|tariff|nightlyrate|roomrate).*")
     return {field: columns for field, columns in found.items() if columns}
 
 

@@ -82,9 +82,8 @@ class Table:
                 f"{field}: {quote(cell)} is not {self.options.encoding} text; {_NAME_ENCODING} cp1252"
             )
         if cell.startswith(("#", "Err")) and self.sheet.flat and FAILED_FORMULA.match(cell):
-            raise ValueError(
-                f"{field}: {cell} is a failed formula; mend it, or read it as empty with --missing '{cell}'"
-            )
+            way = f", or read it as empty with --missing '{cell}'" if field in self._optional else ""
+            raise ValueError(f"{field}: {cell} is a failed formula; mend it{way}")
         return unguard(cell) if self.sheet.separator else cell
 
     def refuse(self, line: int, problem: Exception) -> None:

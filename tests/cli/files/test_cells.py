@@ -13,6 +13,7 @@ from cdgrs_cli.files.cells import split_list, split_tags
         "('Danish', 'Wine bar')",
         "['Danish' 'Wine bar']",
         "[Danish, Wine bar]",
+        'c("Danish", "Wine bar")',
         "{'Wine bar', 'Danish'}",
         '{Danish,"Wine bar"}',
         '{"primary": "Danish", "alternate": ["Wine bar"]}',
@@ -31,6 +32,7 @@ def test_any_list_that_python_prints_reads_back(tags):
 
 
 def test_brackets_may_be_part_of_a_tag():
+    assert split_tags("(2020)") == ["(2020)"]
     assert split_tags("[new] bar|(no genres listed)") == ["[new] bar", "(no genres listed)"]
 
 

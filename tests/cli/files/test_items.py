@@ -93,7 +93,9 @@ def test_the_suggested_levels_are_the_words_of_the_column(prices):
     assert prices(",", "$$ - $$$", "$", levels="$=1,$$ - $$$=2.5") == [2.5, 1]
 
 
-@pytest.mark.parametrize("amount", ["Average Cost for two", "approx_cost(for two people)", "price_per_night"])
+@pytest.mark.parametrize(
+    "amount", ["Average Cost for two", "approx_cost(for two people)", "price_per_night", "Dinner cost"]
+)
 def test_an_amount_beside_a_price_range_needs_a_choice(saved, read_items, amount):
     path = saved(f"id,{amount},Price range\na,6000,4\n")
     with pytest.raises(CdgrsError, match="--column price=HEADER"):
