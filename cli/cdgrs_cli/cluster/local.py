@@ -8,7 +8,6 @@ import sys
 import time
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Self
 
@@ -17,6 +16,7 @@ from cdgrs.errors import invalid
 from cdgrs.names import AGGREGATOR, DOMAIN_NAME, GATEWAY, REDIS, RESERVED
 from cdgrs_cli.cluster.child import Child
 from cdgrs_cli.cluster.folder import claim
+from cdgrs_cli.cluster.kernels import kernels_are_compiled, note_kernels_compiled
 from cdgrs_cli.cluster.ports import LOOPBACK, Ports
 from cdgrs_cli.cluster.redis_server import redis_child
 from cdgrs_cli.cluster.supervisor import Supervisor
@@ -153,13 +153,15 @@ class LocalCluster:
         callers = supervisor.add(self.processes[AGGREGATOR]) + supervisor.add(self.processes[GATEWAY])
         for child in redis + callers:
             child.start(wait=False)
-        if len(domains) > 1 and not _kernels_are_compiled():
+        if len(domains) > 1 and not kernels_are_compiled():
             command = _python("cdgrs_domain.precompile")
             compiler = Child("precompile", command, self._env, self._log("precompile"))
             compiler.process_group = domains[0].process_group
             compiler.start(wait=False)
             while compiler.status is None:
                 time.sleep(0.05)
+            if compiler.status == 0:
+                note_kernels_compiled()
         for child in domains:
             child.start(wait=False)
         supervisor.wait_until_ready()
@@ -174,10 +176,3 @@ class LocalCluster:
 
 def _python(module: str) -> list[str]:
     return [sys.executable, "-P", "-m", module]
-
-
-def _kernels_are_compiled() -> bool:
-    """Say whether numba has a cache beside the domain service. Without one, each domain would compile."""
-    spec = find_spec("cdgrs_domain")
-    assert spec and spec.origin
-    return any(Path(spec.origin).parent.rglob("*.nbi"))
