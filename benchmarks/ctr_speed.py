@@ -20,7 +20,7 @@ from cornac.models import CTR
 from scipy import sparse
 from threadpoolctl import threadpool_limits
 
-from cdgrs_domain.models.topics import Corpus, CtrSettings, choose_settings, fit_ctr, fit_lda
+from cdgrs_domain.models.ctr import Corpus, Tuning, fit_ctr, fit_lda, tune
 
 ROUNDS = 10
 HELD_OUT_SHARE = 0.1
@@ -52,15 +52,15 @@ def time_ours(pairs: list[tuple[str, str]], texts: dict[str, str], k: int) -> di
     likes = train + held_out
 
     sample = Corpus(list(texts.values())[:50])  # Compiles the kernels, which are cached on disk.
-    fit_ctr(likes[:, :50], sample, fit_lda(sample), CtrSettings(joint=True))
+    fit_ctr(likes[:, :50], sample, fit_lda(sample), Tuning(joint=True))
 
     start = time.process_time()
     corpus = Corpus(list(texts.values()))
     lda = fit_lda(corpus, k)
     text_done = time.process_time()
-    fit_ctr(likes, corpus, lda, start=choose_settings(train, held_out, corpus, lda))
+    fit_ctr(likes, corpus, lda, start=tune(train, held_out, corpus, lda))
     figures = {"whole_fit": time.process_time() - start, "of_which_text_and_lda": text_done - start}
-    for name, settings in (("round", CtrSettings(joint=True)), ("round_with_fixed_topics", CtrSettings())):
+    for name, settings in (("round", Tuning(joint=True)), ("round_with_fixed_topics", Tuning())):
         figures[name] = seconds_per_round(
             lambda rounds, settings=settings: fit_ctr(likes, corpus, lda, settings, rounds=rounds), ROUNDS
         )

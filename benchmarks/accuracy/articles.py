@@ -12,7 +12,7 @@ import numpy as np
 from benchmarks import bench, csv_files
 from benchmarks.sections import Rows
 from cdgrs.client import Client, QueryOptions, query
-from cdgrs_domain.models.topics import Corpus, fit_lda
+from cdgrs_domain.models.ctr import Corpus, fit_lda
 
 DOMAIN = "articles"
 _USERS_PER_CALL = 50

@@ -12,10 +12,10 @@ from cdgrs_domain.data.ratings import Ratings
 from cdgrs_domain.data.scale import Scale
 from cdgrs_domain.models.baseline import Baseline
 from cdgrs_domain.models.blend.stored import BlendFit
+from cdgrs_domain.models.ctr import TopicModel, TopicSpace
 from cdgrs_domain.models.embedding import Embedding
 from cdgrs_domain.models.sparse_vector import places_of
 from cdgrs_domain.models.state import DomainState, ItemMap
-from cdgrs_domain.models.topics import TopicModel, TopicSpace
 
 _MOST_ARRIVALS, _FEW_ARRIVALS = 0.2, 10  # More new items than this share and this number came in bulk.
 _NEW_SECONDS = 30 * 86_400

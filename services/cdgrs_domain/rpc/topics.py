@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from cdgrs.errors import not_found
 from cdgrs.v1 import topic_service_pb2 as pb
 from cdgrs_domain.data.matrix import interest
-from cdgrs_domain.models.topics import TopicSpace
+from cdgrs_domain.models.ctr import TopicSpace
 from cdgrs_domain.rpc.item_messages import find_item
 from cdgrs_domain.serving.store import ServingStore
 

@@ -15,11 +15,11 @@ from cdgrs_domain.models.blend.model import Blend
 from cdgrs_domain.models.blend.signals.base import TrainingData
 from cdgrs_domain.models.blend.stored import BlendFit
 from cdgrs_domain.models.blend.weights import weights_by_name
+from cdgrs_domain.models.ctr import Corpus, TopicModel, TopicSpace, fit_ctr, fit_lda, tune
 from cdgrs_domain.models.embedding import Embedding, fit_item_factors
 from cdgrs_domain.models.fitted import Fitted, text_mark
 from cdgrs_domain.models.item_stats import item_reputations
 from cdgrs_domain.models.state import DomainState, ItemMap
-from cdgrs_domain.models.topics import Corpus, TopicModel, TopicSpace, choose_settings, fit_ctr, fit_lda
 from cdgrs_domain.training.calibration import calibrate, fit_residual_weight
 from cdgrs_domain.training.holdout import HoldOut
 from cdgrs_domain.training.snapshot import Snapshot
@@ -43,7 +43,7 @@ def fit(inputs: Inputs) -> Fitted:
     train, hidden = inputs.held.split(matrix)
     corpus = Corpus(texts)
     lda = fit_lda(corpus)
-    trial_topics = choose_settings(_interest(train.compressed()), _interest(hidden), corpus, lda)
+    trial_topics = tune(_interest(train.compressed()), _interest(hidden), corpus, lda)
     weights, residual_weight = _calibrate(inputs, train, hidden, trial_topics)
     blend = BlendFit.uncalibrated(TrainingData(matrix, inputs.factors, sources))
     return Fitted(

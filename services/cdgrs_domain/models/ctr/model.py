@@ -8,11 +8,10 @@ import numpy as np
 from cdgrs.user_context import UserContext
 from cdgrs_domain.data.matrix import interest
 from cdgrs_domain.models.base import SIMILAR_USERS, TOPICS, Basis, Model, Pairs, People, Scoring
+from cdgrs_domain.models.ctr.settings import SETTINGS
 from cdgrs_domain.models.popular.model import Popular
 from cdgrs_domain.models.scores import Softmax
 from cdgrs_domain.models.state import DomainState
-
-_SHARPNESS = 8.0  # A member's best item is e^8 times as likely as one that scores 0.
 
 
 class Ctr(Model):
@@ -35,7 +34,8 @@ class Ctr(Model):
         if space is None or not (vector := space.user_vector(items, interest(values))).any():
             return dataclasses.replace(fallback, stars=stars)
         logits = space.scores(vector, matrix.n_items)
-        logits *= _SHARPNESS / max(np.abs(logits).max(), 1e-12)
+        # logit_j = sharpness · (u · v_j) / max_j |u · v_j|
+        logits *= SETTINGS.sharpness / max(np.abs(logits).max(), SETTINGS.least_divisor)
         has_text = space.model.n_topics > 0
         return Scoring(
             scores=Softmax(logits),

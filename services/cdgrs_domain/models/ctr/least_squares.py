@@ -12,18 +12,22 @@ import numpy as np
 from numba import njit
 from scipy import sparse
 
-UNRATED_CONFIDENCE = 0.01
-_EXTRA_CONFIDENCE = np.float32(1 - UNRATED_CONFIDENCE)
+from cdgrs_domain.models.ctr.settings import SETTINGS
+
+_EXTRA_CONFIDENCE = np.float32(1 - SETTINGS.unrated_confidence)
 
 
 def whitening(gram: np.ndarray, penalty: float) -> tuple[np.ndarray, np.ndarray]:
     """Return P with P Pᵀ = (b · gram + λI)⁻¹, and the inverse of Pᵀ."""
-    root = np.linalg.cholesky(UNRATED_CONFIDENCE * gram.astype(np.float64) + penalty * np.eye(len(gram)))
+    root = np.linalg.cholesky(
+        SETTINGS.unrated_confidence * gram.astype(np.float64) + penalty * np.eye(len(gram))
+    )
     return np.ascontiguousarray(np.linalg.inv(root).T, np.float32), root.astype(np.float32)
 
 
 def solve_one(whitener: np.ndarray, rated: np.ndarray, likes: np.ndarray) -> np.ndarray:
     """Return the exact solution for one row with a zero prior; by Woodbury's identity below K ratings."""
+    # With W = rated · P: x = P (I + (1 − b) WᵀW)⁻¹ Wᵀ r = P Wᵀ (I + (1 − b) W Wᵀ)⁻¹ r
     white = rated @ whitener
     few = len(white) < len(whitener)
     system = _EXTRA_CONFIDENCE * (white @ white.T if few else white.T @ white)
@@ -41,18 +45,26 @@ def improve_all(
     penalty: float,
     prior: np.ndarray | None,
     steps: int,
-) -> tuple[np.ndarray, float]:
+) -> np.ndarray:
     """Move each of `vectors` toward its solution by conjugate gradients, which never raise the loss.
 
-    `gram` is that of `others`. Also returns Σ (r − p)² − b p² over rated pairs, with the new p = u · v.
+    `gram` is that of `others`.
     """
     whitener, root = whitening(gram, penalty)
     white = vectors @ root
     pull = np.zeros_like(white) if prior is None else prior @ (np.float32(penalty) * whitener)
-    loss = _conjugate_gradients(
-        likes.indptr, likes.indices, likes.data, others @ whitener, pull, white, steps
+    _conjugate_gradients(
+        likes.indptr,
+        likes.indices,
+        likes.data,
+        others @ whitener,
+        pull,
+        white,
+        steps,
+        _EXTRA_CONFIDENCE,
+        SETTINGS.solved_residual,
     )
-    return white @ whitener.T, loss
+    return white @ whitener.T
 
 
 @njit(cache=True, nogil=True, fastmath=True, inline="always")
@@ -72,19 +84,22 @@ def _conjugate_gradients(
     pull: np.ndarray,
     vectors: np.ndarray,
     steps: int,
-) -> float:
+    extra_confidence: np.float32,
+    solved: float,
+) -> None:
+    """For each row x of `vectors`, step toward A x = W_oᵀ r + pull, where A = I + (1 − b) W_oᵀ W_o."""
     size = vectors.shape[1]
     residual = np.empty((1, size), np.float32)
     direction = np.empty((1, size), np.float32)
     image = np.empty((1, size), np.float32)
-    loss = 0.0
     for row in range(len(vectors)):
         start, end = indptr[row], indptr[row + 1]
+        # residual = pull − x + W_oᵀ (r − (1 − b) W_o x)
         for k in range(size):
             residual[0, k] = pull[row, k] - vectors[row, k]
         for entry in range(start, end):
             other = indices[entry]
-            error = likes[entry] - _EXTRA_CONFIDENCE * _dot(others, other, vectors, row)
+            error = likes[entry] - extra_confidence * _dot(others, other, vectors, row)
             for k in range(size):
                 residual[0, k] += error * others[other, k]
         for k in range(size):
@@ -92,15 +107,17 @@ def _conjugate_gradients(
         norm = _dot(residual, 0, residual, 0)
 
         for _ in range(min(steps, end - start + 1)):  # n ratings leave n + 1 distinct eigenvalues.
-            if norm < 1e-14:
+            if norm < solved:
                 break
+            # image = A · direction
             for k in range(size):
                 image[0, k] = direction[0, k]
             for entry in range(start, end):
                 other = indices[entry]
-                along = _EXTRA_CONFIDENCE * _dot(others, other, direction, 0)
+                along = extra_confidence * _dot(others, other, direction, 0)
                 for k in range(size):
                     image[0, k] += along * others[other, k]
+            # The exact line search: length = |residual|² / (direction · image)
             length = norm / _dot(direction, 0, image, 0)
             for k in range(size):
                 vectors[row, k] += length * direction[0, k]
@@ -108,8 +125,3 @@ def _conjugate_gradients(
             previous, norm = norm, _dot(residual, 0, residual, 0)
             for k in range(size):
                 direction[0, k] = residual[0, k] + norm / previous * direction[0, k]
-
-        for entry in range(start, end):
-            predicted = _dot(others, indices[entry], vectors, row)
-            loss += (likes[entry] - predicted) ** 2 - UNRATED_CONFIDENCE * predicted**2
-    return loss

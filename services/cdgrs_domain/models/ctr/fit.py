@@ -3,22 +3,19 @@
 import numpy as np
 from scipy import sparse
 
-from cdgrs_domain.models.topics.joint import JointTopics
-from cdgrs_domain.models.topics.lda import Lda
-from cdgrs_domain.models.topics.least_squares import UNRATED_CONFIDENCE, improve_all, whitening
-from cdgrs_domain.models.topics.model import CtrSettings, TopicModel
-from cdgrs_domain.models.topics.words import Corpus
-
-COLD_ROUNDS = 6
-WARM_ROUNDS = 2
-GRADIENT_STEPS = 3
+from cdgrs_domain.models.ctr.joint import JointTopics
+from cdgrs_domain.models.ctr.lda import Lda
+from cdgrs_domain.models.ctr.least_squares import improve_all, whitening
+from cdgrs_domain.models.ctr.settings import SETTINGS
+from cdgrs_domain.models.ctr.topic_model import TopicModel, Tuning
+from cdgrs_domain.models.ctr.words import Corpus
 
 
 def fit_ctr(
     likes: sparse.csr_array,
     corpus: Corpus,
     lda: Lda,
-    settings: CtrSettings | None = None,
+    tuning: Tuning | None = None,
     *,
     start: TopicModel | None = None,
     rounds: int | None = None,
@@ -26,13 +23,13 @@ def fit_ctr(
 ) -> TopicModel:
     """Fit to `likes`, users × items with r in [0, 1] stored for each rated pair.
 
-    `start` is an earlier fit to the same corpus and LDA; it saves rounds, and supplies the settings
-    if none are given.
+    `start` is an earlier fit to the same corpus and LDA; it saves rounds, and supplies the tuning
+    if none is given.
     """
-    settings = settings or (start.settings if start else CtrSettings())
+    tuning = tuning or (start.tuning if start else Tuning())
     if rounds is None:
-        rounds = WARM_ROUNDS if start and start.rated.any() else COLD_ROUNDS
-    return Factoriser(likes, corpus, lda).fit(settings, start, rounds, seed)[0]
+        rounds = SETTINGS.warm_rounds if start and start.rated.any() else SETTINGS.cold_rounds
+    return Factoriser(likes, corpus, lda).fit(tuning, start, rounds, seed)[0]
 
 
 class Factoriser:
@@ -56,35 +53,27 @@ class Factoriser:
         self._by_item = self._by_user.T.tocsr()
 
     def fit(
-        self, settings: CtrSettings, start: TopicModel | None, rounds: int, seed: int
+        self, tuning: Tuning, start: TopicModel | None, rounds: int, seed: int
     ) -> tuple[TopicModel, np.ndarray]:
         """Return the model, and the users × K vectors of its last round."""
-        lda = start.lda if start and settings.joint else self._lda
-        joint = JointTopics(self._corpus, lda) if settings.joint and self._corpus.counts.nnz else None
+        lda = start.lda if start and tuning.joint else self._lda
+        joint = JointTopics(self._corpus, lda) if tuning.joint and self._corpus.counts.nnz else None
         theta = lda.theta[self._items]
         items = self._first_vectors(theta, start, seed)
         users = np.zeros((len(self._users), items.shape[1]), np.float32)
         item_gram = items.T @ items
-        objective = []
         for _ in range(rounds):
-            users, _ = improve_all(
-                self._by_user, users, items, item_gram, settings.user_penalty, None, GRADIENT_STEPS
+            users = improve_all(
+                self._by_user, users, items, item_gram, tuning.user_penalty, None, SETTINGS.gradient_steps
             )
             user_gram = users.T @ users
-            items, rated_loss = improve_all(
-                self._by_item, items, users, user_gram, settings.item_penalty, theta, GRADIENT_STEPS
+            items = improve_all(
+                self._by_item, items, users, user_gram, tuning.item_penalty, theta, SETTINGS.gradient_steps
             )
             item_gram = items.T @ items
             if joint:
-                joint.update(self._items, items, settings.item_penalty)
+                joint.update(self._items, items, tuning.item_penalty)
                 lda, theta = joint.lda, joint.lda.theta[self._items]
-            squares = (
-                rated_loss
-                + UNRATED_CONFIDENCE * (user_gram * item_gram).sum(dtype=np.float64)
-                + settings.user_penalty * user_gram.trace(dtype=np.float64)
-                + settings.item_penalty * np.square(items - theta).sum(axis=1).sum(dtype=np.float64)
-            )
-            objective.append(squares / 2 + (joint.loss if joint else 0))
 
         item_vectors = lda.theta.copy()
         item_vectors[self._items] = items
@@ -92,16 +81,15 @@ class Factoriser:
         user_vectors[self._users] = users
         tfidf = self._corpus.tfidf
         model = TopicModel(
-            settings=settings,
+            tuning=tuning,
             vocabulary=self._corpus.vocabulary,
             lda=lda,
             item_vectors=item_vectors,
             rated=self.rated,
-            whitener=whitening(item_gram, settings.user_penalty)[0],
+            whitener=whitening(item_gram, tuning.user_penalty)[0],
             tfidf_indptr=tfidf.indptr,
             tfidf_columns=tfidf.indices,
             tfidf_weights=tfidf.data,
-            objective=np.array(objective),
         )
         return model, user_vectors
 
@@ -109,6 +97,6 @@ class Factoriser:
         """Start from the earlier fit or from θ, and at random where that is zero, which is a fixed point."""
         items = start.item_vectors[self._items] if start else theta.copy()
         blank = np.flatnonzero(~items.any(axis=1))
-        scale = np.float32(0.01 if start and start.rated.any() else 0.1)
+        scale = np.float32(SETTINGS.warm_noise if start and start.rated.any() else SETTINGS.cold_noise)
         items[blank] = scale * np.random.default_rng(seed).standard_normal(items[blank].shape, np.float32)
         return items

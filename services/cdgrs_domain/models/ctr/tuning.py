@@ -5,25 +5,19 @@ from dataclasses import replace
 import numpy as np
 from scipy import sparse
 
-from cdgrs_domain.models.topics.ctr import COLD_ROUNDS, WARM_ROUNDS, Factoriser
-from cdgrs_domain.models.topics.lda import Lda
-from cdgrs_domain.models.topics.model import CtrSettings, TopicModel
-from cdgrs_domain.models.topics.words import Corpus
-
-WITH_TEXT = (CtrSettings(10, 1), CtrSettings(15, 2), CtrSettings(3, 1), CtrSettings(2, 10))
-# With θ = 0 only the product of the penalties matters: scaling U up and V down trades one for the other.
-WITHOUT_TEXT = (CtrSettings(3, 3), CtrSettings(5, 5), CtrSettings(1.5, 1.5))
-MIN_TRIALS = 50
-MAX_TRIALS = 2000
-MAX_RIVALS = 1000
+from cdgrs_domain.models.ctr.fit import Factoriser
+from cdgrs_domain.models.ctr.lda import Lda
+from cdgrs_domain.models.ctr.settings import SETTINGS
+from cdgrs_domain.models.ctr.topic_model import TopicModel, Tuning
+from cdgrs_domain.models.ctr.words import Corpus
 
 
-def choose_settings(
+def tune(
     train_likes: sparse.csr_array, held_out_likes: sparse.csr_array, corpus: Corpus, lda: Lda, seed: int = 0
 ) -> TopicModel:
-    """Return the fit to `train_likes` that ranks the held-out likes best; its `settings` are the choice.
+    """Return the fit to `train_likes` that ranks the held-out likes best; its `tuning` is the choice.
 
-    Both matrices have the same shape, and a held-out value of 1 is a like. With fewer than `MIN_TRIALS`
+    Both matrices have the same shape, and a held-out value of 1 is a like. With fewer than `fewest_trials`
     of them to judge by, the first candidate is taken.
     """
     factoriser = Factoriser(train_likes, corpus, lda)
@@ -34,19 +28,20 @@ def choose_settings(
         for pool in (factoriser.rated, ~factoriser.rated & corpus.has_text)
     ]
 
-    def attempt(settings: CtrSettings, start: TopicModel | None, rounds: int) -> tuple[float, TopicModel]:
-        model, users = factoriser.fit(settings, start, rounds, seed)
+    def attempt(tuning: Tuning, start: TopicModel | None, rounds: int) -> tuple[float, TopicModel]:
+        model, users = factoriser.fit(tuning, start, rounds, seed)
         return sum(each.gain(users, model.item_vectors) for each in trials), model
 
-    first, *others = WITH_TEXT if corpus.counts.nnz else WITHOUT_TEXT
-    best = attempt(first, None, COLD_ROUNDS)
-    if sum(len(each.users) for each in trials) < MIN_TRIALS:
+    penalties = SETTINGS.penalties_with_text if corpus.counts.nnz else SETTINGS.penalties_without_text
+    first, *others = (Tuning(*pair) for pair in penalties)
+    best = attempt(first, None, SETTINGS.cold_rounds)
+    if sum(len(each.users) for each in trials) < SETTINGS.fewest_trials:
         return best[1]
-    for settings in others:
-        best = max(best, attempt(settings, best[1], WARM_ROUNDS), key=lambda result: result[0])
+    for tuning in others:
+        best = max(best, attempt(tuning, best[1], SETTINGS.warm_rounds), key=lambda result: result[0])
     if corpus.counts.nnz:
-        joint = replace(best[1].settings, joint=True)
-        best = max(best, attempt(joint, best[1], WARM_ROUNDS), key=lambda result: result[0])
+        joint = replace(best[1].tuning, joint=True)
+        best = max(best, attempt(joint, best[1], SETTINGS.warm_rounds), key=lambda result: result[0])
     return best[1]
 
 
@@ -61,11 +56,10 @@ class _Trials:
     ) -> None:
         usable = (held_out.data >= 1) & pool[held_out.col] & (np.diff(train.indptr) > 0)[held_out.row]
         entries = rng.permutation(np.flatnonzero(usable))
-        entries = rng.permutation(entries[np.unique(held_out.row[entries], return_index=True)[1]])[
-            :MAX_TRIALS
-        ]
+        one_per_user = entries[np.unique(held_out.row[entries], return_index=True)[1]]
+        entries = rng.permutation(one_per_user)[: SETTINGS.most_trials]
         self.users, self._liked = held_out.row[entries], held_out.col[entries]
-        self._rivals = rng.permutation(np.flatnonzero(pool))[:MAX_RIVALS]
+        self._rivals = rng.permutation(np.flatnonzero(pool))[: SETTINGS.most_rivals]
         known = train[self.users][:, self._rivals].tocoo()
         self._eligible = self._liked[:, None] != self._rivals
         self._eligible[known.row, known.col] = False

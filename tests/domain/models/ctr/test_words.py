@@ -3,8 +3,9 @@ import unicodedata
 import numpy as np
 import pytest
 
-from cdgrs_domain.models.topics import Corpus
-from cdgrs_domain.models.topics.tokens import tokenise
+from cdgrs_domain.models.ctr import Corpus
+from cdgrs_domain.models.ctr.settings import SETTINGS
+from cdgrs_domain.models.ctr.tokens import tokenise
 
 
 @pytest.mark.parametrize(
@@ -45,7 +46,7 @@ def test_words_in_nearly_every_text_or_in_only_one_of_many_are_dropped():
 
 
 def test_the_vocabulary_is_bounded(monkeypatch):
-    monkeypatch.setattr("cdgrs_domain.models.topics.words.MAX_WORDS", 2)
+    monkeypatch.setattr("cdgrs_domain.models.ctr.words.SETTINGS", SETTINGS._replace(most_words=2))
     assert Corpus(["aa bb cc", "bb cc dd", "cc"]).vocabulary.words == ("cc", "bb")
 
 

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from scipy import sparse
 
-from cdgrs_domain.models.topics import Corpus, fit_ctr, fit_lda
+from cdgrs_domain.models.ctr import Corpus, fit_ctr, fit_lda
 
 CUISINES = [
     ["sushi", "sashimi", "ramen", "miso", "tempura", "sake", "udon", "wasabi"],
@@ -17,7 +17,7 @@ CUISINES = [
 
 
 @pytest.fixture(scope="session")
-def town():
+def diners():
     """Item j serves, and user i likes, cuisine number j % 4 and i % 4. The last 8 items are unrated."""
     rng = np.random.default_rng(0)
     texts = ["the " + " ".join(rng.choice(CUISINES[item % 4], 6)) for item in range(88)]

@@ -4,7 +4,7 @@ import numpy as np
 from numba import njit
 from scipy import sparse
 
-MAX_POSTINGS = 200_000  # Index entries that one query may read.
+from cdgrs_domain.models.ctr.settings import SETTINGS
 
 
 class WordIndex:
@@ -30,7 +30,7 @@ class WordIndex:
     def similarities(self, rows: np.ndarray, likes: np.ndarray, n_items: int) -> np.ndarray:
         """Return each item's cosine with Σ like · (TF-IDF row) over `rows`; zeros if they have no words.
 
-        Past `MAX_POSTINGS` entries, the words that give least weight per entry are skipped.
+        Past `most_postings` entries, the words that give least weight per entry are skipped.
         """
         scores = np.zeros(n_items, np.float32)
         if not self._n_words:
@@ -40,9 +40,10 @@ class WordIndex:
         weights = profile[words]
         weights /= np.sqrt(weights @ weights)
         postings = self._fitted.postings[words]
-        if postings.sum() > MAX_POSTINGS:
+        if postings.sum() > SETTINGS.most_postings:
+            # Cheapest first: a word costs its postings, and carries weight² of the profile's squared length.
             order = np.argsort(postings / weights**2)
-            order = order[: np.searchsorted(np.cumsum(postings[order]), MAX_POSTINGS) + 1]
+            order = order[: np.searchsorted(np.cumsum(postings[order]), SETTINGS.most_postings) + 1]
             words, weights = words[order], weights[order]
         self._fitted.add_scores(words, weights, scores)
         if self._placed:

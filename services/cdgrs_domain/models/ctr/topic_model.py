@@ -1,21 +1,25 @@
-"""A fitted model: plain arrays, numbers and strings, with nothing about any one user."""
+"""The stored form of a fit: plain arrays, numbers and strings, with nothing about any one user."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
-from cdgrs_domain.models.topics.lda import Lda, infer_theta
-from cdgrs_domain.models.topics.least_squares import solve_one
-from cdgrs_domain.models.topics.words import Vocabulary
+from cdgrs_domain.models.ctr.lda import Lda, infer_theta
+from cdgrs_domain.models.ctr.least_squares import solve_one
+from cdgrs_domain.models.ctr.settings import SETTINGS
+from cdgrs_domain.models.ctr.words import Vocabulary
+from cdgrs_domain.models.selection import largest
+
+_DEFAULT_USER_PENALTY, _DEFAULT_ITEM_PENALTY = SETTINGS.penalties_with_text[0]
 
 
 @dataclass(frozen=True)
-class CtrSettings:
-    """The choices that `choose_settings` makes."""
+class Tuning:
+    """What `tune` chooses for a domain from its held-out likes."""
 
-    user_penalty: float = 10.0  # λ_u: how strongly user vectors are drawn to zero
-    item_penalty: float = 1.0  # λ_v: how strongly item vectors are drawn to θ
+    user_penalty: float = _DEFAULT_USER_PENALTY  # λ_u: how strongly user vectors are drawn to zero
+    item_penalty: float = _DEFAULT_ITEM_PENALTY  # λ_v: how strongly item vectors are drawn to θ
     joint: bool = False  # whether ratings may move θ and the topics
 
     def __post_init__(self) -> None:
@@ -35,7 +39,7 @@ class Placement(NamedTuple):
 class TopicModel:
     """The result of `fit_ctr`. Item rows are in the order of the corpus's texts."""
 
-    settings: CtrSettings
+    tuning: Tuning
     vocabulary: Vocabulary
     lda: Lda  # after the joint update, if there was one
     item_vectors: np.ndarray  # items × K
@@ -44,7 +48,6 @@ class TopicModel:
     tfidf_indptr: np.ndarray  # the items × words TF-IDF matrix, in compressed rows
     tfidf_columns: np.ndarray
     tfidf_weights: np.ndarray
-    objective: np.ndarray  # the loss after each round
 
     @property
     def n_topics(self) -> int:
@@ -56,29 +59,31 @@ class TopicModel:
         columns, counts = self.vocabulary.count(text)
         if not len(columns):
             return Placement(np.zeros(len(self.whitener), np.float32), columns, counts)
-        theta = infer_theta(self.lda.word_topics[columns], counts)
+        theta = infer_theta(
+            self.lda.word_topics[columns], counts, SETTINGS.theta_prior, SETTINGS.inference_steps
+        )
         return Placement(theta, columns, self.vocabulary.tfidf(columns, counts))
 
     def fold_in(self, item_vectors: np.ndarray, likes: np.ndarray) -> np.ndarray:
         """Return u = (V C Vᵀ + λ_u I)⁻¹ V C r for someone who rated these items; zero if there are none."""
         return solve_one(self.whitener, item_vectors, np.asarray(likes, np.float32))
 
-    def top_words(self, topic: int, n: int = 10, among: np.ndarray | None = None) -> list[str]:
+    def top_words(self, topic: int, n: int, among: np.ndarray | None = None) -> list[str]:
         """Return a topic's words by β · log(β / mean β over topics), which passes over words common to all.
 
         Words that are no likelier in this topic than in others are left out. `among` limits the columns.
         """
         columns = np.arange(len(self.vocabulary.words)) if among is None else among
-        if len(columns) > 10 * n:
-            columns = columns[np.argpartition(-self.lda.word_topics[columns, topic], 10 * n)[: 10 * n]]
+        if len(columns) > (shortlist := SETTINGS.word_shortlist * n):
+            columns = columns[largest(self.lda.word_topics[columns, topic], shortlist)]
         rows = self.lda.word_topics[columns]
         relevance = rows[:, topic] * np.log(rows[:, topic] / rows.mean(axis=1))
-        return [self.vocabulary.words[columns[index]] for index, _ in largest(relevance, n)]
+        return [self.vocabulary.words[columns[index]] for index, _ in strongest(relevance, n)]
 
 
-def largest(values: np.ndarray, n: int) -> list[tuple[int, float]]:
+def strongest(values: np.ndarray, n: int) -> list[tuple[int, float]]:
     """Return the positions and values of the `n` largest positive values, largest first."""
-    best = np.argpartition(-values, n)[:n] if n < len(values) else np.arange(len(values))
-    best = best[values[best] > 0]
-    best = best[np.lexsort((best, -values[best]))]
-    return list(zip(best.tolist(), values[best].tolist(), strict=True))
+    best = largest(values, n)
+    return [
+        (place, value) for place, value in zip(best.tolist(), values[best].tolist(), strict=True) if value > 0
+    ]

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import regex
 
-MAX_CHARACTERS = 20_000
+from cdgrs_domain.models.ctr.settings import SETTINGS
 
 _UNSPACED = r"[[\p{scx=Han}\p{scx=Hira}\p{scx=Kana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]&&\p{L}]"
 _SPACED = rf"[[\p{{L}}\p{{N}}]--{_UNSPACED}]"
@@ -18,12 +18,12 @@ _OPTIONAL_MARKS = regex.compile(r"(?<=[\p{Latin}\p{Greek}\p{Arabic}\p{Hebrew}])\
 
 
 def tokenise(text: str) -> list[str]:
-    """Return the lower-case words among the first `MAX_CHARACTERS` characters.
+    """Return the lower-case words among the first `most_characters` characters.
 
     A word is two or more letters, digits and marks. Scripts that are written without spaces give
     overlapping pairs of characters instead, which needs no dictionary.
     """
-    text = unicodedata.normalize("NFKC", text[:MAX_CHARACTERS]).lower()
+    text = unicodedata.normalize("NFKC", text[: SETTINGS.most_characters]).lower()
     if text.isascii():
         return _ASCII_WORD.findall(text)
     words = []

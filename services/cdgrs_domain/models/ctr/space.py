@@ -4,10 +4,9 @@ import numpy as np
 from cachetools import LRUCache
 from scipy import sparse
 
-from cdgrs_domain.models.topics.model import TopicModel, largest
-from cdgrs_domain.models.topics.word_index import WordIndex
-
-MAIN_TOPIC_SHARE = 0.25  # A topic is one of the main ones if it has this share of the strongest's weight.
+from cdgrs_domain.models.ctr.settings import SETTINGS
+from cdgrs_domain.models.ctr.topic_model import TopicModel, strongest
+from cdgrs_domain.models.ctr.word_index import WordIndex
 
 
 class TopicSpace:
@@ -27,8 +26,8 @@ class TopicSpace:
         self._lengths = np.linalg.norm(self._vectors, axis=1)
         self._fit_rows = dict(zip(rows.tolist(), present.tolist(), strict=True))
         self._placed_theta: dict[int, np.ndarray] = {}
-        self._typical: LRUCache[tuple[int, int | None, int], list[str]] = LRUCache(10_000)
-        self._item_topics: LRUCache[int, list[int]] = LRUCache(10_000)
+        self._typical: LRUCache[tuple[int, int | None, int], list[str]] = LRUCache(SETTINGS.cached_items)
+        self._item_topics: LRUCache[int, list[int]] = LRUCache(SETTINGS.cached_items)
 
         tfidf = sparse.csr_array(
             (model.tfidf_weights, model.tfidf_columns, model.tfidf_indptr),
@@ -66,11 +65,13 @@ class TopicSpace:
         """Return each item's TF-IDF cosine, from 0 to 1, with the like-weighted sum of these items."""
         return self._words.similarities(item_rows, likes, n_items)
 
-    def topics_of_item(self, item_row: int, n: int = 3) -> list[tuple[int, float]]:
+    def topics_of_item(self, item_row: int, n: int = SETTINGS.main_topics) -> list[tuple[int, float]]:
         """Return an item's main topics with their shares θ; none if it has no text."""
         return _main_topics(self._theta(item_row), n)
 
-    def topics_of_user(self, user_vector: np.ndarray, n: int = 3) -> list[tuple[int, float]]:
+    def topics_of_user(
+        self, user_vector: np.ndarray, n: int = SETTINGS.main_topics
+    ) -> list[tuple[int, float]]:
         """Return a user's main topics with their shares of u's positive part; none without text."""
         liking = np.maximum(user_vector[: self.model.n_topics], 0)
         return _main_topics(liking / liking.sum(), n) if liking.any() else []
@@ -83,26 +84,28 @@ class TopicSpace:
         gains = {topic: user_vector[topic] * self._vectors[item_row, topic] for topic in liked}
         return max((topic for topic in liked if gains[topic] > 0), key=gains.__getitem__, default=None)
 
-    def shared_topic_words(self, user_vector: np.ndarray, item_row: int, n: int = 3) -> list[str]:
+    def shared_topic_words(
+        self, user_vector: np.ndarray, item_row: int, n: int = SETTINGS.reason_words
+    ) -> list[str]:
         """Return the item's own words that are most typical of `shared_topic`, or else its most telling."""
         if not user_vector.any():
             return []
         topic, (columns, weights) = self.shared_topic(user_vector, item_row), self._words.row(item_row)
         if (item_row, topic, n) not in self._typical:
             typical = [] if topic is None else self.model.top_words(topic, n, among=columns)
-            telling = [self.model.vocabulary.words[columns[place]] for place, _ in largest(weights, n)]
+            telling = [self.model.vocabulary.words[columns[place]] for place, _ in strongest(weights, n)]
             self._typical[item_row, topic, n] = typical or telling
         return self._typical[item_row, topic, n]
 
-    def similar(self, item_row: int, k: int = 10) -> list[tuple[int, float]]:
+    def similar(self, item_row: int, k: int) -> list[tuple[int, float]]:
         """Return up to `k` other rows by the cosine of v, averaged with that of the words if it has any."""
         self._reserve(item_row + 1)
-        lengths = np.maximum(self._lengths * self._lengths[item_row], 1e-12)
+        lengths = np.maximum(self._lengths * self._lengths[item_row], SETTINGS.least_divisor)
         similarity = self._vectors @ self._vectors[item_row] / lengths
         if len(self._words.row(item_row)[0]):
             similarity = (similarity + self.word_scores(np.array([item_row]), np.ones(1), len(lengths))) / 2
         similarity[item_row] = 0
-        return largest(np.minimum(similarity, 1), k)
+        return strongest(np.minimum(similarity, 1), k)
 
     def _theta(self, item_row: int) -> np.ndarray:
         if item_row in self._placed_theta:
@@ -113,11 +116,11 @@ class TopicSpace:
 
     def _reserve(self, n_items: int) -> None:
         if n_items > len(self._vectors):
-            extra = n_items + n_items // 8 - len(self._vectors)
+            extra = n_items + int(SETTINGS.spare_rows * n_items) - len(self._vectors)
             self._vectors = np.pad(self._vectors, ((0, extra), (0, 0)))
             self._lengths = np.pad(self._lengths, (0, extra))
 
 
 def _main_topics(weights: np.ndarray, n: int) -> list[tuple[int, float]]:
-    best = largest(weights, n)
-    return [(topic, weight) for topic, weight in best if weight >= MAIN_TOPIC_SHARE * best[0][1]]
+    best = strongest(weights, n)
+    return [(topic, weight) for topic, weight in best if weight >= SETTINGS.main_topic_share * best[0][1]]

@@ -10,12 +10,9 @@ from itertools import count
 import numpy as np
 from scipy import sparse
 
-from cdgrs_domain.models.topics.tokens import fold, tokenise
-
-MAX_WORDS = 30_000
-COMMON_SHARE = 0.6  # A word in more of the texts than this tells them apart too little.
-COMMON_MIN_TEXTS = 5
-SMALL_CATALOGUE = 500  # Up to here a word in one text is kept: it may be a new item's only link.
+from cdgrs_domain.models.ctr.settings import SETTINGS
+from cdgrs_domain.models.ctr.tokens import fold, tokenise
+from cdgrs_domain.models.selection import largest
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,7 +80,7 @@ def _count_words(texts: Sequence[str]) -> tuple[sparse.csr_array, list[str]]:
 
 def _informative(frequency: np.ndarray, n_texts: int) -> np.ndarray:
     """Return the columns of the most widespread words that are neither unique nor nearly everywhere."""
-    fewest = 1 if n_texts <= SMALL_CATALOGUE else 2
-    most = max(COMMON_SHARE * n_texts, COMMON_MIN_TEXTS)
+    fewest = 1 if n_texts <= SETTINGS.small_catalogue else 2
+    most = max(SETTINGS.common_share * n_texts, SETTINGS.common_texts)
     columns = np.flatnonzero((frequency >= fewest) & (frequency <= most))
-    return columns[np.argsort(-frequency[columns], kind="stable")[:MAX_WORDS]]
+    return columns[largest(frequency[columns], SETTINGS.most_words)]
