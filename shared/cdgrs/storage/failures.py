@@ -14,6 +14,7 @@ _PASSING_STATES = ("BUSY ", "NOREPLICAS ", "UNBLOCKED ")
 _CLUSTER_REPLIES = (exceptions.AskError, exceptions.ClusterCrossSlotError, exceptions.ClusterDownError)
 # Both redis-py and Redis quote a failed command's arguments, which may be users' data.
 _QUOTED_ARGUMENTS = re.compile(r"^Command # .* of pipeline caused error: |, with args beginning.*", re.DOTALL)
+_SENTINEL_CLIENT = re.compile(r"<redis\..*?> - \S+ ")  # All of its settings, before the reason why it failed.
 
 
 class RedisRefusalError(CdgrsError):
@@ -35,7 +36,7 @@ class RedisFullError(RedisRefusalError):
 
 def explain(error: exceptions.RedisError | OSError) -> CdgrsError:
     """Return a refusal or, for an outage, UNAVAILABLE."""
-    reason = _QUOTED_ARGUMENTS.sub("", str(error))
+    reason = _SENTINEL_CLIENT.sub("", _QUOTED_ARGUMENTS.sub("", str(error)))
     if isinstance(error, exceptions.AuthenticationError):
         return RedisRefusalError("Redis refuses the password")
     if isinstance(error, exceptions.OutOfMemoryError):

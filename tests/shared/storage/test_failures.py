@@ -32,3 +32,10 @@ async def test_a_refusal_is_told_from_an_outage_and_quotes_no_data(
     assert (raised.type, raised.value.code) == (kind, StatusCode[code])
     assert "secret" not in raised.value.message
     await store.redis.aclose()
+
+
+async def test_a_sentinel_that_is_away_is_named_in_few_words(ports):
+    address = ports.reserve()
+    store = Store(ServiceSettings(redis_url="redis://main", redis_sentinels=[address]), "test")
+    with pytest.raises(CdgrsError, match=f"No master found for 'main'.{{0,40}}connecting to {address}"):
+        await store.write(("SET", "key", 1))
