@@ -11,10 +11,10 @@ from cdgrs_domain.data.catalogue import Details
 from cdgrs_domain.data.dataset import Entry
 from cdgrs_domain.data.ratings import History
 from cdgrs_domain.models.baseline import fit_leniency
+from cdgrs_domain.models.ctr import Corpus, Tuning, fit_ctr, fit_lda
 from cdgrs_domain.models.embedding import describe, fit_item_factors
 from cdgrs_domain.models.neighbours import count_shared
 from cdgrs_domain.models.sparse_vector import add_at
-from cdgrs_domain.models.topics import Corpus, CtrSettings, fit_ctr, fit_lda
 from cdgrs_domain.serving.domain import Domain, Member
 from cdgrs_domain.serving.filters import Constraints
 from cdgrs_domain.serving.prediction import predict
@@ -70,7 +70,7 @@ def _compile_fit_kernels(domain: Domain) -> None:
         )
     )
     corpus = Corpus(snapshot.texts)
-    fit_ctr(matrix.compressed(), corpus, fit_lda(corpus), CtrSettings(joint=True))
+    fit_ctr(matrix.compressed(), corpus, fit_lda(corpus), Tuning(joint=True))
 
 
 if __name__ == "__main__":

@@ -1,6 +1,5 @@
-"""The topic model under its former name, for `state` and `precompile`."""
+"""The topic model under its former name, for `state`."""
 
-from cdgrs_domain.models.ctr import Corpus, TopicSpace, fit_ctr, fit_lda
-from cdgrs_domain.models.ctr import Tuning as CtrSettings
+from cdgrs_domain.models.ctr import TopicSpace
 
-__all__ = ["Corpus", "CtrSettings", "TopicSpace", "fit_ctr", "fit_lda"]
+__all__ = ["TopicSpace"]

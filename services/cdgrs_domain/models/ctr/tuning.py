@@ -24,7 +24,7 @@ def tune(
     rng = np.random.default_rng(seed)
     train, held_out = sparse.csr_array(train_likes), sparse.coo_array(held_out_likes)
     trials = [
-        _Trials(train, held_out, pool, rng)
+        _HeldOutLikes(train, held_out, pool, rng)
         for pool in (factoriser.rated, ~factoriser.rated & corpus.has_text)
     ]
 
@@ -45,7 +45,7 @@ def tune(
     return best[1]
 
 
-class _Trials:
+class _HeldOutLikes:
     """One held-out like for each of a sample of users, to be ranked among rivals from the same pool of items.
 
     Rated and unrated items are separate pools, because their scores are on different scales.
