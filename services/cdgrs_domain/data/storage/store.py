@@ -46,8 +46,9 @@ class DomainStore:
             return
         if scale != stored and await self.journal.slots(layout.USER):
             raise not_ready(f"{self.store.prefix} holds ratings on the scale {stored}, not {scale}")
+        value = NOW + str(scale).encode()
         await self.journal.write(
-            [Change(layout.SETTING, layout.SCALE, [layout.SCALE], [NOW + str(scale).encode()], counted=False)]
+            [Change(layout.SETTING, layout.SCALE, [layout.SCALE], [value], counted=False, even_if_full=True)]
         )
 
     async def put_rows(self, rows: Rows, request_id: str, catch_up: CatchUp) -> Counts:
