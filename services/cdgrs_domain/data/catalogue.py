@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cdgrs.hours import zone_of
+from cdgrs.hours import Timetable, timetable_of
 from cdgrs_domain.data import geography
 from cdgrs_domain.data.item_ids import ItemIds
 from cdgrs_domain.data.lines import resized
@@ -43,7 +43,7 @@ class Catalogue:
         self.prices = np.zeros(0)
         self.points = np.zeros((0, 3))
         self.schedule_of = np.zeros(0, np.int32)
-        self.schedules: dict[tuple[str, str | None], int] = {("", None): 0}
+        self.schedules: dict[Timetable, int] = {Timetable(): 0}
         self._tagged: defaultdict[str, set[int]] = defaultdict(set)
         self._tag_rows: dict[str, np.ndarray] = {}
 
@@ -72,8 +72,8 @@ class Catalogue:
         self._tag_rows.clear()
         self.prices[row] = np.nan if new.price is None else new.price
         self.points[row] = geography.point(*new.position) if new.position else np.nan
-        zone = zone_of(new.time_zone, *(new.position or (None, None))) if new.hours else None
-        self.schedule_of[row] = self.schedules.setdefault((new.hours, zone), len(self.schedules))
+        timetable = timetable_of(new.hours, new.time_zone, new.position)
+        self.schedule_of[row] = self.schedules.setdefault(timetable, len(self.schedules))
 
     def count_tags(self, tags: Iterable[str]) -> tuple[np.ndarray, int]:
         """Return how many of the tags each item has, and how many distinct tags those are."""

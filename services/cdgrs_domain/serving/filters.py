@@ -55,7 +55,7 @@ class ItemFilter:
     def opening(self, moment: Moment) -> np.ndarray:
         """Return for each item 1 if it is open, 0 if it is closed, and NaN if that is unknown."""
         if moment not in self._opening:
-            states = [is_open(hours, zone, moment) for hours, zone in self.catalogue.schedules]
+            states = [is_open(timetable, moment) for timetable in self.catalogue.schedules]
             self._opening[moment] = np.array(states, np.float32)[self.catalogue.schedule_of]
         return self._opening[moment]
 

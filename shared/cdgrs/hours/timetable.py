@@ -1,0 +1,41 @@
+"""A schedule at a place."""
+
+from datetime import date
+from functools import lru_cache
+from typing import NamedTuple
+
+from cdgrs.hours import regions
+from cdgrs.hours.moments import Moment, on_clock
+from cdgrs.hours.parsing import read_schedule
+from cdgrs.hours.schedule import Schedule
+
+
+class Timetable(NamedTuple):
+    """Places with equal timetables are open at the same moments. None is unknown, or not needed."""
+
+    schedule: Schedule | None = None
+    zone: str | None = None
+    country: str | None = None
+
+
+def timetable_of(hours: str, time_zone: str = "", position: tuple[float, ...] | None = None) -> Timetable:
+    """Do ahead of any query all that does not depend on its moment.
+
+    The given zone is surer of the clock, and the position of the country.
+    """
+    if (schedule := read_schedule(hours)) is None:
+        return Timetable()
+    zone = time_zone or (regions.zone_at(*position) if position else None)
+    if not schedule.names_holidays:
+        return Timetable(schedule, zone)
+    country = (regions.country_at(*position) if position else None) or regions.country_of(zone)
+    regions.is_public_holiday(date.today(), country)  # This loads the year's calendar.
+    return Timetable(schedule, zone, country)
+
+
+@lru_cache(maxsize=2**15)
+def is_open(timetable: Timetable, moment: Moment) -> bool | None:
+    """Say whether a place is open, or None if that is unknown."""
+    schedule, zone, country = timetable
+    local = on_clock(moment, zone)
+    return schedule.is_open(local, country) if schedule and local else None
