@@ -34,7 +34,7 @@ _YEAR = r"(?:19|[2-9]\d)\d\d(?!\d)"
 _EVENING = r"(?:19|2\d)(?:00|15|30|45)-2[1-4](?:00|15|30|45)"  # 1900-2300 is no range of years.
 _NTH = r"\[[-\d, ]+\]"
 _OFFSET = r"(?: ?[+-] ?\d{1,3} days?)"
-_DAY = r"\d\d?(?!\d|[:.h]\d| ?[ap]\.?m\b)"
+_DAY = r"\d\d?(?!\d|[:.h]\d\d(?!:\d)| ?[ap]\.?m\b)"
 _DATE = rf"(?:{_YEAR} ?)?(?:{_MONTH}(?: ?{_DAY}| {_WEEKDAY}{_NTH})?|easter)(?: ?[+-]{_WEEKDAY})?{_OFFSET}?"
 _WEEKS = r"\d\d?(?:-\d\d?(?:/\d+)?)?(?!\d|:\d\d(?!:))"
 
