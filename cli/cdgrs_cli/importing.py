@@ -21,6 +21,7 @@ from cdgrs_cli.terminal import note, progress
 
 _BATCH_VISITS = 2_000
 _BATCH_UPDATES = 500  # The stored rows that they change count against limits.UPDATED_BYTES.
+_UNREAD_SHOWN = 20
 _BATCH_BYTES = limits.MESSAGE_BYTES // 2
 
 
@@ -113,9 +114,20 @@ def _check_rows(client: Client, kind: str, path: Path, options: ReadOptions) -> 
     }
     read, put = kinds[kind]
     rows = fields.read_rows(read)
+    _note_unread_hours(fields.unread_hours)
     most = _BATCH_VISITS if kind == "visits" else _BATCH_UPDATES
     writes = ((len(batch), put(domain, batch).counts) for domain, batch in _batches(rows, most))
     return _Checked(len(rows), table.refused, table.ignored, writes)
+
+
+def _note_unread_hours(remarks: list[str]) -> None:
+    if remarks:
+        places = f"{len(remarks):,} places are" if len(remarks) > 1 else "1 place is"
+        note(f"{places} kept with unknown hours, since the text is no schedule:")
+    for remark in remarks[:_UNREAD_SHOWN]:
+        note(f"  {remark}")
+    if len(remarks) > _UNREAD_SHOWN:
+        note(f"  and {len(remarks) - _UNREAD_SHOWN:,} more")
 
 
 def _members_of(client: Client, group_id: str) -> Sequence[str]:

@@ -29,6 +29,8 @@ class Fields:
     def __init__(self, table: Table, domains: Collection[str] | None, *, needs_domain: bool = True) -> None:
         """Take the cluster's domains, or None to accept any."""
         self.table = table
+        self.line = 0
+        self.unread_hours: list[str] = []  # a remark on each row that is kept without them
         self._domains = domains
         options = table.options
         levels = named_numbers("--levels", options.levels.split(",") if options.levels else None)
@@ -47,6 +49,7 @@ class Fields:
         """Build a value from each row, and settle what happens to the bad ones."""
         built = []
         for (line, row), following in pairwise(chain(self._rows(), [(0, {})])):
+            self.line = line
             try:
                 if not following[0] and _is_totals(row):
                     raise ValueError("this looks like a row of totals")

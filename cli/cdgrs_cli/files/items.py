@@ -3,7 +3,9 @@
 from collections.abc import Collection
 from typing import Any
 
-from cdgrs.checks import check_item
+from cdgrs import limits
+from cdgrs.checks import check_item, quote
+from cdgrs.hours import is_hours
 from cdgrs.v1.item_service_pb2 import Item
 from cdgrs_cli.files.cells import UNKNOWN, parse_flag, split_tags
 from cdgrs_cli.files.fields import Fields, Row, parse_field
@@ -32,11 +34,12 @@ LAYOUT = Layout(
 
 
 def read_item(fields: Fields, row: Row) -> tuple[str, Item]:
-    """Return a row's domain and its checked item."""
+    """Return a row's domain and its checked item. Hours that are no schedule are unknown, and noted."""
     hours, zone = (
         "" if (text := row.get(name, "")).lower() in UNKNOWN - {"unknown"} else text
         for name in ("hours", "time_zone")
     )
+    is_schedule = len(hours) <= limits.HOURS_CHARACTERS and is_hours(hours)
     item = Item(
         item_id=row["item_id"],
         name=row.get("name", ""),
@@ -44,13 +47,17 @@ def read_item(fields: Fields, row: Row) -> tuple[str, Item]:
         tags=parse_field("tags", split_tags, row.get("tags", "")),
         position=fields.position(row),
         price=fields.number("price", row.get("price"), large=True),
-        hours=hours,
+        hours=hours if is_schedule else "",
         time_zone=zone,
         hidden=fields.hidden(row.get("hidden", "")),
         deleted=parse_field("deleted", parse_flag, row.get("deleted", "")) or False,
     )
     check_item("", item)
-    return fields.domain(row.get("domain", "")), item
+    domain = fields.domain(row.get("domain", ""))
+    if hours and not is_schedule:
+        where = f"{fields.table.sheet.unit} {fields.line}"
+        fields.unread_hours.append(f"{where}: {quote(item.item_id)} has {quote(hours)}")
+    return domain, item
 
 
 def given_fields(found: Collection[str]) -> list[str]:

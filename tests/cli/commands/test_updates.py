@@ -35,6 +35,16 @@ def test_columns_that_a_file_lacks_stay_in_an_item(cdgrs, client, saved, own):
     assert client.get_item("hotels", own).item == Item(**kept, position=Position(latitude=1, longitude=2))
 
 
+def test_a_place_whose_hours_are_no_schedule_is_kept_counted_and_named(cdgrs, client, saved, own):
+    path = saved(f"id,hours\n{own}a,Mo - Fr 08:00–17:00;\n{own}b,only in summer\n{own}c,\n{own}d,ask us\n")
+    outcome = cdgrs("import", "items", path, "--domain", "hotels")
+    assert outcome.out == "items: 4 stored, 0 replaced, 0 outdated, 0 refused\n"
+    assert "2 places are kept with unknown hours" in outcome.err
+    assert f'line 3: "{own}b" has "only in summer"' in outcome.err and "line 5" in outcome.err
+    stored = [client.get_item("hotels", own + row).item.hours for row in "abcd"]
+    assert stored == ["Mo - Fr 08:00–17:00;", "", "", ""]
+
+
 def test_a_visit_without_a_time_is_not_doubled_by_a_second_import(cdgrs, client, saved, own):
     for _ in range(2):
         cdgrs("import", "visits", saved(f"domain,members,item\nhotels,{own},{own}\n"))
