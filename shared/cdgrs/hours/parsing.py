@@ -12,7 +12,7 @@ from typing import NamedTuple
 from cdgrs.hours import selectors
 from cdgrs.hours.days import EVERY_DAY
 from cdgrs.hours.schedule import Joint, Rule, Schedule, State
-from cdgrs.hours.spans import DAY, Span, read_spans
+from cdgrs.hours.spans import DAY, Span, may_be_afternoon, read_spans
 from cdgrs.hours.tokens import Token, read_tokens
 
 _LETTERS = {"always": "T", "times": "T", "state": "S", "meal": "M", "comma": ","}
@@ -24,7 +24,7 @@ _DAYS_FIRST = re.compile(
     rf"""(?P<lead>,*M?)
     (?: S{_LAST_DAYS}                       # closed Sunday
       | D,?T (?:S(?!{_LAST_DAYS}))?         # Mo-Fr 09:00-17:00
-      | DS?
+      | DS | (?<![TS])D                     # Right after another rule, days lack their times.
       | (?:TS?|S) (?!D)                     # Days right after it could belong to it, or to the next rule.
     )""",
     re.VERBOSE,
@@ -76,18 +76,23 @@ def _rules(phrases: list[_Phrase]) -> Iterator[Rule]:
 
 def _rule(joint: Joint, phrases: list[_Phrase]) -> Rule:
     days, times, state = (dict(phrases).get(letter, []) for letter in "DTS")
-    spans = tuple(span for token in times for span in _spans(token, has_days=bool(days)))
+    spans = _spans([token for token in times if token.lastgroup != "comma"], has_days=bool(days))
     if not times and not state and any(len(token["first"] or "") > 2 for token in days):
         spans = (Span(0, DAY, sure=False),)  # `Su` is all of Sunday, but "open Sundays" does not say when.
     return Rule(joint, selectors.read_days(days) if days else EVERY_DAY, spans, _state(state))
 
 
-def _spans(token: Token, has_days: bool) -> list[Span]:
-    if token.lastgroup != "times":
-        return [Span(0, DAY)] if token.lastgroup == "always" else []
-    if token[0].isdigit() and not has_days:
-        raise ValueError("a number is no schedule")
-    return read_spans(*token.group("start", "end", "tail"))
+def _spans(tokens: list[Token], has_days: bool) -> tuple[Span, ...]:
+    spans: list[Span] = []
+    for token in tokens:
+        if token[0].isdigit() and not (has_days and len(tokens) == 1):
+            raise ValueError("this number may be no time")
+        is_always = token.lastgroup == "always"
+        new = [Span(0, DAY)] if is_always else read_spans(*token.group("start", "end", "tail"))
+        if spans and new[0].start < spans[-1].start and may_be_afternoon(token["start"] or ""):
+            raise ValueError("as in 9:00-1:00,2:00-6:00, this may be a 12-hour clock")
+        spans += new
+    return tuple(spans)
 
 
 def _state(tokens: list[Token]) -> State:

@@ -39,8 +39,8 @@ def read_spans(start: str, end: str | None, tail: str | None) -> list[Span]:
     if re.search(_SUN, start + (end or "")):
         return [_by_the_sun(start, end, tail)]
     if end is None:
-        if not tail and start.isdigit() and len(start) > 2:
-            raise ValueError("a number is no time")
+        if "/" in (tail or "") or (not tail and start.isdigit() and len(start) > 2):
+            raise ValueError("a number or a date is no time")
         first = _clock(start).minutes
         spans = [Span(first, first + _OPEN_END_SURE, sure=bool(tail))]
     else:
@@ -55,6 +55,11 @@ def read_spans(start: str, end: str | None, tail: str | None) -> list[Span]:
     return spans
 
 
+def may_be_afternoon(time: str) -> bool:
+    """Say whether a time such as "2" or "2:30" is as likely to be on a 12-hour clock."""
+    return bool(re.fullmatch(r"[1-6](?:[:.]\d\d)?", time))
+
+
 def _between(start: str, end: str) -> list[Span]:
     opens, closes = _clock(start), _clock(end)
     if opens.has_half or closes.has_half:
@@ -64,6 +69,8 @@ def _between(start: str, end: str) -> list[Span]:
             return [Span(0, _NOON, sure=False), Span(_NOON, span.end)]
         return [span]
     span = _span(opens.minutes, closes.minutes)
+    if end.isdigit() and closes.is_loose and may_be_afternoon(start):
+        raise ValueError("it may be by day or by night")
     if closes.is_loose and closes.minutes <= opens.minutes < _NOON + HOUR:
         if end.isdigit():
             raise ValueError("it may end by day or by night")

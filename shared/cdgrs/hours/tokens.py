@@ -14,6 +14,7 @@ _SPELLINGS = [
     for typed, meant in {
         r'"[^"]*"|“[^”]*”': ' "" ',  # What a comment says changes nothing.
         r"[\u2010-\u2015\u2212~\u301c]|(?<![a-z])(?:to|till?|until|through|thru)(?![a-z])": "-",
+        r"(?<=[a-z:])(?<![ap]m)(?<!off)(?<!closed) *[\r\n]+(?= *\d)": " ",  # Times stand under their days.
         r"[\r\n]+|(?<!\|)\|(?!\|)": ";",
         r"\s+": " ",
         r"24 ?[/x] ?7(?!\d)|(?<![\d:.-])(?<!- )24 ?(?:hours|hrs|h)\b(?! ?-)|\ball day\b": "24/7",
@@ -54,7 +55,7 @@ _TOKEN = re.compile(
             "meal": r"breakfast|brunch|lunch|dinner",
             "comma": r"[,/]",
             "joint": r";|\|\|",
-            "blank": r"[ :.()]|-(?= )|\b(?:open|from|on)\b",
+            "blank": r"[ .()]|:(?! ?(?:[,;]|$))|-(?= )|\b(?:open|from|on)\b",
             "stray": r".",
         }.items()
     )

@@ -69,6 +69,7 @@ def test_only_what_the_hours_leave_in_doubt_is_unknown(hours, moment, expected):
         ("12noon – 12midnight (Mon, Wed-Thu), Closed (Tue)", "Mo,We-Th 12:00-24:00, Tu off"),
         ("Open daily 6pm-2am, closed Sundays", "Mo-Su 18:00-02:00, Su off"),
         ("10:00-22:00 (closed Mon)", "10:00-22:00; Mo off"),
+        ("Mo-Fr\n10am-6pm\nSa:\r\n10-14", "Mo-Fr 10:00-18:00; Sa 10:00-14:00"),
         ("Fr 1900-2300", "Fr 19:00-23:00"),
         ("Mo 10:00-14:00/16:00-20:00", "Mo 10:00-14:00,16:00-20:00"),
         ("10:00-18:00 Mo-Fr", "Mo-Fr 10:00-18:00"),
