@@ -86,6 +86,7 @@ def test_hours_as_people_type_them_are_read_as_meant(typed, meant):
     "text",
     [
         *("Seasonal, only summer time", "Mo-Fr 09:00-17:00 except in winter", "9 to 5", "12", ";", "lunch"),
+        *("Mo-Fr 10-18 Sa", "Mo 10-18; Sa:", "Mo 10 00-18 00", "Sa 1-5", "9:00-1:00,2:00-6:00", "12/24 off"),
         *(
             "Mo 25:00-26:00",
             "Mo 10:00-49:00",
