@@ -69,9 +69,9 @@ def test_text_is_unknown_only_where_the_option_says_so(saved, read_items):
     ]
 
 
-def test_bad_hours_name_their_line(saved, read_items):
-    with pytest.raises(CdgrsError, match="line 3: hours"):
-        read_items(saved("id,hours\na,24/7\nb,whenever we like\n"))
+def test_hours_that_are_no_schedule_are_unknown(saved, read_items):
+    found = read_items(saved(f"id,hours\na,24/7\nb,whenever we like\nc,{'Mo;' * 400}\n"))
+    assert [item.hours for item in found] == ["24/7", "", ""]
 
 
 def test_a_last_row_of_totals_is_not_an_item(saved, read_items):
