@@ -122,7 +122,7 @@ class AggregatorStore:
                     )
                     value = state.verdict_times[giver][name] + pack(kept)
                     changes.append(Change(_FEEDBACK, state.user_ids[giver], [name], [value], creates=False))
-        await self._journal.write(changes)
+        await self._journal.write([change._replace(even_if_full=True) for change in changes])
 
     async def put_refresh(self, record: RefreshRecord, erased: Iterable[int] = ()) -> None:
         """Record an attempt or its result, and drop the masks of erased users whom that result is without."""

@@ -29,14 +29,13 @@ def restore(
     """Fill an empty cluster, which has the same domains, from a backup. If interrupted, run it again."""
     from cdgrs.client import Client
     from cdgrs.errors import invalid
-    from cdgrs.v1.admin_service_pb2 import AbandonRestoreRequest
     from cdgrs_cli.cluster.archive import read_archive
 
     if abandon == (file is not None):
         raise invalid("restore", "give either a file or --abandon")
     if file is None:
         with Client() as client:
-            client.stubs.admin.AbandonRestore(AbandonRestoreRequest())
+            client.abandon_restore()
         return note("The restore is given up, and what it loaded is removed.")
     for _ in read_archive(file):  # Nothing is sent unless the whole file is sound.
         pass

@@ -38,3 +38,8 @@ class AdminMethods(Methods):
     def restore(self, parts: Iterable[pb.BackupPart]) -> pb.RestoreResponse:
         """Fill an empty cluster from the parts of a backup, in their order."""
         return self.stubs.admin.Restore(pb.RestoreRequest(part=part) for part in parts)
+
+    @unary
+    def abandon_restore(self, *, timeout: float | None = None) -> pb.AbandonRestoreResponse:
+        """Give up an unfinished restore, and remove the data that it loaded."""
+        return self.stubs.admin.AbandonRestore(pb.AbandonRestoreRequest(), timeout=timeout)

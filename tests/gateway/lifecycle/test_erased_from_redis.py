@@ -127,6 +127,15 @@ def test_a_denied_command_is_told_once_and_not_tried_over_and_over(
     assert files_with(own.data_dir) == []
 
 
+def test_a_full_redis_still_erases(own, admin, server):
+    server.config_set("maxmemory", 1)
+    try:
+        assert not admin.erase_user(USER).pending
+    finally:
+        server.config_set("maxmemory", 0)
+    assert files_with(own.data_dir) == []
+
+
 def test_an_operator_can_answer_for_the_files_of_a_managed_redis(start_cluster, start_redis):
     managed = start_redis('rename-command BGREWRITEAOF ""', "appendfsync always")
     env = {"CDGRS_REDIS_URL": f"redis://{managed.address}", "CDGRS_ACCEPT_UNERASED_FILES": "true"}

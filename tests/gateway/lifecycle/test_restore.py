@@ -2,6 +2,7 @@
 
 import signal
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
@@ -10,7 +11,7 @@ import redis
 
 from cdgrs.client import Client, Profile
 from cdgrs.errors import CdgrsError
-from cdgrs.v1.admin_service_pb2 import AbandonRestoreRequest, BackupPart
+from cdgrs.v1.admin_service_pb2 import BackupPart
 from tests.gateway.town import refused
 from tests.waiting import eventually
 
@@ -121,13 +122,26 @@ def test_a_restore_whose_gateway_died_can_be_run_again(own, admin, backups, serv
     with refused("FAILED_PRECONDITION", "restore into an empty cluster"):
         admin.restore(backups["bob"])
     with refused("FAILED_PRECONDITION", "no unfinished restore"):
-        admin.stubs.admin.AbandonRestore(AbandonRestoreRequest())
+        admin.abandon_restore()
     assert users(admin) == [["ann"]] * 3
+
+
+def test_an_upload_that_its_caller_breaks_off_is_unfinished(admin, backups, server):
+    def broken_off():
+        yield from backups["ann"][:-1]
+        eventually(lambda: server.hexists("cdgrs:gateway:local:staged", 0))
+        raise OSError("the disk is gone")
+
+    with pytest.raises((CdgrsError, OSError)):
+        admin.restore(broken_off())
+    time.sleep(0.5)  # A gateway that took it for a short backup would by now have opened again.
+    assert admin.get_status().unfinished_restore
+    admin.abandon_restore()
 
 
 def test_an_abandoned_restore_leaves_an_empty_cluster_that_takes_writes(admin, backups, server):
     interrupt_after_the_first_domain(admin, backups["ann"], server)
-    admin.stubs.admin.AbandonRestore(AbandonRestoreRequest())
+    admin.abandon_restore()
     admin.rate("hotels", "new", "place", 3)
     assert users(admin) == [[], ["new"], []]
     assert not server.keys("*:local:staged") + server.keys("cdgrs:domain:restaurants:user:*")
@@ -141,7 +155,7 @@ def test_data_that_no_unfinished_restore_loaded_is_never_removed(admin, backups,
     server.rename("aside", index)
     with refused("FAILED_PRECONDITION", "there is data in hotels"):
         admin.restore(backups["ann"])
-    admin.stubs.admin.AbandonRestore(AbandonRestoreRequest())
+    admin.abandon_restore()
     assert users(admin) == [[], ["resident"], []]
 
 

@@ -7,7 +7,9 @@ const COUNTS = ["users", "items", "ratings", "visits"];
 
 export function showHealth(status) {
   const { domains, unreachable } = status;
-  say(byId("health"), unreachable.length ? `Not answering: ${listed(unreachable)}.` : "Every service is answering.");
+  const answering = unreachable.length ? `Not answering: ${listed(unreachable)}.` : "Every service is answering.";
+  const restoring = status.unfinishedRestore ? " A restore is running or was interrupted, so these counts are partial." : "";
+  say(byId("health"), answering + restoring);
 
   const sum = (count) => domains.reduce((total, domain) => total + domain[count], 0);
   const totals = [
