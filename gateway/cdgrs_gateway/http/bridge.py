@@ -30,6 +30,7 @@ _STATUSES = {
     StatusCode.PERMISSION_DENIED: 403,
     StatusCode.NOT_FOUND: 404,
     StatusCode.UNIMPLEMENTED: 404,
+    StatusCode.ABORTED: 409,
     StatusCode.RESOURCE_EXHAUSTED: 429,
     StatusCode.CANCELLED: 499,
     StatusCode.UNAVAILABLE: 503,
