@@ -21,8 +21,10 @@ def fill(client, domain, users, seed=0):
     return ratings
 
 
-def listed(client, domain, user_id):
-    return [(e.item_id, round(e.score, 4)) for e in client.recommend(domain, [user_id]).recommendations]
+def listed(client, domain, user_id, **options):
+    return [
+        (e.item_id, round(e.score, 4)) for e in client.recommend(domain, [user_id], **options).recommendations
+    ]
 
 
 def generations(client):

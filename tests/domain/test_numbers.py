@@ -2,6 +2,11 @@
 
 import math
 import random
+import re
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import suppress
+from pathlib import Path
 
 import psutil
 import pytest
@@ -14,6 +19,27 @@ MODELS = ["blend", "paper"]
 
 def put(client, domain, ratings):
     client.put_ratings(domain, [(u, i, r) for u, rated in ratings.items() for i, r in rated.items()])
+
+
+def peaks_during(call, pids):
+    """Return the most memory that each of some processes, and each of their children, held during a call."""
+    peaks = Counter()
+    with ThreadPoolExecutor(1) as pool:
+        running = pool.submit(call)
+        while not wait([running], timeout=0.05).done:
+            for parent in map(psutil.Process, pids):
+                for process in [parent, *parent.children()]:
+                    with suppress(psutil.NoSuchProcess, OSError):
+                        peaks[process.pid] = max(peaks[process.pid], peak_bytes(process))
+        running.result()
+    return peaks
+
+
+def peak_bytes(process):
+    """Linux keeps a high-water mark, which also has the peaks between two samples."""
+    status = Path(f"/proc/{process.pid}/status").read_text() if psutil.LINUX else ""
+    mark = re.search(r"VmHWM:\s*(\d+)", status)
+    return int(mark[1]) * 1024 if mark else process.memory_info().rss
 
 
 @pytest.mark.parametrize("model", MODELS)
@@ -90,10 +116,13 @@ def test_a_refresh_of_100_000_users_who_share_one_item_stays_small(start_cluster
             for start in range(0, 100_000, 10_000)
         ]
         assert sum(reply.counts.stored for reply in client.import_ratings("eat", batches)) == 300_000
-        assert client.refresh().refresh.generation == 1
+        peaks = peaks_during(
+            client.refresh, [cluster.processes[name][0].pid for name in ("eat", "aggregator")]
+        )
+        assert client.get_status().refresh.generation == 1
         assert len(client.recommend("eat", ["u1", "u2"]).recommendations) == 10
-    for service in ("eat", "aggregator"):
-        assert psutil.Process(cluster.processes[service][0].pid).memory_info().rss < 600 * 2**20
+    assert len(peaks) == 4  # the two services, and a worker of each
+    assert max(peaks.values()) < 600 * 2**20
 
 
 def test_memory_levels_off_over_twenty_refreshes_and_50_000_groups(start_cluster):

@@ -10,6 +10,7 @@ from cdgrs.storage.store import Store
 
 _LEASE_MS = 10_000
 _RENEW_SECONDS = 1.0
+_ASK_SECONDS = 1.0  # The status asks, and must not hang.
 _IF_HELD = "if redis.call('GET', ARGV[1]) == ARGV[2] then return redis.call('PEXPIRE', ARGV[1], ARGV[3]) end"
 
 
@@ -19,7 +20,7 @@ class Lease:
         self._key = store.prefix + "lease"
 
     async def is_held(self) -> bool:
-        async with self._store.reaching(1):
+        async with self._store.reaching(_ASK_SECONDS):
             return bool(await self._store.redis.exists(self._key))
 
     async def run(self, work: Callable[[], Coroutine[Any, Any, None]]) -> bool:

@@ -14,8 +14,12 @@ from cdgrs_aggregator.trust.merging import overall_similarity
 from cdgrs_aggregator.trust.reputation import TrustPairs, Verdicts
 
 CHUNK_USERS = 2048
+"""The users whose neighbours are fetched at a time."""
 PAIRS_PER_USER = 200
+"""The most similar others for whom each user's trust is computed."""
 EDGES_PER_USER = 30
+"""The strongest of those, which are kept for queries."""
+
 _MIDDLE_RANK = np.array([0.5], np.float32)
 
 
@@ -78,8 +82,8 @@ async def trust_from_sources(
 ) -> PeerLists:
     """Return whom users trust by the other domains' ratings alone, for the target to calibrate on.
 
-    `correlations` must be without the target's hidden ratings.
-    Reputation has seen the target's held-out ratings, so every trustee counts as of middle reputation.
+    `correlations` must be without the target's hidden ratings. Reputation has seen them, so every
+    trustee counts as of middle reputation.
     """
     rows = await _neighborhoods(sources, keys)
     similar = overall_similarity(correlations, [target], rows, len(keys)).strongest(PAIRS_PER_USER)

@@ -77,8 +77,8 @@ class Refresher:
 
     async def _train(self, last: RefreshRecord, number: int) -> RefreshOutcome:
         """Have a process of its own compute and store the generation. Record the attempt, and a failure."""
-        if last.attempt != last.generation:
-            await STORED_GENERATION.drop(self._store.store, last.attempt)
+        for unused in {last.attempt, number - 1} - {last.generation}:  # It failed, or its record is lost.
+            await STORED_GENERATION.drop(self._store.store, unused)
         await self._store.put_refresh(replace(last, attempt=number))
         try:
             async with worker("cdgrs_aggregator.training") as make_generation:

@@ -3,10 +3,15 @@
 from dataclasses import dataclass
 
 CHANGED_SHARE = 0.05
+"""The share of a domain whose change makes a refresh urgent."""
 QUIET_SECONDS = 5.0
+"""How long writes must have paused."""
 PATIENCE_SECONDS = 60.0
+"""How long an urgent refresh waits for that pause."""
 IMPORT_ROWS_A_SECOND = 1_000
+"""Writes that come faster than this are an import."""
 FIRST_RETRY_SECONDS = 10.0
+"""The first pause after a refresh in which a domain failed."""
 
 
 @dataclass

@@ -8,7 +8,9 @@ import numpy as np
 from cdgrs.user_context import ItemSummary
 
 UNKNOWN_WEIGHT = 0.3
+"""A source's weight in Eq. 2 where no correlation tells."""
 LEAST_WEIGHT = 0.05
+"""The least weight of a source that shares users with the target."""
 
 
 @dataclass(frozen=True)
@@ -24,10 +26,10 @@ class Correlations:
         return [name for t, name in enumerate(self.domains) if self.common_users[t, t]]
 
     def weight(self, target: str, source: str) -> float:
-        """Return a source's weight in Eq. 2: its correlation over the target's own, from 0.05 to 1.
+        """Return a source's weight in Eq. 2: its correlation over the target's own, from LEAST_WEIGHT to 1.
 
-        It is 1 for the target itself and 0 without common users. It is 0.3 for a domain that no refresh
-        has seen, and where the target's own correlation is not positive.
+        It is 1 for the target itself and 0 without common users. It is UNKNOWN_WEIGHT for a domain that
+        the last refresh did not see, and where the target's own correlation is not positive.
         """
         if source == target:
             return 1.0
@@ -48,7 +50,9 @@ def correlate(summaries: Mapping[str, ItemSummary]) -> Correlations:
     for t, target in enumerate(summaries.values()):
         for s, source in enumerate(summaries.values()):
             _, here, there = np.intersect1d(target.user_keys, source.user_keys, True, return_indices=True)
-            same_item = target.item_count if s == t else 0  # Each item's similarity with itself is 1.
+            # corr(t, s) = (v_t · v_s - d) / (n_t n_s - d), where v is the sum of a domain's n unit item
+            # vectors, and d counts the pairs of an item with itself, whose similarity is 1
+            same_item = target.item_count if s == t else 0
             pairs = target.item_count * source.item_count - same_item
             values[t, s] = (target.values[here] @ source.values[there] - same_item) / pairs if pairs else 0
             common[t, s] = len(here)

@@ -52,6 +52,7 @@ def apply_credit(
     places = find_sorted(credit.keys, keys)
     before = np.zeros(len(credit.keys))
     before[places[places >= 0]] = trust[places >= 0]
+    # factor = with_feedback(f) / f, where f = max(τ, the least trust)
     after, floor = with_feedback(before, credit.good, credit.bad), np.maximum(before, _LEAST_TRUST)
     return (
         np.concatenate([keys[places < 0], credit.keys]),

@@ -11,6 +11,8 @@ import numpy as np
 from cdgrs.user_context import NO_FLOATS, NO_KEYS, Neighborhoods, PeerLists
 from cdgrs_aggregator.trust.correlation import Correlations
 
+_NO_WEIGHT = 1e-12  # Stands in for the denominator of a user who has no rating anywhere.
+
 
 def remote_part(
     correlations: Correlations, target: str, sources: Mapping[str, Neighborhoods], n_users: int
@@ -27,7 +29,8 @@ def overall_similarity(
     shares = np.zeros((n_users, len(domains)))
     for target in targets:
         weights = _weights(correlations, target, domains, n_users)
-        shares += weights / np.maximum(weights.sum(axis=1, keepdims=True), 1e-12) / len(targets)
+        # share(x, s) = mean over targets t of weight(t, s) / Σ_s weight(t, s)
+        shares += weights / np.maximum(weights.sum(axis=1, keepdims=True), _NO_WEIGHT) / len(targets)
     return _weighted_sum(domains, shares)
 
 

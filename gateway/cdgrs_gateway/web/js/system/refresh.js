@@ -14,7 +14,7 @@ export const onRefreshed = (listener) => (refreshed = listener);
 
 export function showRefresh(refresh) {
   say(byId("refresh-state"), waiting || refresh?.running ? RUNNING : describe(refresh));
-  say(byId("refresh-error"), refresh?.error ? `The latest refresh failed: ${refresh.error}` : refusal);
+  say(byId("refresh-error"), refresh?.error ? `Last error: ${refresh.error}` : refusal);
 }
 
 function describe(refresh) {
