@@ -39,6 +39,10 @@ x-domain: &domain
   <<: *service
   command: [python, -m, cdgrs_domain]
 
+x-trainer: &trainer
+  <<: *service
+  command: [python, -m, cdgrs_domain.training]
+
 services:
   secrets:  # Generates the keys and Redis's password at the first start.
     <<: *locked-down
@@ -62,16 +66,32 @@ services:
     <<: *domain
     environment: {<<: *settings, CDGRS_DOMAIN: restaurants}
 
+  restaurants-trainer:
+    <<: *trainer
+    environment: {<<: *settings, CDGRS_DOMAIN: restaurants}
+
   hotels:
     <<: *domain
+    environment: {<<: *settings, CDGRS_DOMAIN: hotels}
+
+  hotels-trainer:
+    <<: *trainer
     environment: {<<: *settings, CDGRS_DOMAIN: hotels}
 
   attractions:
     <<: *domain
     environment: {<<: *settings, CDGRS_DOMAIN: attractions}
 
+  attractions-trainer:
+    <<: *trainer
+    environment: {<<: *settings, CDGRS_DOMAIN: attractions}
+
   shopping:
     <<: *domain
+    environment: {<<: *settings, CDGRS_DOMAIN: shopping}
+
+  shopping-trainer:
+    <<: *trainer
     environment: {<<: *settings, CDGRS_DOMAIN: shopping}
 
   aggregator:
@@ -79,6 +99,9 @@ services:
     command: [python, -m, cdgrs_aggregator]
     environment:
       <<: [*settings, *domains]
+      CDGRS_TRAINERS: >-
+        {"restaurants": "dns:///restaurants-trainer:50051", "hotels": "dns:///hotels-trainer:50051",
+        "attractions": "dns:///attractions-trainer:50051", "shopping": "dns:///shopping-trainer:50051"}
 
   gateway:
     <<: *service

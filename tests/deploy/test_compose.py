@@ -22,6 +22,7 @@ from tests.waiting import eventually
 
 ROOT = Path(__file__).parents[2]
 DOMAINS = ["restaurants", "hotels", "attractions", "shopping"]
+TRAINERS = [f"{domain}-trainer" for domain in DOMAINS]
 
 
 @pytest.fixture(scope="module")
@@ -31,7 +32,7 @@ def services(tool):
 
 
 def test_only_the_gateway_is_published_and_only_on_loopback(services):
-    assert set(services) == {*DOMAINS, "aggregator", "gateway", "redis", "secrets"}
+    assert set(services) == {*DOMAINS, *TRAINERS, "aggregator", "gateway", "redis", "secrets"}
     published = {(name, port["host_ip"]) for name, each in services.items() for port in each.get("ports", [])}
     assert published == {("gateway", "127.0.0.1")}
 
@@ -91,7 +92,7 @@ def test_the_commands_make_a_locked_cluster_in_which_a_new_replica_gets_traffic(
         engine.start("secrets").join()
         keys.add((tmp_path / "secrets/cdgrs_admin_keys").read_text().strip())
     (key,) = keys
-    children = [engine.start(name) for name in ("redis", "gateway", "aggregator", *DOMAINS)]
+    children = [engine.start(name) for name in ("redis", "gateway", "aggregator", *DOMAINS, *TRAINERS)]
     for child in children:
         child.start()
 
@@ -104,6 +105,7 @@ def test_the_commands_make_a_locked_cluster_in_which_a_new_replica_gets_traffic(
         for domain in DOMAINS:
             client.rate(domain, "bob", f"best of {domain}", 5)
             assert client.recommend(domain, ["ann"]).recommendations[0].item_id == f"best of {domain}"
+        assert not client.refresh().refresh.error
 
         replica = engine.start("restaurants")
         replica.start()
