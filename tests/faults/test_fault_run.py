@@ -3,6 +3,7 @@
 import pytest
 
 from benchmarks.faults.overload import overload
+from benchmarks.faults.restore import interrupted_restore
 from benchmarks.faults.scenarios import kills, one_of_two, outage
 from benchmarks.faults.stage import loaded_cluster
 
@@ -29,3 +30,8 @@ def test_answers_name_a_service_that_is_down_until_it_returns(stage, name):
 def test_overload_is_refused_and_the_cluster_recovers(stage):
     cluster, _, users = stage
     assert overload(cluster, users, seconds=3, factor=3).broken == []
+
+
+def test_a_restore_that_redis_dies_under_is_told_and_can_be_run_again(stage):
+    _, client, users = stage
+    assert interrupted_restore(client, users[0], victims=["redis"]).broken == []
