@@ -27,7 +27,7 @@ def main() -> int:
         pids = {name: replicas[0].pid for name, replicas in running.cluster.processes.items()}
         print(f"{'request':<32}{'took ms':>8}{'stall ms':>9}{'added MB':>9} {'to':<11}{'reply MiB':>9}")
         with bystander(running.cluster.address, pids) as other:
-            for case in cases(running.client):
+            for case in cases(running.client, running.cluster.http_address):
                 if not case.name.startswith(tuple(options.only)):
                     continue
                 other.begin()
@@ -51,6 +51,8 @@ def _largest_reply(case: Case) -> tuple[int, str]:
     """Send a request. Return the bytes of its largest message, and its refusal if there is one."""
     try:
         reply = case.send()
+        if reply is None:  # JSON, which has no limit
+            return 0, ""
         return max(part.ByteSize() for part in (reply if isinstance(reply, Iterator) else [reply])), ""
     except CdgrsError as error:
         return 0, f"refused: {error}"

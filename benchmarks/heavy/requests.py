@@ -3,8 +3,11 @@
 Each is built before it is timed, and goes through the plain stubs, so that the client splits nothing.
 """
 
+import json
 from collections.abc import Callable, Iterator
+from contextlib import closing
 from functools import partial
+from http.client import HTTPConnection
 from typing import Any, NamedTuple
 
 from benchmarks.heavy.stage import LONG, LONG_MEMBERS, PLAIN, USERS, long_id, longest_item, longest_tags
@@ -26,9 +29,10 @@ class Case(NamedTuple):
     send: Callable[[], Any]  # returns the reply, or an iterator of them
 
 
-def cases(client: Client) -> Iterator[Case]:
+def cases(client: Client, http_address: str) -> Iterator[Case]:
     for kind in (_rankings, _people, _long_writes, _long_reads, _many_rows, _whole_data):
         yield from kind(client)
+    yield from _over_http(http_address)
 
 
 def _group(n: int) -> list[str]:
@@ -37,6 +41,20 @@ def _group(n: int) -> list[str]:
 
 def _batch(client: Client, queries: Any) -> Callable[[], Any]:
     return partial(client.stubs.recommendation.BatchRecommend, BatchRecommendRequest(requests=queries))
+
+
+def _over_http(address: str) -> Iterator[Case]:
+    def post(method: str, body: bytes) -> None:
+        with closing(HTTPConnection(address)) as connection:
+            connection.request("POST", f"/cdgrs.v1.{method}", body, {"Content-Type": "application/json"})
+            if b'"code"' in (reply := connection.getresponse().read())[:10]:
+                raise RuntimeError(reply.decode())
+
+    asked = {"domain": PLAIN, "memberIds": _group(40), "pageSize": _PAGE}
+    yield Case("HTTP Recommend", partial(post, "RecommendationService/Recommend", json.dumps(asked).encode()))
+    rows = [{"userId": USERS[n % 1_000], "itemId": f"item-{n % 997}", "rating": 3} for n in range(_ROWS)]
+    body = json.dumps({"domain": LONG, "ratings": rows}).encode()
+    yield Case("HTTP PutRatings", partial(post, "RatingService/PutRatings", body))
 
 
 def _rankings(client: Client) -> Iterator[Case]:
@@ -137,6 +155,13 @@ def _many_rows(client: Client) -> Iterator[Case]:
     ]
     yield Case("PutItems, many", partial(client.put_items, PLAIN, items))
     yield Case("Recommend, open_at", partial(client.recommend, PLAIN, USERS[0], open_at="Friday 12:00"))
+    tagged = [
+        Item(item_id=f"tagged-{n}", tags=[f"{n:x}-{tag:x}" for tag in range(limits.TAGS)])
+        for n in range(limits.BATCH_TAGS // limits.TAGS)
+    ]
+    yield Case("PutItems, many tags", partial(client.put_items, PLAIN, tagged))
+    renamed = [Item(item_id=item.item_id, name=f"{item.name} w001") for item in items[: limits.UPDATED_ROWS]]
+    yield Case("PutItems, update", partial(client.put_items, PLAIN, renamed, update_fields="name"))
     profiles = [Profile(user_id=f"new-{n}", name="N", liked_tags=["a", "b"]) for n in range(_ROWS)]
     yield Case("PutProfiles, many", partial(client.put_profiles, profiles))
     yield Case("ListProfiles, search", partial(client.list_profiles, search="nobody"))

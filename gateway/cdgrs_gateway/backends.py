@@ -1,17 +1,21 @@
 """The services behind the gateway."""
 
 import asyncio
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Sequence
 from contextlib import suppress
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from grpc import ChannelConnectivity
 
+from cdgrs.context_wire import read_keys
 from cdgrs.errors import CdgrsError, unavailable
+from cdgrs.model_needs import ModelNumber
 from cdgrs.names import AGGREGATOR
 from cdgrs.runtime.failures import named_in_errors
 from cdgrs.runtime.links import Link
+from cdgrs.v1.aggregator_service_pb2 import GetUserContextsRequest
 from cdgrs.v1.aggregator_service_pb2_grpc import AggregatorServiceStub
+from cdgrs.v1.domain_service_pb2 import ListChangedUsersRequest
 from cdgrs.v1.domain_service_pb2_grpc import DomainServiceStub
 from cdgrs.v1.influence_service_pb2_grpc import InfluenceServiceStub
 from cdgrs.v1.item_service_pb2_grpc import ItemServiceStub
@@ -26,6 +30,7 @@ R = TypeVar("R")
 _DOMAIN_STUBS = (DomainServiceStub, StoreServiceStub, RatingServiceStub, ItemServiceStub, TopicServiceStub)
 _AGGREGATOR_STUBS = (AggregatorServiceStub, StoreServiceStub, InfluenceServiceStub)
 _CONNECT_SECONDS = 1.0
+_CHANGES_SECONDS = 2.0
 _CALLS_AT_ONCE = 3
 
 
@@ -79,6 +84,15 @@ class Backend:
         raise unavailable(f"{self.name} is unavailable")
 
 
+class EncodedContexts(NamedTuple):
+    """The aggregator's context for each user asked about, which only a domain decodes."""
+
+    contexts: Sequence[bytes]
+    generation: int
+    unreachable: Sequence[str]
+    stale: bool
+
+
 class Backends:
     """Every domain, and the aggregator."""
 
@@ -94,6 +108,19 @@ class Backends:
     def connected(self) -> bool:
         """Whether every service can be reached. Asking starts any connection that is missing."""
         return sum(backend.connected for backend in self.all.values()) == len(self.all)
+
+    async def user_contexts(
+        self, domain: str, user_ids: Iterable[str], model: ModelNumber, settled: bool, seconds: float
+    ) -> EncodedContexts:
+        request = GetUserContextsRequest(domain=domain, user_ids=user_ids, model=model, settled=settled)
+        reply = await self.aggregator.call("GetUserContexts", request, timeout=seconds)
+        return EncodedContexts(reply.contexts, reply.generation, list(reply.unreachable), reply.stale)
+
+    async def changed_users(self, domain: str, since: bytes) -> tuple[bytes, list[int]]:
+        """Return a domain's position, empty if it cannot tell, and the keys of who changed on the way."""
+        request = ListChangedUsersRequest(position=since)
+        reply = await self.domains[domain].call("ListChangedUsers", request, timeout=_CHANGES_SECONDS)
+        return reply.position, read_keys(reply.user_keys).tolist()
 
     async def stay_connected(self) -> None:
         """Keep connections open for good, so that no call waits for one."""

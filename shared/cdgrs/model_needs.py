@@ -1,9 +1,11 @@
 """What each model needs from other domains. The gateway and the aggregator read this, not its name."""
 
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from cdgrs.v1 import neighborhood_pb2, ranking_pb2
 from cdgrs.v1.neighborhood_pb2 import Detail
+
+ModelNumber: TypeAlias = ranking_pb2.Model.ValueType
 
 NEIGHBOURS = neighborhood_pb2.DETAIL_PEARSON
 EMBEDDINGS = neighborhood_pb2.DETAIL_TASTE

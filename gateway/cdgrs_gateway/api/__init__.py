@@ -24,7 +24,7 @@ from cdgrs_gateway.api.groups import GroupService
 from cdgrs_gateway.api.parts import Parts
 from cdgrs_gateway.api.profiles import ProfileService
 from cdgrs_gateway.api.ratings import RatingService
-from cdgrs_gateway.api.recommendations import RecommendationService
+from cdgrs_gateway.api.recommendations.service import RecommendationService
 from cdgrs_gateway.api.validation import checker
 
 

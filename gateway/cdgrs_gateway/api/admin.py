@@ -6,13 +6,12 @@ from collections.abc import AsyncIterator
 from cdgrs.errors import not_ready
 from cdgrs.names import AGGREGATOR, REDIS
 from cdgrs.v1 import admin_service_pb2 as pb
-from cdgrs.v1.aggregator_service_pb2 import DescribeRefreshRequest, DescribeUserRequest, RunRefreshRequest
+from cdgrs.v1.aggregator_service_pb2 import DescribeRefreshRequest, RunRefreshRequest
 from cdgrs.v1.domain_service_pb2 import DescribeDomainRequest
-from cdgrs.v1.rating_service_pb2 import ListRatingsRequest
 from cdgrs.v1.status_pb2 import DomainStatus
 from cdgrs_gateway.api.parts import Parts
-from cdgrs_gateway.api.recommendations import answer_message
-from cdgrs_gateway.backends import a_few_at_once, ask_each
+from cdgrs_gateway.api.user_export import export_page
+from cdgrs_gateway.backends import ask_each
 from cdgrs_gateway.lifecycle import backup, restore
 from cdgrs_gateway.lifecycle.erasure import Obstacles
 
@@ -74,26 +73,7 @@ class AdminService:
                 raise not_ready(
                     f"the domain {domain} holds data of this user and is left out. Serve it again"
                 )
-        directory = await self._parts.follower.certain()
-        export = pb.ExportUserResponse(profile=directory.profile(user_id))
-        for group_id in directory.group_ids_of(user_id):
-            export.groups.add(
-                group_id=group_id, name=directory.groups.rows[group_id].name, member_ids=[user_id]
-            )
-        for answer in await self._parts.history.of_user(user_id):
-            export.answers.append(answer_message(answer._replace(member_ids=[user_id])))
-        export.domains.extend(
-            await a_few_at_once(
-                lambda domain: domain.call(
-                    "ListRatings", ListRatingsRequest(domain=domain.name, user_id=user_id)
-                ),
-                self._backends.domains.values(),
-            )
-        )
-        described = await self._backends.aggregator.call("DescribeUser", DescribeUserRequest(user_id=user_id))
-        export.feedback.extend(described.feedback)
-        export.reputation = described.reputation
-        return export
+        return await export_page(self._parts, request)
 
     async def EraseUser(self, request: pb.EraseUserRequest) -> pb.EraseUserResponse:
         obstacles = await self._parts.eraser.erase(request.user_id)

@@ -12,7 +12,7 @@ from cdgrs_gateway.recommend.history import AnswerHistory
 from cdgrs_gateway.recommend.invalidation import Invalidator
 
 
-@dataclass(frozen=True)
+@dataclass
 class Parts:
     backends: Backends
     follower: Follower[Directory]

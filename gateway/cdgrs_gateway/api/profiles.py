@@ -5,7 +5,7 @@ from functools import partial
 from cdgrs.checks import quote
 from cdgrs.errors import not_found
 from cdgrs.paging import page_by_id
-from cdgrs.storage.bulk import write_in_parts
+from cdgrs.storage.bulk import RecordWrite, write_in_parts
 from cdgrs.storage.follower import Follower
 from cdgrs.storage.journal import Change
 from cdgrs.storage.revising import Revision, revise
@@ -28,8 +28,8 @@ class ProfileService:
             merge = partial(updating, set(request.update_fields))
             counts = await revise(journal, Revision(PROFILE, PROFILE, rows, merge), request)
         else:
-            changes = map(profile_change, request.profiles)
-            counts = await write_in_parts(journal, changes, request.request_id, self._follower.current)
+            writes = (RecordWrite([profile_change(profile)]) for profile in request.profiles)
+            counts = await write_in_parts(journal, writes, request.request_id, self._follower.current)
         await self._follower.current()
         return pb.PutProfilesResponse(counts=WriteCounts(**counts._asdict()))
 

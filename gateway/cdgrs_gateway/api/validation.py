@@ -171,14 +171,16 @@ def _batch(at: str, batch: Any) -> None:
         )
 
 
-def _update(rows: str) -> Check:
+def _update(rows: str, request: Any) -> None:
     """An update reads and writes as one step, so it cannot be stored in parts."""
+    if request.update_fields:
+        check_count(rows, getattr(request, rows), limits.UPDATED_ROWS)
 
-    def check(at: str, request: Any) -> None:
-        if request.update_fields:
-            check_count(rows, getattr(request, rows), limits.UPDATED_ROWS)
 
-    return check
+def _item_write(at: str, request: Any) -> None:
+    _update("items", request)
+    if sum(len(item.tags) for item in request.items) > limits.BATCH_TAGS:
+        raise invalid("items", f"they have more than the limit of {limits.BATCH_TAGS} tags in all")
 
 
 def _member_change(at: str, change: Any) -> None:
@@ -225,8 +227,8 @@ _TOGETHER: dict[str, Check] = {
         at[:-1], request.member_ids, request.group_id
     ),
     "BatchRecommendRequest": _batch,
-    "PutItemsRequest": _update("items"),
-    "PutProfilesRequest": _update("profiles"),
+    "PutItemsRequest": _item_write,
+    "PutProfilesRequest": lambda at, request: _update("profiles", request),
     "Constraints": _constraints,
     "PredictRequest": lambda at, request: _parallel(at, request, "item_ids"),
     "ListAnswersRequest": _one_of("user_id", "group_id"),

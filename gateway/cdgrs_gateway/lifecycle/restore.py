@@ -11,25 +11,39 @@ import secrets
 from collections import Counter
 from collections.abc import AsyncIterator, Iterable
 from contextlib import suppress
+from typing import Protocol
 
 from grpc import StatusCode
 
 from cdgrs.checks import quote
 from cdgrs.errors import CdgrsError, not_ready
 from cdgrs.names import DOMAIN_NAME, RESERVED
+from cdgrs.storage.follower import Follower
 from cdgrs.storage.journal import NOW, Change
 from cdgrs.v1 import store_service_pb2 as pb
 from cdgrs.v1.aggregator_service_pb2 import RunRefreshRequest
-from cdgrs_gateway.api.parts import Parts
+from cdgrs_gateway.backends import Backends
 from cdgrs_gateway.lifecycle.backup import UNSERVED, Piece, check_header, dumps_in
-from cdgrs_gateway.lifecycle.stores import AnyStore
-from cdgrs_gateway.people.directory import RESTORE
+from cdgrs_gateway.lifecycle.stores import AnyStore, Stores
+from cdgrs_gateway.people.directory import RESTORE, Directory
+from cdgrs_gateway.recommend.history import AnswerHistory
+from cdgrs_gateway.recommend.invalidation import Invalidator
 
 _NOTICE_SECONDS = 0.6  # Other gateways read the restore record within a quarter of a second.
 _INTERRUPTIONS = (StatusCode.UNAVAILABLE, StatusCode.ABORTED)
 
 
-async def restore(parts: Parts, pieces: AsyncIterator[Piece]) -> None:
+class Restorable(Protocol):
+    """The parts of a gateway that a restore works with."""
+
+    backends: Backends
+    follower: Follower[Directory]
+    invalidator: Invalidator
+    history: AnswerHistory
+    stores: Stores
+
+
+async def restore(parts: Restorable, pieces: AsyncIterator[Piece]) -> None:
     """Fill the cluster and refresh it. What an unfinished restore loaded is replaced."""
     await check_header(pieces)
     load = Load(parts, await _all_stores(parts), (await parts.follower.certain()).unfinished_loads)
@@ -49,7 +63,7 @@ async def restore(parts: Parts, pieces: AsyncIterator[Piece]) -> None:
     await _end(parts)
 
 
-async def abandon(parts: Parts) -> None:
+async def abandon(parts: Restorable) -> None:
     """Remove what an unfinished restore loaded, and nothing else."""
     if not (load_ids := (await parts.follower.certain()).unfinished_loads):
         raise not_ready("there is no unfinished restore")
@@ -62,7 +76,7 @@ async def abandon(parts: Parts) -> None:
 class Load:
     """One attempt at a restore, which takes over from the `earlier` ones."""
 
-    def __init__(self, parts: Parts, stores: dict[str, AnyStore], earlier: list[str]) -> None:
+    def __init__(self, parts: Restorable, stores: dict[str, AnyStore], earlier: list[str]) -> None:
         self._parts = parts
         self._stores = stores
         self._id = secrets.token_hex(8)
@@ -111,7 +125,7 @@ class Load:
             await store.call("FinishLoad", request, timeout=None)
 
 
-async def _all_stores(parts: Parts) -> dict[str, AnyStore]:
+async def _all_stores(parts: Restorable) -> dict[str, AnyStore]:
     return {**await parts.stores.unserved(), **parts.stores.served}
 
 
@@ -120,11 +134,11 @@ async def _undo(stores: Iterable[AnyStore], load_ids: list[str]) -> None:
         await store.call("UndoLoads", pb.UndoLoadsRequest(load_ids=load_ids), timeout=None)
 
 
-async def _end(parts: Parts) -> None:
+async def _end(parts: Restorable) -> None:
     await _record(parts, Change(RESTORE, RESTORE, drop=True, counted=False))
 
 
-async def _record(parts: Parts, change: Change) -> None:
+async def _record(parts: Restorable, change: Change) -> None:
     await parts.follower.journal.write([change])
     await parts.follower.current()
 

@@ -1,1 +1,1 @@
-"""A recommendation's way through the gateway: members' context, the query, and the saved answer."""
+"""What the gateway keeps for recommendations: members' cached contexts, and saved answers."""

@@ -9,10 +9,8 @@ from cachetools import TTLCache
 
 from cdgrs.errors import CdgrsError
 from cdgrs.keys import key_of
-from cdgrs.model_needs import MODEL_NEEDS
+from cdgrs.model_needs import MODEL_NEEDS, ModelNumber
 from cdgrs.names import AGGREGATOR
-from cdgrs.v1.aggregator_service_pb2 import GetUserContextsRequest
-from cdgrs.v1.ranking_pb2 import Model
 from cdgrs_gateway import metrics
 from cdgrs_gateway.backends import Backends
 
@@ -48,7 +46,7 @@ class ContextCache:
         self._fetches: dict[object, set[int]] = {}
 
     async def get(
-        self, domain: str, user_ids: Iterable[str], model: Model.ValueType, seconds: float
+        self, domain: str, user_ids: Iterable[str], model: ModelNumber, seconds: float
     ) -> FetchedContexts:
         """Return the contexts that a model ranks by, waiting so long for the aggregator."""
         found: dict[str, bytes] = {}
@@ -96,14 +94,13 @@ class ContextCache:
         self._generations[domain] = generation
 
     async def _fetch(
-        self, domain: str, keys: dict[str, int], model: Model.ValueType, usable: bool, seconds: float
+        self, domain: str, keys: dict[str, int], model: ModelNumber, usable: bool, seconds: float
     ) -> FetchedContexts:
         settled = usable and not any(key in self._unsettled for key in (None, *keys.values()))
-        request = GetUserContextsRequest(settled=settled, domain=domain, user_ids=keys, model=model)
         fetch = object()
         unchanged = self._fetches[fetch] = set(keys.values())
         try:
-            reply = await self._backends.aggregator.call("GetUserContexts", request, timeout=seconds)
+            reply = await self._backends.user_contexts(domain, keys, model, settled, seconds)
         except CdgrsError:
             return FetchedContexts({}, [AGGREGATOR])
         finally:
@@ -115,4 +112,4 @@ class ContextCache:
                 if key in unchanged:
                     self._cache[key, domain, MODEL_NEEDS[model].to_rank] = contexts[user_id]
             metrics.CONTEXT_BYTES.set(self._cache.currsize)
-        return FetchedContexts(contexts, list(reply.unreachable), reply.stale)
+        return FetchedContexts(contexts, reply.unreachable, reply.stale)

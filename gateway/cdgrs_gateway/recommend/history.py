@@ -88,9 +88,6 @@ class AnswerHistory(WriteBehind[SavedAnswer]):
                 return
             before = answer_ids[-1]
 
-    async def of_user(self, user_id: str) -> list[SavedAnswer]:
-        return [answer async for answer in self.newest_first(user_id)]
-
     async def forget(self, user_id: str) -> None:
         """Take a user out of every answer. The other members keep theirs."""
         await self.flush()

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
+from cdgrs.client.parts import whole_export
 from cdgrs.client.stubs import Methods, streaming, unary
 from cdgrs.v1 import admin_service_pb2 as pb
 
@@ -22,7 +23,8 @@ class AdminMethods(Methods):
     @unary
     def export_user(self, user_id: str) -> pb.ExportUserResponse:
         """Return everything that is stored about one user."""
-        return self.stubs.admin.ExportUser(pb.ExportUserRequest(user_id=user_id))
+        request = pb.ExportUserRequest(user_id=user_id)
+        return self._connection.complete(whole_export(self.stubs.admin.ExportUser, request))
 
     @unary
     def erase_user(self, user_id: str, *, timeout: float | None = None) -> pb.EraseUserResponse:

@@ -16,7 +16,7 @@ class CatalogueMethods(Methods):
     def put_items(
         self, domain: str, items: Iterable[pb.Item], *, update_fields: Names = ()
     ) -> pb.PutItemsResponse:
-        """Store all of the items or none. Each replaces the one with its id, or only its `update_fields`."""
+        """Store items, unless one is invalid. Each replaces the one with its id, or its `update_fields`."""
         request = pb.PutItemsRequest(
             domain=domain, items=items, update_fields=listed(update_fields), request_id=new_request_id()
         )

@@ -18,6 +18,16 @@ def all_pages(send: Callable[[Any], Any], request: Any) -> Calls:
     return whole
 
 
+def whole_export(send: Callable[[Any], Any], request: Any) -> Calls:
+    """Return a user's export, with one entry for each domain even if its history took several pages."""
+    whole = yield from all_pages(send, request)
+    histories = whole.domains
+    for later in range(len(histories) - 1, 0, -1):
+        if histories[later].domain == histories[later - 1].domain:
+            histories[later - 1].MergeFrom(histories.pop(later))
+    return whole
+
+
 def _in_halves(send: Callable[[Sequence[Any]], Any], rows: Sequence[Any]) -> Calls:
     """Halve a batch for as long as it is refused for its size. Return the reply to each part."""
     try:

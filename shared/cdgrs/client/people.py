@@ -15,7 +15,7 @@ class PeopleMethods(Methods):
     def put_profiles(
         self, profiles: Iterable[pb.Profile], *, update_fields: Names = ()
     ) -> pb.PutProfilesResponse:
-        """Store all of the profiles or none. Each replaces the one with its id, or its `update_fields`."""
+        """Store profiles, unless one is invalid. Each replaces its user's, or only the `update_fields`."""
         request = pb.PutProfilesRequest(
             profiles=profiles, update_fields=listed(update_fields), request_id=new_request_id()
         )

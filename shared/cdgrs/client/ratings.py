@@ -27,7 +27,7 @@ class RatingMethods(Methods):
     def put_ratings(
         self, domain: str, ratings: Iterable[pb.Rating | tuple[str, str, float]]
     ) -> pb.PutRatingsResponse:
-        """Store all of the ratings or none. Each is a Rating or (user_id, item_id, rating)."""
+        """Store ratings, unless one is invalid. Each is a Rating or (user_id, item_id, rating)."""
         rows = [
             row if isinstance(row, pb.Rating) else pb.Rating(user_id=row[0], item_id=row[1], rating=row[2])
             for row in ratings

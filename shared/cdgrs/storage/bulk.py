@@ -5,22 +5,30 @@ both serve other callers.
 """
 
 import asyncio
-from collections.abc import Awaitable, Callable, Iterable, Iterator
+from collections.abc import Awaitable, Callable, Iterable, Iterator, Sequence
 from operator import add
+from typing import NamedTuple
 
 from cdgrs.storage.journal import Change, Counts, Journal
 
 CatchUp = Callable[[], Awaitable[object]]
 """Lets this process's replica read the parts so far, so that no caller has to wait for them all at once."""
 
-# A cost of 1 is that of one short field. docs/api.md states what size of write is surely one part.
+# A cost of 1 is that of one short field. A part takes some tens of milliseconds; docs/api.md gives its size.
 _PART_COST = 32_000
 _RECORD_COST = 12
 _BYTES_A_COST = 64
 
 
+class RecordWrite(NamedTuple):
+    """The changes to one record, which stay in one part. Some cost a replica more than their size shows."""
+
+    changes: Sequence[Change]
+    cost_to_take: int = 0
+
+
 async def write_in_parts(
-    journal: Journal, changes: Iterable[Change], request_id: str, catch_up: CatchUp
+    journal: Journal, writes: Iterable[RecordWrite], request_id: str, catch_up: CatchUp
 ) -> Counts:
     """Apply the changes in order. Sent again with the same request id, only missing parts are applied.
 
@@ -29,7 +37,7 @@ async def write_in_parts(
 
     async def write() -> Counts:
         total = Counts(0, 0, 0)
-        for number, part in enumerate(_parts(changes)):
+        for number, part in enumerate(_parts(writes)):
             if number:
                 await catch_up()
                 part = [change._replace(even_if_full=True) for change in part]
@@ -42,17 +50,18 @@ async def write_in_parts(
     return await asyncio.shield(write())
 
 
-def _parts(changes: Iterable[Change]) -> Iterator[list[Change]]:
-    """Changes to one record that follow each other, such as putting and hiding an item, stay together."""
+def _parts(writes: Iterable[RecordWrite]) -> Iterator[list[Change]]:
     part: list[Change] = []
     cost = 0
-    for change in changes:
-        if not part or change.name != part[-1].name:
-            if cost >= _PART_COST:
-                yield part
-                part, cost = [], 0
-            cost += _RECORD_COST
-        part.append(change)
-        size = sum(map(len, change.fields)) + sum(map(len, change.values))
-        cost += len(change.fields) + size // _BYTES_A_COST
+    for changes, cost_to_take in writes:
+        if cost >= _PART_COST:
+            yield part
+            part, cost = [], 0
+        part += changes
+        cost += _RECORD_COST + cost_to_take + sum(map(_fields_cost, changes))
     yield part
+
+
+def _fields_cost(change: Change) -> int:
+    size = sum(map(len, change.fields)) + sum(map(len, change.values))
+    return len(change.fields) + size // _BYTES_A_COST

@@ -146,16 +146,20 @@ class ExportUserRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     USER_ID_FIELD_NUMBER: _builtins.int
+    PAGE_TOKEN_FIELD_NUMBER: _builtins.int
     user_id: _builtins.str
     """Their id."""
+    page_token: _builtins.str
+    """The `next_page_token` of the page before."""
     def __init__(
         self,
         *,
         user_id: _builtins.str = ...,
+        page_token: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["user_id", b"user_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["page_token", b"page_token", "user_id", b"user_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -173,8 +177,11 @@ class ExportUserResponse(_message.Message):
     ANSWERS_FIELD_NUMBER: _builtins.int
     FEEDBACK_FIELD_NUMBER: _builtins.int
     REPUTATION_FIELD_NUMBER: _builtins.int
+    NEXT_PAGE_TOKEN_FIELD_NUMBER: _builtins.int
     reputation: _builtins.float
     """Their reputation (Eq. 6)."""
+    next_page_token: _builtins.str
+    """Set only if the export does not fit in one reply. Merged, the pages hold all of it."""
     @_builtins.property
     def profile(self) -> _profile_service_pb2.Profile:
         """Their profile, if they have one."""
@@ -204,10 +211,11 @@ class ExportUserResponse(_message.Message):
         answers: _abc.Iterable[_recommendation_service_pb2.Answer] | None = ...,
         feedback: _abc.Iterable[_recommendation_service_pb2.Feedback] | None = ...,
         reputation: _builtins.float = ...,
+        next_page_token: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["profile", b"profile"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["answers", b"answers", "domains", b"domains", "feedback", b"feedback", "groups", b"groups", "profile", b"profile", "reputation", b"reputation"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["answers", b"answers", "domains", b"domains", "feedback", b"feedback", "groups", b"groups", "next_page_token", b"next_page_token", "profile", b"profile", "reputation", b"reputation"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -72,7 +72,7 @@ class ItemServiceServicer:
     """
 
     def PutItems(self, request, context):
-        """Stores all of the items or none. An item replaces the one with its id, or its `update_fields`.
+        """Stores items, unless one is invalid. An item replaces the one with its id, or its `update_fields`.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

@@ -34,7 +34,7 @@ class ItemServiceStub:
     @_typing.overload
     def __new__(cls, channel: _aio.Channel) -> ItemServiceAsyncStub: ...
     PutItems: _grpc.UnaryUnaryMultiCallable[_item_service_pb2.PutItemsRequest, _item_service_pb2.PutItemsResponse]
-    """Stores all of the items or none. An item replaces the one with its id, or its `update_fields`."""
+    """Stores items, unless one is invalid. An item replaces the one with its id, or its `update_fields`."""
     GetItem: _grpc.UnaryUnaryMultiCallable[_item_service_pb2.GetItemRequest, _item_service_pb2.GetItemResponse]
     """Returns an item and its rating statistics."""
     ListItems: _grpc.UnaryUnaryMultiCallable[_item_service_pb2.ListItemsRequest, _item_service_pb2.ListItemsResponse]
@@ -52,7 +52,7 @@ class ItemServiceAsyncStub(ItemServiceStub):
 
     def __init__(self, channel: _aio.Channel) -> None: ...
     PutItems: _aio.UnaryUnaryMultiCallable[_item_service_pb2.PutItemsRequest, _item_service_pb2.PutItemsResponse]  # type: ignore[assignment]
-    """Stores all of the items or none. An item replaces the one with its id, or its `update_fields`."""
+    """Stores items, unless one is invalid. An item replaces the one with its id, or its `update_fields`."""
     GetItem: _aio.UnaryUnaryMultiCallable[_item_service_pb2.GetItemRequest, _item_service_pb2.GetItemResponse]  # type: ignore[assignment]
     """Returns an item and its rating statistics."""
     ListItems: _aio.UnaryUnaryMultiCallable[_item_service_pb2.ListItemsRequest, _item_service_pb2.ListItemsResponse]  # type: ignore[assignment]
@@ -73,7 +73,7 @@ class ItemServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _item_service_pb2.PutItemsRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_item_service_pb2.PutItemsResponse, _abc.Awaitable[_item_service_pb2.PutItemsResponse]]:
-        """Stores all of the items or none. An item replaces the one with its id, or its `update_fields`."""
+        """Stores items, unless one is invalid. An item replaces the one with its id, or its `update_fields`."""
 
     @_abc_1.abstractmethod
     def GetItem(

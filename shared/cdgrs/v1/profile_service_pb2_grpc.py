@@ -62,7 +62,7 @@ class ProfileServiceServicer:
     """
 
     def PutProfiles(self, request, context):
-        """Stores all of the profiles or none. A profile replaces the one with its user id, or its `update_fields`.
+        """Stores profiles, unless one is invalid. A profile replaces the one with its user id, or its `update_fields`.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

@@ -34,7 +34,7 @@ class ProfileServiceStub:
     @_typing.overload
     def __new__(cls, channel: _aio.Channel) -> ProfileServiceAsyncStub: ...
     PutProfiles: _grpc.UnaryUnaryMultiCallable[_profile_service_pb2.PutProfilesRequest, _profile_service_pb2.PutProfilesResponse]
-    """Stores all of the profiles or none. A profile replaces the one with its user id, or its `update_fields`."""
+    """Stores profiles, unless one is invalid. A profile replaces the one with its user id, or its `update_fields`."""
     GetProfile: _grpc.UnaryUnaryMultiCallable[_profile_service_pb2.GetProfileRequest, _profile_service_pb2.GetProfileResponse]
     """Returns one profile."""
     ListProfiles: _grpc.UnaryUnaryMultiCallable[_profile_service_pb2.ListProfilesRequest, _profile_service_pb2.ListProfilesResponse]
@@ -48,7 +48,7 @@ class ProfileServiceAsyncStub(ProfileServiceStub):
 
     def __init__(self, channel: _aio.Channel) -> None: ...
     PutProfiles: _aio.UnaryUnaryMultiCallable[_profile_service_pb2.PutProfilesRequest, _profile_service_pb2.PutProfilesResponse]  # type: ignore[assignment]
-    """Stores all of the profiles or none. A profile replaces the one with its user id, or its `update_fields`."""
+    """Stores profiles, unless one is invalid. A profile replaces the one with its user id, or its `update_fields`."""
     GetProfile: _aio.UnaryUnaryMultiCallable[_profile_service_pb2.GetProfileRequest, _profile_service_pb2.GetProfileResponse]  # type: ignore[assignment]
     """Returns one profile."""
     ListProfiles: _aio.UnaryUnaryMultiCallable[_profile_service_pb2.ListProfilesRequest, _profile_service_pb2.ListProfilesResponse]  # type: ignore[assignment]
@@ -65,7 +65,7 @@ class ProfileServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _profile_service_pb2.PutProfilesRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_profile_service_pb2.PutProfilesResponse, _abc.Awaitable[_profile_service_pb2.PutProfilesResponse]]:
-        """Stores all of the profiles or none. A profile replaces the one with its user id, or its `update_fields`."""
+        """Stores profiles, unless one is invalid. A profile replaces the one with its user id, or its `update_fields`."""
 
     @_abc_1.abstractmethod
     def GetProfile(

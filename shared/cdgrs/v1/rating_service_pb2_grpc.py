@@ -82,7 +82,7 @@ class RatingServiceServicer:
     """
 
     def PutRatings(self, request, context):
-        """Stores all of the ratings or none. For one user and item, the newest timestamp wins,
+        """Stores ratings, unless one is invalid. For one user and item, the newest timestamp wins,
         but one that is yet to come holds off no later write.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
@@ -104,7 +104,7 @@ class RatingServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def ImportRatings(self, request_iterator, context):
-        """Stores batches of ratings. Each batch is atomic, and is answered once it is safe on disk.
+        """Stores batches of ratings. Each is checked as a whole, and answered once it is safe on disk.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -118,7 +118,7 @@ class RatingServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def PutVisits(self, request, context):
-        """Records that people went somewhere. Stores all of the visits or none.
+        """Records that people went somewhere. Stores visits, unless one is invalid.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

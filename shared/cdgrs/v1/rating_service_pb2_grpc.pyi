@@ -34,7 +34,7 @@ class RatingServiceStub:
     @_typing.overload
     def __new__(cls, channel: _aio.Channel) -> RatingServiceAsyncStub: ...
     PutRatings: _grpc.UnaryUnaryMultiCallable[_rating_service_pb2.PutRatingsRequest, _rating_service_pb2.PutRatingsResponse]
-    """Stores all of the ratings or none. For one user and item, the newest timestamp wins,
+    """Stores ratings, unless one is invalid. For one user and item, the newest timestamp wins,
     but one that is yet to come holds off no later write.
     """
     DeleteRating: _grpc.UnaryUnaryMultiCallable[_rating_service_pb2.DeleteRatingRequest, _rating_service_pb2.DeleteRatingResponse]
@@ -42,11 +42,11 @@ class RatingServiceStub:
     ListRatings: _grpc.UnaryUnaryMultiCallable[_rating_service_pb2.ListRatingsRequest, _rating_service_pb2.ListRatingsResponse]
     """Returns what one user has rated and visited in a domain."""
     ImportRatings: _grpc.StreamStreamMultiCallable[_rating_service_pb2.ImportRatingsRequest, _rating_service_pb2.ImportRatingsResponse]
-    """Stores batches of ratings. Each batch is atomic, and is answered once it is safe on disk."""
+    """Stores batches of ratings. Each is checked as a whole, and answered once it is safe on disk."""
     ExportRatings: _grpc.UnaryStreamMultiCallable[_rating_service_pb2.ExportRatingsRequest, _rating_service_pb2.ExportRatingsResponse]
     """Streams every rating of a domain."""
     PutVisits: _grpc.UnaryUnaryMultiCallable[_rating_service_pb2.PutVisitsRequest, _rating_service_pb2.PutVisitsResponse]
-    """Records that people went somewhere. Stores all of the visits or none."""
+    """Records that people went somewhere. Stores visits, unless one is invalid."""
     DeleteVisit: _grpc.UnaryUnaryMultiCallable[_rating_service_pb2.DeleteVisitRequest, _rating_service_pb2.DeleteVisitResponse]
     """Removes a visit from the members that it names."""
     ExportVisits: _grpc.UnaryStreamMultiCallable[_rating_service_pb2.ExportVisitsRequest, _rating_service_pb2.ExportVisitsResponse]
@@ -58,7 +58,7 @@ class RatingServiceAsyncStub(RatingServiceStub):
 
     def __init__(self, channel: _aio.Channel) -> None: ...
     PutRatings: _aio.UnaryUnaryMultiCallable[_rating_service_pb2.PutRatingsRequest, _rating_service_pb2.PutRatingsResponse]  # type: ignore[assignment]
-    """Stores all of the ratings or none. For one user and item, the newest timestamp wins,
+    """Stores ratings, unless one is invalid. For one user and item, the newest timestamp wins,
     but one that is yet to come holds off no later write.
     """
     DeleteRating: _aio.UnaryUnaryMultiCallable[_rating_service_pb2.DeleteRatingRequest, _rating_service_pb2.DeleteRatingResponse]  # type: ignore[assignment]
@@ -66,11 +66,11 @@ class RatingServiceAsyncStub(RatingServiceStub):
     ListRatings: _aio.UnaryUnaryMultiCallable[_rating_service_pb2.ListRatingsRequest, _rating_service_pb2.ListRatingsResponse]  # type: ignore[assignment]
     """Returns what one user has rated and visited in a domain."""
     ImportRatings: _aio.StreamStreamMultiCallable[_rating_service_pb2.ImportRatingsRequest, _rating_service_pb2.ImportRatingsResponse]  # type: ignore[assignment]
-    """Stores batches of ratings. Each batch is atomic, and is answered once it is safe on disk."""
+    """Stores batches of ratings. Each is checked as a whole, and answered once it is safe on disk."""
     ExportRatings: _aio.UnaryStreamMultiCallable[_rating_service_pb2.ExportRatingsRequest, _rating_service_pb2.ExportRatingsResponse]  # type: ignore[assignment]
     """Streams every rating of a domain."""
     PutVisits: _aio.UnaryUnaryMultiCallable[_rating_service_pb2.PutVisitsRequest, _rating_service_pb2.PutVisitsResponse]  # type: ignore[assignment]
-    """Records that people went somewhere. Stores all of the visits or none."""
+    """Records that people went somewhere. Stores visits, unless one is invalid."""
     DeleteVisit: _aio.UnaryUnaryMultiCallable[_rating_service_pb2.DeleteVisitRequest, _rating_service_pb2.DeleteVisitResponse]  # type: ignore[assignment]
     """Removes a visit from the members that it names."""
     ExportVisits: _aio.UnaryStreamMultiCallable[_rating_service_pb2.ExportVisitsRequest, _rating_service_pb2.ExportVisitsResponse]  # type: ignore[assignment]
@@ -85,7 +85,7 @@ class RatingServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _rating_service_pb2.PutRatingsRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_rating_service_pb2.PutRatingsResponse, _abc.Awaitable[_rating_service_pb2.PutRatingsResponse]]:
-        """Stores all of the ratings or none. For one user and item, the newest timestamp wins,
+        """Stores ratings, unless one is invalid. For one user and item, the newest timestamp wins,
         but one that is yet to come holds off no later write.
         """
 
@@ -111,7 +111,7 @@ class RatingServiceServicer(metaclass=_abc_1.ABCMeta):
         request_iterator: _MaybeAsyncIterator[_rating_service_pb2.ImportRatingsRequest],
         context: _ServicerContext,
     ) -> _typing.Union[_abc.Iterator[_rating_service_pb2.ImportRatingsResponse], _abc.AsyncIterator[_rating_service_pb2.ImportRatingsResponse]]:
-        """Stores batches of ratings. Each batch is atomic, and is answered once it is safe on disk."""
+        """Stores batches of ratings. Each is checked as a whole, and answered once it is safe on disk."""
 
     @_abc_1.abstractmethod
     def ExportRatings(
@@ -127,7 +127,7 @@ class RatingServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _rating_service_pb2.PutVisitsRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_rating_service_pb2.PutVisitsResponse, _abc.Awaitable[_rating_service_pb2.PutVisitsResponse]]:
-        """Records that people went somewhere. Stores all of the visits or none."""
+        """Records that people went somewhere. Stores visits, unless one is invalid."""
 
     @_abc_1.abstractmethod
     def DeleteVisit(

@@ -6,6 +6,7 @@ import pytest
 from cdgrs import limits
 from cdgrs.client import AsyncClient, Client, Item, Profile, Visit, query
 from cdgrs.client.stubs import Stubs
+from cdgrs.v1.admin_service_pb2 import ExportUserRequest
 from cdgrs.v1.rating_service_pb2 import ListRatingsRequest, PutRatingsRequest, PutVisitsRequest, Rating
 from cdgrs.v1.recommendation_service_pb2 import BatchRecommendRequest, ListAnswersRequest
 from tests.gateway.town import ids, refused
@@ -94,6 +95,13 @@ def test_a_long_history_is_listed_and_exported_whole_in_pages(client, stock):
     listed = pages(stock.recommendation.ListAnswers, ListAnswersRequest(user_id=user))
     assert [each.answer_id for page in listed for each in page.answers] == answers
 
+    pages(stock.admin.ExportUser, ExportUserRequest(user_id=user))
+    export = client.export_user(user)
+    assert (export.profile.name, len(export.groups), len(export.feedback)) == ("Busy", 1, 1)
+    assert [each.answer_id for each in export.answers] == answers
+    assert list(export.domains) == [client.list_ratings(domain, user) for domain in (LONG, WIDE, BULK)]
+    assert len(export.domains[-1].ratings) == len(rated)
+
 
 def test_similar_items_that_do_not_fit_are_refused_with_the_number_that_does(client):
     client.put_ratings(
@@ -126,6 +134,12 @@ def test_a_write_that_is_stored_in_parts_is_checked_whole_and_applied_once(clien
     client.rate(BULK, "part-5999", "inn", 5)
     assert client.stubs.rating.PutRatings(request).counts.stored == len(rows)
     assert [client.list_ratings(BULK, f"part-{n}").ratings[0].rating for n in (0, 3_000, 5_999)] == [3, 3, 5]
+
+
+def test_items_with_too_many_tags_in_all_are_refused(client):
+    items = [Item(item_id="a", tags=["t"] * limits.TAGS)] * (limits.BATCH_TAGS // limits.TAGS + 1)
+    with refused("INVALID_ARGUMENT", "^items: .* tags in all"):
+        client.put_items(BULK, items)
 
 
 def test_an_update_of_too_many_rows_is_refused(client):

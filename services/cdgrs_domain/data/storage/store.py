@@ -9,13 +9,15 @@ import msgpack
 import numpy as np
 
 from cdgrs.errors import not_ready, unavailable
-from cdgrs.storage.bulk import CatchUp, write_in_parts
+from cdgrs.storage.bulk import CatchUp, RecordWrite, write_in_parts
 from cdgrs.storage.journal import NOW, Change, Counts, Head, Journal, Record, read_slot, slot_of
 from cdgrs.storage.revising import Revision, UpdateRequest, revise
 from cdgrs.storage.store import Store
 from cdgrs_domain.data.scale import Scale
 from cdgrs_domain.data.storage import item_changes, layout
 from cdgrs_domain.data.storage.item_changes import ItemWrite
+
+_ITEM_COST, _TAG_COST = 40, 4  # A replica places each item by its text, and indexes each tag.
 
 
 class Rows(NamedTuple):
@@ -52,7 +54,7 @@ class DomainStore:
         )
 
     async def put_rows(self, rows: Rows, request_id: str, catch_up: CatchUp) -> Counts:
-        return await write_in_parts(self.journal, _user_changes(rows), request_id, catch_up)
+        return await write_in_parts(self.journal, _user_writes(rows), request_id, catch_up)
 
     async def delete_row(self, user_ids: Iterable[str], item_id: str, visit_id: str, request_id: str) -> None:
         fields = _fields([item_id], [visit_id] if visit_id else ())
@@ -92,8 +94,11 @@ class DomainStore:
             yield _rows(records)
 
     async def put_items(self, items: Iterable[ItemWrite], request_id: str, catch_up: CatchUp) -> Counts:
-        changes = (change for item in items for change in item_changes.putting(item))
-        return await write_in_parts(self.journal, changes, request_id, catch_up)
+        writes = (
+            RecordWrite(item_changes.putting(item), _ITEM_COST + _TAG_COST * len(item.details.tags))
+            for item in items
+        )
+        return await write_in_parts(self.journal, writes, request_id, catch_up)
 
     async def update_items(
         self, items: Iterable[ItemWrite], names: Collection[str], request: UpdateRequest
@@ -135,7 +140,7 @@ def position_of(head: Head) -> bytes:
     return msgpack.packb(head)
 
 
-def _user_changes(rows: Rows) -> Iterator[Change]:
+def _user_writes(rows: Rows) -> Iterator[RecordWrite]:
     """Yield one change for each user, so that a write in parts has replicas read no record twice."""
     cells = np.empty(len(rows.ratings), layout.CELL)
     cells["micros"], cells["rating"] = rows.micros, rows.ratings
@@ -144,7 +149,7 @@ def _user_changes(rows: Rows) -> Iterator[Change]:
     for row, user_id in enumerate(rows.user_ids):
         rows_of[user_id].append(row)
     for user_id, own in rows_of.items():
-        yield Change(layout.USER, user_id, [fields[row] for row in own], [values[row] for row in own])
+        yield RecordWrite([Change(layout.USER, user_id, [fields[n] for n in own], [values[n] for n in own])])
 
 
 def _fields(item_ids: Sequence[str], visit_ids: Sequence[str]) -> Sequence[str]:

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-from cdgrs_gateway.recommend.query import RecommendQuery
+from cdgrs_gateway.api.recommendations.query import RecommendQuery
 
 _MEMBERS_A_CALL = 64
 _ITEMS_A_MEMBER = 100  # So many item ids take about as much room as one member's context.

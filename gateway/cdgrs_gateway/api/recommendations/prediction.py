@@ -3,15 +3,15 @@
 import numpy as np
 
 from cdgrs.errors import CdgrsError
-from cdgrs.model_needs import MODEL_NEEDS, NEIGHBOURS
+from cdgrs.model_needs import MODEL_NEEDS
 from cdgrs.names import AGGREGATOR
 from cdgrs.v1.aggregator_service_pb2 import GetBatchContextRequest, GetBatchContextResponse
 from cdgrs.v1.domain_service_pb2 import EstimateRequest
 from cdgrs.v1.recommendation_service_pb2 import PredictRequest, PredictResponse
+from cdgrs_gateway.api.recommendations.degradation import mark_missing
 from cdgrs_gateway.backends import Backends, a_few_at_once
-from cdgrs_gateway.recommend.degradation import mark_missing
 
-_USERS_A_CALL, _NEIGHBOUR_SEARCHES_A_CALL = 2_000, 300
+_USERS_A_CALL = 400  # A domain answers nobody else while it searches for their neighbours.
 _CONTEXT_SECONDS, _CONTEXT_SECONDS_A_USER = 3, 0.03
 
 
@@ -19,13 +19,13 @@ async def predict(backends: Backends, request: PredictRequest) -> PredictRespons
     places: dict[str, int] = {}
     users = np.array([places.setdefault(user_id, len(places)) for user_id in request.user_ids], np.int64)
     user_ids, item_ids = list(places), np.array(list(request.item_ids), object)
-    step = (
-        _NEIGHBOUR_SEARCHES_A_CALL if MODEL_NEEDS[request.model].to_predict == NEIGHBOURS else _USERS_A_CALL
-    )
     predictions = np.empty(len(users))
 
     async def estimate(first: int) -> tuple[list[str], bool]:
-        chunk, pairs = user_ids[first : first + step], (users >= first) & (users < first + step)
+        chunk, pairs = (
+            user_ids[first : first + _USERS_A_CALL],
+            (users >= first) & (users < first + _USERS_A_CALL),
+        )
         fetched = await _fetch_context(backends, request, chunk)
         question = EstimateRequest(
             user_ids=chunk,
@@ -39,7 +39,7 @@ async def predict(backends: Backends, request: PredictRequest) -> PredictRespons
         predictions[pairs] = reply.predictions
         return list(fetched.unreachable), fetched.stale or reply.stale
 
-    gaps = await a_few_at_once(estimate, range(0, len(user_ids), step))
+    gaps = await a_few_at_once(estimate, range(0, len(user_ids), _USERS_A_CALL))
     response = PredictResponse(predictions=predictions.tolist())
     mark_missing(response, [name for names, _ in gaps for name in names], any(stale for _, stale in gaps))
     return response

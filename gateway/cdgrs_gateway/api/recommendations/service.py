@@ -10,13 +10,13 @@ from cdgrs.v1 import recommendation_service_pb2 as pb
 from cdgrs.v1.aggregator_service_pb2 import RecordFeedbackRequest
 from cdgrs.v1.domain_service_pb2 import RankRequest
 from cdgrs_gateway.api.parts import Parts
+from cdgrs_gateway.api.recommendations.batching import chunks_of_like
+from cdgrs_gateway.api.recommendations.degradation import mark_missing
+from cdgrs_gateway.api.recommendations.prediction import predict
+from cdgrs_gateway.api.recommendations.query import RecommendQuery
 from cdgrs_gateway.backends import a_few_at_once
-from cdgrs_gateway.recommend.batching import chunks_of_like
 from cdgrs_gateway.recommend.context_cache import FetchedContexts
-from cdgrs_gateway.recommend.degradation import mark_missing
 from cdgrs_gateway.recommend.history import SavedAnswer
-from cdgrs_gateway.recommend.prediction import predict
-from cdgrs_gateway.recommend.query import RecommendQuery
 
 _CONTEXT_SECONDS, _BATCH_CONTEXT_SECONDS = 3, 20
 _ANSWER_ID_BYTES = 30

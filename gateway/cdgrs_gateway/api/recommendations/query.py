@@ -7,12 +7,12 @@ from cdgrs import limits
 from cdgrs.checks import quote
 from cdgrs.errors import invalid
 from cdgrs.paging import make_token, read_token
-from cdgrs.v1.constraints_pb2 import VISITED_DROP_IF_ANY
+from cdgrs.v1.constraints_pb2 import VISITED_DROP_IF_ANY, Constraints
 from cdgrs.v1.domain_service_pb2 import Query
 from cdgrs.v1.ranking_pb2 import MODEL_BLEND, STRATEGY_INFLUENCE
 from cdgrs.v1.recommendation_service_pb2 import RecommendRequest
 from cdgrs_gateway.people.directory import Directory
-from cdgrs_gateway.people.needs import narrow
+from cdgrs_gateway.people.needs import ProfileNeeds
 
 _DEFAULT_PAGE_SIZE = 10
 
@@ -52,9 +52,11 @@ class RecommendQuery:
             if self._weights:
                 member.weight = self._weights[user_id]
             if needs is not None:
-                member.MergeFromString(needs.preferences)
+                member.liked_tags.extend(needs.liked_tags)
+                if needs.home:
+                    member.home.latitude, member.home.longitude = needs.home
         if not request.ignore_needs and any(self._needs):
-            narrow(query.constraints, [needs for needs in self._needs if needs])
+            _narrow(query.constraints, [needs for needs in self._needs if needs])
 
     def next_page_token(self, item_ids: list[str]) -> str:
         """Return the token of the page after one with these items; there is none at the paging depth."""
@@ -65,6 +67,15 @@ class RecommendQuery:
         """Return the items of earlier pages. They are not kept: a batch's tokens can unpack to 250 MB."""
         token = self.request.page_token
         return read_token(self._at + "page_token", self._identity, token) if token else []
+
+
+def _narrow(constraints: Constraints, members: list[ProfileNeeds]) -> None:
+    """Hold a group to its members' needs: the lowest budget, and all required tags."""
+    if budgets := [needs.budget for needs in members if needs.budget is not None]:
+        asked = [constraints.max_price] if constraints.HasField("max_price") else []
+        constraints.max_price = min(asked + budgets)
+    if tags := {tag for needs in members for tag in needs.required_tags}:
+        constraints.all_tags[:] = tags.union(constraints.all_tags)
 
 
 def _weights(field: str, given: Mapping[str, float], member_ids: list[str]) -> dict[str, float]:

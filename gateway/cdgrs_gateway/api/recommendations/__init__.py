@@ -1,0 +1,1 @@
+"""RecommendationService: from callers' messages to the domains', and back."""
