@@ -32,7 +32,7 @@ class Gathered(NamedTuple):
     stale: bool
 
 
-class DomainState(NamedTuple):
+class DomainProgress(NamedTuple):
     """`size` counts ratings and visits, or items without any. `unreadable` is of the published fit."""
 
     changes: int
@@ -71,7 +71,7 @@ class Domains:
         stale = any(reply.stale for reply in replies.values())
         return Gathered(rows, [name for name in names if name not in replies], stale)
 
-    async def states(self, as_loaded: bool = False) -> dict[str, DomainState]:
+    async def states(self, as_loaded: bool = False) -> dict[str, DomainProgress]:
         """Return the states of the domains that answer and can reach their Redis."""
         request = pb.DescribeDomainRequest(as_loaded=as_loaded)
         replies = await self.ask(self.names, lambda name: self[name].DescribeDomain(request))
@@ -115,6 +115,6 @@ class Domains:
         return problems
 
 
-def _read_state(status: DomainStatus) -> DomainState:
+def _read_state(status: DomainStatus) -> DomainProgress:
     size, unreadable = status.ratings + status.visits or status.items, status.unreadable_generation
-    return DomainState(status.changes, size, status.generation or unreadable, unreadable > 0)
+    return DomainProgress(status.changes, size, status.generation or unreadable, unreadable > 0)

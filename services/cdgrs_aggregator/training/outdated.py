@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping
 
-from cdgrs_aggregator.clients.domains import DomainState
+from cdgrs_aggregator.clients.domains import DomainProgress
 from cdgrs_aggregator.store import AggregatorState
 from cdgrs_aggregator.training.schedule import CHANGED_SHARE
 
 
-def has_changed(state: AggregatorState, domains: Mapping[str, DomainState]) -> bool:
+def has_changed(state: AggregatorState, domains: Mapping[str, DomainProgress]) -> bool:
     """Say whether anything has been written since."""
     return (
         len(state.erased) > 0
@@ -16,7 +16,7 @@ def has_changed(state: AggregatorState, domains: Mapping[str, DomainState]) -> b
     )
 
 
-def has_changed_much(state: AggregatorState, domains: Mapping[str, DomainState]) -> bool:
+def has_changed_much(state: AggregatorState, domains: Mapping[str, DomainProgress]) -> bool:
     """Say whether a user has been erased since, or CHANGED_SHARE of some domain has changed."""
     return len(state.erased) > 0 or any(
         _changes(state, name, domain) >= max(CHANGED_SHARE * domain.size, 1)
@@ -24,7 +24,7 @@ def has_changed_much(state: AggregatorState, domains: Mapping[str, DomainState])
     )
 
 
-def without_result(state: AggregatorState, domains: Mapping[str, DomainState]) -> bool:
+def without_result(state: AggregatorState, domains: Mapping[str, DomainProgress]) -> bool:
     """Say whether the aggregator or a domain lacks its part of it: left out, lost or unreadable."""
     last = state.refresh
     return state.generation.number != last.generation or any(
@@ -33,6 +33,6 @@ def without_result(state: AggregatorState, domains: Mapping[str, DomainState]) -
     )
 
 
-def _changes(state: AggregatorState, name: str, domain: DomainState) -> int:
+def _changes(state: AggregatorState, name: str, domain: DomainProgress) -> int:
     last = state.refresh
     return 0 if last.left_out(name) else abs(domain.changes - last.domain_changes.get(name, 0))

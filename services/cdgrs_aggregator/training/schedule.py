@@ -15,7 +15,7 @@ FIRST_RETRY_SECONDS = 10.0
 
 
 @dataclass
-class Schedule:
+class RefreshSchedule:
     """Due once 5% of a domain has changed or a user was erased, and `after_seconds` after any change.
 
     It then waits for writes to pause. If they never do it waits a minute, and for any import to end.

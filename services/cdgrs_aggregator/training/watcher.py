@@ -4,12 +4,12 @@ import asyncio
 import time
 
 from cdgrs.errors import CdgrsError
-from cdgrs_aggregator.clients.domains import Domains, DomainState
+from cdgrs_aggregator.clients.domains import DomainProgress, Domains
 from cdgrs_aggregator.settings import AggregatorSettings
 from cdgrs_aggregator.store import AggregatorStore, RefreshRecord
 from cdgrs_aggregator.training.outdated import has_changed, has_changed_much, without_result
 from cdgrs_aggregator.training.refresher import Refresher
-from cdgrs_aggregator.training.schedule import PATIENCE_SECONDS, Backoff, Schedule
+from cdgrs_aggregator.training.schedule import PATIENCE_SECONDS, Backoff, RefreshSchedule
 
 _POLL_SECONDS = 1.0
 
@@ -24,7 +24,7 @@ class Watcher:
         self._follower = store.follower
         self._domains = domains
         self._refresher = refresher
-        self._schedule = Schedule(settings.refresh_after_seconds)
+        self._schedule = RefreshSchedule(settings.refresh_after_seconds)
         self._backoff = Backoff(settings.refresh_after_seconds)
         self._generation = 0
         self._counts: dict[str, int] = {}  # Each domain's changes, as last heard.
@@ -49,12 +49,12 @@ class Watcher:
         if self._auto_refresh and self._schedule.is_due(now, changes, changed, urgent):
             await self._refresh(domains)
 
-    async def _finish_publishing(self, last: RefreshRecord, domains: dict[str, DomainState]) -> bool:
+    async def _finish_publishing(self, last: RefreshRecord, domains: dict[str, DomainProgress]) -> bool:
         """Have the domains that are behind serve their stored fit. Say whether one of them cannot."""
         behind = [n for n, d in domains.items() if d.published < last.generation and not last.left_out(n)]
         return bool(await self._domains.publish(last.generation, behind))
 
-    async def _refresh(self, up: dict[str, DomainState]) -> None:
+    async def _refresh(self, up: dict[str, DomainProgress]) -> None:
         try:
             if not await self._refresher.try_refresh():
                 return

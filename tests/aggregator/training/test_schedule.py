@@ -1,8 +1,8 @@
-from cdgrs_aggregator.training.schedule import Backoff, Schedule
+from cdgrs_aggregator.training.schedule import Backoff, RefreshSchedule
 
 
 def first_due(changes_at, urgent, after_seconds=3600):
-    schedule = Schedule(after_seconds)
+    schedule = RefreshSchedule(after_seconds)
     return next(
         (now for now in range(5000) if schedule.is_due(now, changes_at(now), changes_at(now) > 0, urgent)),
         None,
