@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 
 def status(as_json: Json = False) -> None:
-    """Show the state of every service. Exits with 1 if one does not answer, or a restore is unfinished."""
+    """Show the state of every service. Exits with 1 if one is silent, Redis full, or a restore unfinished."""
     from cdgrs.client import Client
     from cdgrs.errors import not_ready, unavailable
 
@@ -32,6 +32,10 @@ def status(as_json: Json = False) -> None:
             print(printable(f"Refresh: {_refresh_summary(state.refresh)}"))
     if state.unreachable:
         raise unavailable(f"no answer from {', '.join(state.unreachable)}")
+    if state.redis_full:
+        raise not_ready(
+            f"Redis is full for {', '.join(state.redis_full)}: raise its maxmemory, or delete data"
+        )
     if state.unfinished_restore:
         raise not_ready("a restore is running or was interrupted, so these counts are partial")
 

@@ -4,11 +4,12 @@ import asyncio
 from collections.abc import AsyncIterator
 
 from cdgrs.errors import not_ready
-from cdgrs.names import AGGREGATOR, REDIS
+from cdgrs.names import AGGREGATOR, GATEWAY, REDIS
 from cdgrs.v1 import admin_service_pb2 as pb
 from cdgrs.v1.aggregator_service_pb2 import DescribeRefreshRequest, RunRefreshRequest
 from cdgrs.v1.domain_service_pb2 import DescribeDomainRequest
 from cdgrs.v1.status_pb2 import DomainStatus
+from cdgrs.v1.store_service_pb2 import DescribeStoreRequest
 from cdgrs_gateway.api.parts import Parts
 from cdgrs_gateway.api.user_export import export_page
 from cdgrs_gateway.backends import ask_each
@@ -24,8 +25,9 @@ class AdminService:
         self._backends = parts.backends
 
     async def GetStatus(self, request: pb.GetStatusRequest) -> pb.GetStatusResponse:
-        directory, domains, others = await asyncio.gather(
+        directory, full, domains, others = await asyncio.gather(
             self._parts.follower.current(),
+            self._services_out_of_room(),
             ask_each(
                 self._backends.domains.values(),
                 "DescribeDomain",
@@ -49,6 +51,7 @@ class AdminService:
             pending_erasures=len(directory.chores),
             erasure_obstacles=_obstacle_messages(self._parts.eraser.obstacles),
             unfinished_restore=bool(directory.unfinished_loads),
+            redis_full=full,
         )
         if (
             self._parts.follower.stale
@@ -57,6 +60,15 @@ class AdminService:
         ):
             status.unreachable.append(REDIS)
         return status
+
+    async def _services_out_of_room(self) -> list[str]:
+        backends = self._backends.all.values()
+        stores, own_is_full = await asyncio.gather(
+            ask_each(backends, "DescribeStore", DescribeStoreRequest(), timeout=_STATUS_SECONDS),
+            self._parts.follower.journal.store.is_full(),
+        )
+        full = [name for name, store in stores.items() if store and store.full]
+        return [*full, GATEWAY] if own_is_full else full
 
     async def Refresh(self, request: pb.RefreshRequest) -> pb.RefreshResponse:
         with self._parts.invalidator.changing():

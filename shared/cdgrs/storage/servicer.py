@@ -25,6 +25,9 @@ class StoreServicer:
         self._derived_kinds = derived_kinds
         self._forget = forget
 
+    async def DescribeStore(self, request: pb.DescribeStoreRequest) -> pb.DescribeStoreResponse:
+        return pb.DescribeStoreResponse(full=await self._store.is_full())
+
     async def DumpStore(self, request: pb.DumpStoreRequest) -> AsyncIterator[pb.DumpStoreResponse]:
         async for chunk in dump(self._store, self._derived_kinds):
             yield pb.DumpStoreResponse(chunk=chunk)

@@ -54,6 +54,7 @@ class GetStatusResponse(_message.Message):
     PENDING_ERASURES_FIELD_NUMBER: _builtins.int
     ERASURE_OBSTACLES_FIELD_NUMBER: _builtins.int
     UNFINISHED_RESTORE_FIELD_NUMBER: _builtins.int
+    REDIS_FULL_FIELD_NUMBER: _builtins.int
     profiles: _builtins.int
     """Stored profiles."""
     groups: _builtins.int
@@ -78,6 +79,10 @@ class GetStatusResponse(_message.Message):
     def erasure_obstacles(self) -> _containers.RepeatedCompositeFieldContainer[Global___ErasureObstacle]:
         """What they wait for, as this gateway last found."""
 
+    @_builtins.property
+    def redis_full(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The services whose Redis is at its memory limit, or so near it that writes may be refused."""
+
     def __init__(
         self,
         *,
@@ -89,10 +94,11 @@ class GetStatusResponse(_message.Message):
         pending_erasures: _builtins.int = ...,
         erasure_obstacles: _abc.Iterable[Global___ErasureObstacle] | None = ...,
         unfinished_restore: _builtins.bool = ...,
+        redis_full: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["refresh", b"refresh"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["domains", b"domains", "erasure_obstacles", b"erasure_obstacles", "groups", b"groups", "pending_erasures", b"pending_erasures", "profiles", b"profiles", "refresh", b"refresh", "unfinished_restore", b"unfinished_restore", "unreachable", b"unreachable"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["domains", b"domains", "erasure_obstacles", b"erasure_obstacles", "groups", b"groups", "pending_erasures", b"pending_erasures", "profiles", b"profiles", "redis_full", b"redis_full", "refresh", b"refresh", "unfinished_restore", b"unfinished_restore", "unreachable", b"unreachable"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -24,45 +24,49 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1c\x63\x64grs/v1/store_service.proto\x12\x08\x63\x64grs.v1\"\x12\n\x10\x44umpStoreRequest\"\"\n\x11\x44umpStoreResponse\x12\r\n\x05\x63hunk\x18\x01 \x01(\x0c\"0\n\x11\x43heckEmptyRequest\x12\x1b\n\x13unfinished_load_ids\x18\x01 \x03(\t\"\x14\n\x12\x43heckEmptyResponse\"#\n\x10\x42\x65ginLoadRequest\x12\x0f\n\x07load_id\x18\x01 \x01(\t\"\x13\n\x11\x42\x65ginLoadResponse\"C\n\x11StageChunkRequest\x12\x0f\n\x07load_id\x18\x01 \x01(\t\x12\x0e\n\x06number\x18\x02 \x01(\x05\x12\r\n\x05\x63hunk\x18\x03 \x01(\x0c\"\x14\n\x12StageChunkResponse\"Q\n\x11\x46inishLoadRequest\x12\x0f\n\x07load_id\x18\x01 \x01(\t\x12\x0e\n\x06\x63hunks\x18\x02 \x01(\x05\x12\x1b\n\x13unfinished_load_ids\x18\x03 \x03(\t\"\x14\n\x12\x46inishLoadResponse\"$\n\x10UndoLoadsRequest\x12\x10\n\x08load_ids\x18\x01 \x03(\t\"\x13\n\x11UndoLoadsResponse\"$\n\x11\x46orgetUserRequest\x12\x0f\n\x07user_id\x18\x01 \x01(\t\"\x14\n\x12\x46orgetUserResponse\",\n\x13\x43ompactStoreRequest\x12\x15\n\rcompaction_id\x18\x01 \x01(\t\">\n\x14\x43ompactStoreResponse\x12\x10\n\x08obstacle\x18\x01 \x01(\t\x12\x14\n\x0cneeds_action\x18\x02 \x01(\x08\x32\xd5\x04\n\x0cStoreService\x12\x46\n\tDumpStore\x12\x1a.cdgrs.v1.DumpStoreRequest\x1a\x1b.cdgrs.v1.DumpStoreResponse0\x01\x12G\n\nCheckEmpty\x12\x1b.cdgrs.v1.CheckEmptyRequest\x1a\x1c.cdgrs.v1.CheckEmptyResponse\x12\x44\n\tBeginLoad\x12\x1a.cdgrs.v1.BeginLoadRequest\x1a\x1b.cdgrs.v1.BeginLoadResponse\x12G\n\nStageChunk\x12\x1b.cdgrs.v1.StageChunkRequest\x1a\x1c.cdgrs.v1.StageChunkResponse\x12G\n\nFinishLoad\x12\x1b.cdgrs.v1.FinishLoadRequest\x1a\x1c.cdgrs.v1.FinishLoadResponse\x12\x44\n\tUndoLoads\x12\x1a.cdgrs.v1.UndoLoadsRequest\x1a\x1b.cdgrs.v1.UndoLoadsResponse\x12G\n\nForgetUser\x12\x1b.cdgrs.v1.ForgetUserRequest\x1a\x1c.cdgrs.v1.ForgetUserResponse\x12M\n\x0c\x43ompactStore\x12\x1d.cdgrs.v1.CompactStoreRequest\x1a\x1e.cdgrs.v1.CompactStoreResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1c\x63\x64grs/v1/store_service.proto\x12\x08\x63\x64grs.v1\"\x16\n\x14\x44\x65scribeStoreRequest\"%\n\x15\x44\x65scribeStoreResponse\x12\x0c\n\x04\x66ull\x18\x01 \x01(\x08\"\x12\n\x10\x44umpStoreRequest\"\"\n\x11\x44umpStoreResponse\x12\r\n\x05\x63hunk\x18\x01 \x01(\x0c\"0\n\x11\x43heckEmptyRequest\x12\x1b\n\x13unfinished_load_ids\x18\x01 \x03(\t\"\x14\n\x12\x43heckEmptyResponse\"#\n\x10\x42\x65ginLoadRequest\x12\x0f\n\x07load_id\x18\x01 \x01(\t\"\x13\n\x11\x42\x65ginLoadResponse\"C\n\x11StageChunkRequest\x12\x0f\n\x07load_id\x18\x01 \x01(\t\x12\x0e\n\x06number\x18\x02 \x01(\x05\x12\r\n\x05\x63hunk\x18\x03 \x01(\x0c\"\x14\n\x12StageChunkResponse\"Q\n\x11\x46inishLoadRequest\x12\x0f\n\x07load_id\x18\x01 \x01(\t\x12\x0e\n\x06\x63hunks\x18\x02 \x01(\x05\x12\x1b\n\x13unfinished_load_ids\x18\x03 \x03(\t\"\x14\n\x12\x46inishLoadResponse\"$\n\x10UndoLoadsRequest\x12\x10\n\x08load_ids\x18\x01 \x03(\t\"\x13\n\x11UndoLoadsResponse\"$\n\x11\x46orgetUserRequest\x12\x0f\n\x07user_id\x18\x01 \x01(\t\"\x14\n\x12\x46orgetUserResponse\",\n\x13\x43ompactStoreRequest\x12\x15\n\rcompaction_id\x18\x01 \x01(\t\">\n\x14\x43ompactStoreResponse\x12\x10\n\x08obstacle\x18\x01 \x01(\t\x12\x14\n\x0cneeds_action\x18\x02 \x01(\x08\x32\xa7\x05\n\x0cStoreService\x12P\n\rDescribeStore\x12\x1e.cdgrs.v1.DescribeStoreRequest\x1a\x1f.cdgrs.v1.DescribeStoreResponse\x12\x46\n\tDumpStore\x12\x1a.cdgrs.v1.DumpStoreRequest\x1a\x1b.cdgrs.v1.DumpStoreResponse0\x01\x12G\n\nCheckEmpty\x12\x1b.cdgrs.v1.CheckEmptyRequest\x1a\x1c.cdgrs.v1.CheckEmptyResponse\x12\x44\n\tBeginLoad\x12\x1a.cdgrs.v1.BeginLoadRequest\x1a\x1b.cdgrs.v1.BeginLoadResponse\x12G\n\nStageChunk\x12\x1b.cdgrs.v1.StageChunkRequest\x1a\x1c.cdgrs.v1.StageChunkResponse\x12G\n\nFinishLoad\x12\x1b.cdgrs.v1.FinishLoadRequest\x1a\x1c.cdgrs.v1.FinishLoadResponse\x12\x44\n\tUndoLoads\x12\x1a.cdgrs.v1.UndoLoadsRequest\x1a\x1b.cdgrs.v1.UndoLoadsResponse\x12G\n\nForgetUser\x12\x1b.cdgrs.v1.ForgetUserRequest\x1a\x1c.cdgrs.v1.ForgetUserResponse\x12M\n\x0c\x43ompactStore\x12\x1d.cdgrs.v1.CompactStoreRequest\x1a\x1e.cdgrs.v1.CompactStoreResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'cdgrs.v1.store_service_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_DUMPSTOREREQUEST']._serialized_start=42
-  _globals['_DUMPSTOREREQUEST']._serialized_end=60
-  _globals['_DUMPSTORERESPONSE']._serialized_start=62
-  _globals['_DUMPSTORERESPONSE']._serialized_end=96
-  _globals['_CHECKEMPTYREQUEST']._serialized_start=98
-  _globals['_CHECKEMPTYREQUEST']._serialized_end=146
-  _globals['_CHECKEMPTYRESPONSE']._serialized_start=148
-  _globals['_CHECKEMPTYRESPONSE']._serialized_end=168
-  _globals['_BEGINLOADREQUEST']._serialized_start=170
-  _globals['_BEGINLOADREQUEST']._serialized_end=205
-  _globals['_BEGINLOADRESPONSE']._serialized_start=207
-  _globals['_BEGINLOADRESPONSE']._serialized_end=226
-  _globals['_STAGECHUNKREQUEST']._serialized_start=228
-  _globals['_STAGECHUNKREQUEST']._serialized_end=295
-  _globals['_STAGECHUNKRESPONSE']._serialized_start=297
-  _globals['_STAGECHUNKRESPONSE']._serialized_end=317
-  _globals['_FINISHLOADREQUEST']._serialized_start=319
-  _globals['_FINISHLOADREQUEST']._serialized_end=400
-  _globals['_FINISHLOADRESPONSE']._serialized_start=402
-  _globals['_FINISHLOADRESPONSE']._serialized_end=422
-  _globals['_UNDOLOADSREQUEST']._serialized_start=424
-  _globals['_UNDOLOADSREQUEST']._serialized_end=460
-  _globals['_UNDOLOADSRESPONSE']._serialized_start=462
-  _globals['_UNDOLOADSRESPONSE']._serialized_end=481
-  _globals['_FORGETUSERREQUEST']._serialized_start=483
-  _globals['_FORGETUSERREQUEST']._serialized_end=519
-  _globals['_FORGETUSERRESPONSE']._serialized_start=521
-  _globals['_FORGETUSERRESPONSE']._serialized_end=541
-  _globals['_COMPACTSTOREREQUEST']._serialized_start=543
-  _globals['_COMPACTSTOREREQUEST']._serialized_end=587
-  _globals['_COMPACTSTORERESPONSE']._serialized_start=589
-  _globals['_COMPACTSTORERESPONSE']._serialized_end=651
-  _globals['_STORESERVICE']._serialized_start=654
-  _globals['_STORESERVICE']._serialized_end=1251
+  _globals['_DESCRIBESTOREREQUEST']._serialized_start=42
+  _globals['_DESCRIBESTOREREQUEST']._serialized_end=64
+  _globals['_DESCRIBESTORERESPONSE']._serialized_start=66
+  _globals['_DESCRIBESTORERESPONSE']._serialized_end=103
+  _globals['_DUMPSTOREREQUEST']._serialized_start=105
+  _globals['_DUMPSTOREREQUEST']._serialized_end=123
+  _globals['_DUMPSTORERESPONSE']._serialized_start=125
+  _globals['_DUMPSTORERESPONSE']._serialized_end=159
+  _globals['_CHECKEMPTYREQUEST']._serialized_start=161
+  _globals['_CHECKEMPTYREQUEST']._serialized_end=209
+  _globals['_CHECKEMPTYRESPONSE']._serialized_start=211
+  _globals['_CHECKEMPTYRESPONSE']._serialized_end=231
+  _globals['_BEGINLOADREQUEST']._serialized_start=233
+  _globals['_BEGINLOADREQUEST']._serialized_end=268
+  _globals['_BEGINLOADRESPONSE']._serialized_start=270
+  _globals['_BEGINLOADRESPONSE']._serialized_end=289
+  _globals['_STAGECHUNKREQUEST']._serialized_start=291
+  _globals['_STAGECHUNKREQUEST']._serialized_end=358
+  _globals['_STAGECHUNKRESPONSE']._serialized_start=360
+  _globals['_STAGECHUNKRESPONSE']._serialized_end=380
+  _globals['_FINISHLOADREQUEST']._serialized_start=382
+  _globals['_FINISHLOADREQUEST']._serialized_end=463
+  _globals['_FINISHLOADRESPONSE']._serialized_start=465
+  _globals['_FINISHLOADRESPONSE']._serialized_end=485
+  _globals['_UNDOLOADSREQUEST']._serialized_start=487
+  _globals['_UNDOLOADSREQUEST']._serialized_end=523
+  _globals['_UNDOLOADSRESPONSE']._serialized_start=525
+  _globals['_UNDOLOADSRESPONSE']._serialized_end=544
+  _globals['_FORGETUSERREQUEST']._serialized_start=546
+  _globals['_FORGETUSERREQUEST']._serialized_end=582
+  _globals['_FORGETUSERRESPONSE']._serialized_start=584
+  _globals['_FORGETUSERRESPONSE']._serialized_end=604
+  _globals['_COMPACTSTOREREQUEST']._serialized_start=606
+  _globals['_COMPACTSTOREREQUEST']._serialized_end=650
+  _globals['_COMPACTSTORERESPONSE']._serialized_start=652
+  _globals['_COMPACTSTORERESPONSE']._serialized_end=714
+  _globals['_STORESERVICE']._serialized_start=717
+  _globals['_STORESERVICE']._serialized_end=1396
 # @@protoc_insertion_point(module_scope)

@@ -35,6 +35,11 @@ class StoreServiceStub:
         Args:
             channel: A grpc.Channel.
         """
+        self.DescribeStore = channel.unary_unary(
+                '/cdgrs.v1.StoreService/DescribeStore',
+                request_serializer=cdgrs_dot_v1_dot_store__service__pb2.DescribeStoreRequest.SerializeToString,
+                response_deserializer=cdgrs_dot_v1_dot_store__service__pb2.DescribeStoreResponse.FromString,
+                _registered_method=True)
         self.DumpStore = channel.unary_stream(
                 '/cdgrs.v1.StoreService/DumpStore',
                 request_serializer=cdgrs_dot_v1_dot_store__service__pb2.DumpStoreRequest.SerializeToString,
@@ -80,6 +85,13 @@ class StoreServiceStub:
 class StoreServiceServicer:
     """Internal: the upkeep of the Redis keys that one service owns. Domains and the aggregator serve it.
     """
+
+    def DescribeStore(self, request, context):
+        """Says whether the store has room.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
 
     def DumpStore(self, request, context):
         """Streams all that the store holds, except what a refresh made.
@@ -140,6 +152,11 @@ class StoreServiceServicer:
 
 def add_StoreServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
+            'DescribeStore': grpc.unary_unary_rpc_method_handler(
+                    servicer.DescribeStore,
+                    request_deserializer=cdgrs_dot_v1_dot_store__service__pb2.DescribeStoreRequest.FromString,
+                    response_serializer=cdgrs_dot_v1_dot_store__service__pb2.DescribeStoreResponse.SerializeToString,
+            ),
             'DumpStore': grpc.unary_stream_rpc_method_handler(
                     servicer.DumpStore,
                     request_deserializer=cdgrs_dot_v1_dot_store__service__pb2.DumpStoreRequest.FromString,
@@ -191,6 +208,33 @@ def add_StoreServiceServicer_to_server(servicer, server):
 class StoreService:
     """Internal: the upkeep of the Redis keys that one service owns. Domains and the aggregator serve it.
     """
+
+    @staticmethod
+    def DescribeStore(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/cdgrs.v1.StoreService/DescribeStore',
+            cdgrs_dot_v1_dot_store__service__pb2.DescribeStoreRequest.SerializeToString,
+            cdgrs_dot_v1_dot_store__service__pb2.DescribeStoreResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
 
     @staticmethod
     def DumpStore(request,

@@ -33,6 +33,8 @@ class StoreServiceStub:
     def __new__(cls, channel: _grpc.Channel) -> _Self: ...
     @_typing.overload
     def __new__(cls, channel: _aio.Channel) -> StoreServiceAsyncStub: ...
+    DescribeStore: _grpc.UnaryUnaryMultiCallable[_store_service_pb2.DescribeStoreRequest, _store_service_pb2.DescribeStoreResponse]
+    """Says whether the store has room."""
     DumpStore: _grpc.UnaryStreamMultiCallable[_store_service_pb2.DumpStoreRequest, _store_service_pb2.DumpStoreResponse]
     """Streams all that the store holds, except what a refresh made."""
     CheckEmpty: _grpc.UnaryUnaryMultiCallable[_store_service_pb2.CheckEmptyRequest, _store_service_pb2.CheckEmptyResponse]
@@ -55,6 +57,8 @@ class StoreServiceAsyncStub(StoreServiceStub):
     """Internal: the upkeep of the Redis keys that one service owns. Domains and the aggregator serve it."""
 
     def __init__(self, channel: _aio.Channel) -> None: ...
+    DescribeStore: _aio.UnaryUnaryMultiCallable[_store_service_pb2.DescribeStoreRequest, _store_service_pb2.DescribeStoreResponse]  # type: ignore[assignment]
+    """Says whether the store has room."""
     DumpStore: _aio.UnaryStreamMultiCallable[_store_service_pb2.DumpStoreRequest, _store_service_pb2.DumpStoreResponse]  # type: ignore[assignment]
     """Streams all that the store holds, except what a refresh made."""
     CheckEmpty: _aio.UnaryUnaryMultiCallable[_store_service_pb2.CheckEmptyRequest, _store_service_pb2.CheckEmptyResponse]  # type: ignore[assignment]
@@ -74,6 +78,14 @@ class StoreServiceAsyncStub(StoreServiceStub):
 
 class StoreServiceServicer(metaclass=_abc_1.ABCMeta):
     """Internal: the upkeep of the Redis keys that one service owns. Domains and the aggregator serve it."""
+
+    @_abc_1.abstractmethod
+    def DescribeStore(
+        self,
+        request: _store_service_pb2.DescribeStoreRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_store_service_pb2.DescribeStoreResponse, _abc.Awaitable[_store_service_pb2.DescribeStoreResponse]]:
+        """Says whether the store has room."""
 
     @_abc_1.abstractmethod
     def DumpStore(

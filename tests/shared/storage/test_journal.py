@@ -6,10 +6,12 @@ import random
 import pytest
 
 from cdgrs.errors import CdgrsError
+from cdgrs.keys import key_of
 from cdgrs.runtime.settings import ServiceSettings
 from cdgrs.storage.dump import dump
+from cdgrs.storage.failures import RedisFullError
 from cdgrs.storage.follower import Follower
-from cdgrs.storage.journal import NOW, Change, Journal
+from cdgrs.storage.journal import NOW, Change, Head, Journal, slot_of
 from cdgrs.storage.loading import Loader
 from cdgrs.storage.store import Store
 
@@ -144,3 +146,27 @@ async def test_one_load_is_enough_though_the_log_is_shorter_than_the_load(journa
     loaded = follower.state
     assert await follower.current() is loaded
     assert loaded == (await follow(journal)).state
+
+
+async def test_the_log_is_bounded_by_bytes_and_keeps_its_newest_entries(journal):
+    redis, log = journal.store.redis, journal.store.prefix + "log"
+    for _ in range(2100):
+        await journal.write([put("a", "x", b"1")])
+    assert await journal.changed(Head(), await journal.head()) == [slot_of("user", "a")]
+    megabyte = [Change("k" * 2**20, "a")]
+    for _ in range(40):
+        await journal.write(megabyte)
+    assert 8 <= await redis.xlen(log) <= 16
+
+
+async def test_a_full_redis_takes_removals_and_nothing_that_comes_with_one(journal):
+    await journal.write([put("a", "x", b"1"), put("b", "x", b"1")])
+    await journal.store.redis.config_set("maxmemory", 1)
+    removal = Change("user", "a", drop=True)
+    with pytest.raises(RedisFullError):
+        await journal.write([removal, put("c", "x", b"1")])
+    with pytest.raises(RedisFullError):
+        await journal.store.put_blob("fit", b"1")
+    await journal.write([removal])
+    assert list((await follow(journal)).state) == [key_of("b")]
+    assert await journal.store.is_full()

@@ -9,7 +9,8 @@ export function showHealth(status) {
   const { domains, unreachable } = status;
   const answering = unreachable.length ? `Not answering: ${listed(unreachable)}.` : "Every service is answering.";
   const restoring = status.unfinishedRestore ? " A restore is running or was interrupted, so these counts are partial." : "";
-  say(byId("health"), answering + restoring);
+  const full = status.redisFull?.length ? ` Redis is full for ${listed(status.redisFull)}, so writes are refused.` : "";
+  say(byId("health"), answering + restoring + full);
 
   const sum = (count) => domains.reduce((total, domain) => total + domain[count], 0);
   const totals = [
