@@ -3,7 +3,10 @@
 import argparse
 import sys
 
+from benchmarks.faults.lag import bulk_import, lagging_replica
 from benchmarks.faults.overload import overload
+from benchmarks.faults.redis_trouble import full_redis, planned_failover
+from benchmarks.faults.restore import interrupted_restore
 from benchmarks.faults.scenarios import REPLICATED, kills, one_of_two, outage
 from benchmarks.faults.stage import loaded_cluster
 from benchmarks.faults.traffic import SOURCE
@@ -16,6 +19,14 @@ SCENARIOS = {
     "aggregator-down": lambda cluster, client, users: outage(cluster, client, users, AGGREGATOR),
     "overload-3x": lambda cluster, _, users: overload(cluster, users, 20, 3),
     "overload-5x": lambda cluster, _, users: overload(cluster, users, 20, 5),
+    "failover-1-replica": lambda *_: planned_failover(replicas=1, seconds=20),
+    "failover-2-replicas": lambda *_: planned_failover(replicas=2, seconds=20),
+    "interrupted-restore": lambda _, client, users: interrupted_restore(client, users[0]),
+    "full-redis": full_redis,
+    # These leave a crowd in the target domain, so they come last.
+    "bulk-import": lambda *stage: bulk_import(*stage, crowd=400_000),
+    "lagging-replica": lambda *stage: lagging_replica(*stage, crowd=400_000, seconds=5, lose_log=False),
+    "reloading-replica": lambda *stage: lagging_replica(*stage, crowd=400_000, seconds=5, lose_log=True),
 }
 
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import grpc
 
-from benchmarks.faults.traffic import SOURCE, TARGET, Read, steady_traffic
+from benchmarks.faults.traffic import SOURCE, TARGET, Read, Record, steady_traffic
 from cdgrs.client import Client
 from cdgrs.names import AGGREGATOR, GATEWAY
 from cdgrs.v1.domain_service_pb2 import DescribeDomainRequest
@@ -37,7 +37,7 @@ def kills(cluster: LocalCluster, client: Client, users: Sequence[str], count: in
     Each write is a new rating. One that is applied twice shows as a change too many in its domain's
     count, and as a replaced rating in its acknowledgement.
     """
-    before = sum(_statuses(cluster, domain)[0].changes for domain in DOMAINS)
+    before = sum(replica_statuses(cluster, domain)[0].changes for domain in DOMAINS)
     children = [child for replicas in cluster.processes.values() for child in replicas]
     order = random.Random(0).sample(children, len(children))
     with steady_traffic(client, users, DOMAINS) as record:
@@ -49,16 +49,8 @@ def kills(cluster: LocalCluster, client: Client, users: Sequence[str], count: in
             while victim.pid == pid or not victim.is_ready():
                 time.sleep(0.05)
         time.sleep(_SETTLE_SECONDS)
-    stored = {
-        (domain, user, item): rating
-        for domain in DOMAINS
-        for part in client.export_ratings(domain)
-        for user, item, rating in zip(
-            part.columns.user_ids, part.columns.item_ids, part.columns.ratings, strict=True
-        )
-    }
-    statuses = [_statuses(cluster, domain) for domain in DOMAINS]
-    lost = sum(stored.get(key) != rating for key, rating in record.acknowledged.items())
+    statuses = [replica_statuses(cluster, domain) for domain in DOMAINS]
+    lost = count_lost(client, record)
     extra = sum(replicas[0].changes for replicas in statuses) - before - len(record.acknowledged)
     differing = sum(len({status.digest for status in replicas}) > 1 for replicas in statuses)
     figures = {
@@ -68,7 +60,7 @@ def kills(cluster: LocalCluster, client: Client, users: Sequence[str], count: in
         "lost": lost,
         "applied twice": max(extra, record.not_new),
         "domains whose replicas differ": differing,
-        **_read_figures(record.reads),
+        **read_figures(record.reads),
     }
     return Outcome.of(
         figures,
@@ -99,7 +91,7 @@ def one_of_two(
         time.sleep(_SETTLE_SECONDS)
     problems = Counter(read.problem for read in record.reads if read.problem)
     return Outcome(
-        {"faults": 3 * len(services), **_read_figures(record.reads)},
+        {"faults": 3 * len(services), **read_figures(record.reads)},
         [f"{count} reads failed with {problem}" for problem, count in problems.items()],
     )
 
@@ -126,7 +118,7 @@ def outage(cluster: LocalCluster, client: Client, users: Sequence[str], name: st
         "answers during the outage": len(during),
         "of those marked": marked,
         "seconds to full answers": recovery,
-        **_read_figures(record.reads),
+        **read_figures(record.reads),
     }
     return Outcome.of(
         figures,
@@ -141,7 +133,20 @@ def outage(cluster: LocalCluster, client: Client, users: Sequence[str], name: st
 REPLICATED = (TARGET, SOURCE, AGGREGATOR, GATEWAY)
 
 
-def _read_figures(reads: Sequence[Read]) -> dict[str, float]:
+def count_lost(client: Client, record: Record) -> int:
+    """Count the acknowledged ratings that the cluster does not hold."""
+    stored = {
+        (domain, user, item): rating
+        for domain in DOMAINS
+        for part in client.export_ratings(domain)
+        for user, item, rating in zip(
+            part.columns.user_ids, part.columns.item_ids, part.columns.ratings, strict=True
+        )
+    }
+    return sum(stored.get(key) != rating for key, rating in record.acknowledged.items())
+
+
+def read_figures(reads: Sequence[Read]) -> dict[str, float]:
     return {
         "reads": len(reads),
         "failed reads": sum(bool(read.problem) for read in reads),
@@ -149,7 +154,7 @@ def _read_figures(reads: Sequence[Read]) -> dict[str, float]:
     }
 
 
-def _statuses(cluster: LocalCluster, domain: str) -> list[DomainStatus]:
+def replica_statuses(cluster: LocalCluster, domain: str) -> list[DomainStatus]:
     """Ask each replica itself."""
     statuses = []
     for replica in cluster.processes[domain]:

@@ -42,10 +42,6 @@ class SentinelGroup:
         """Ask for a planned failover."""
         connect(self.sentinel).execute_command("SENTINEL", "FAILOVER", MASTER_NAME)
 
-    def wait_until_in_step(self, replicas: int) -> None:
-        """Wait until the master that Sentinel names has so many replicas."""
-        wait_for(lambda: _count_online(self.master) >= replicas)
-
     @property
     def master(self) -> Child:
         port = connect(self.sentinel).sentinel_master(MASTER_NAME)["port"]

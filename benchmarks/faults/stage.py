@@ -1,7 +1,7 @@
 """The cluster that the faults happen to."""
 
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from benchmarks.faults.scenarios import DOMAINS, REPLICATED
@@ -11,10 +11,12 @@ from cdgrs_cli.cluster import LocalCluster
 
 
 @contextmanager
-def loaded_cluster(ratings: int) -> Iterator[tuple[LocalCluster, Client, list[str]]]:
-    """Yield two replicas of each service with a generated city, a client, and the ids of its people."""
+def loaded_cluster(
+    ratings: int, replicated: Sequence[str] = REPLICATED, **settings: str
+) -> Iterator[tuple[LocalCluster, Client, list[str]]]:
+    """Yield a cluster with a generated city and two replicas of some services, a client, and people's ids."""
     city = generate_city(ratings)
-    replicas, env = dict.fromkeys(REPLICATED, 2), {"CDGRS_AUTO_REFRESH": "false"}
+    replicas, env = dict.fromkeys(replicated, 2), {"CDGRS_AUTO_REFRESH": "false", **settings}
     with (
         tempfile.TemporaryDirectory() as folder,
         LocalCluster(folder, DOMAINS, replicas=replicas, env=env) as cluster,

@@ -34,6 +34,7 @@ class Read:
 class Record:
     reads: list[Read] = field(default_factory=list)
     acknowledged: dict[tuple[str, str, str], float] = field(default_factory=dict)
+    slowest_write: float = 0.0
     retries: int = 0
     not_new: int = 0
 
@@ -65,23 +66,24 @@ def write(client: Client, domain: str, record: Record) -> None:
         user_id=f"writer-{random.randrange(200)}", item_id=uuid4().hex, rating=random.randint(1, 5)
     )
     request = PutRatingsRequest(domain=domain, ratings=[rating], request_id=uuid4().hex)
-    give_up = time.monotonic() + _PATIENCE_SECONDS
+    started = time.monotonic()
     while True:
         try:
             counts = client.stubs.rating.PutRatings(request).counts
             break
         except CdgrsError:
-            if time.monotonic() > give_up:
+            if time.monotonic() - started > _PATIENCE_SECONDS:
                 raise
             record.retries += 1
             time.sleep(_PAUSE_SECONDS)
     record.acknowledged[domain, rating.user_id, rating.item_id] = rating.rating
+    record.slowest_write = max(record.slowest_write, time.monotonic() - started)
     record.not_new += counts.stored != 1
 
 
 @contextmanager
 def steady_traffic(client: Client, users: Sequence[str], write_to: Sequence[str]) -> Iterator[Record]:
-    """Run two readers, and a writer for each domain, beside the body."""
+    """Run two readers, and a writer for each entry of `write_to`, beside the body."""
     record, stop = Record(), threading.Event()
 
     def repeat(step: Callable[[], None]) -> None:
