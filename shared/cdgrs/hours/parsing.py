@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from cdgrs.hours import selectors
 from cdgrs.hours.days import EVERY_DAY
-from cdgrs.hours.schedule import Joint, Rule, Schedule, State
+from cdgrs.hours.schedule import Joint, Openness, Rule, Schedule
 from cdgrs.hours.spans import DAY, Span, may_be_afternoon, read_spans
 from cdgrs.hours.tokens import Token, read_tokens
 
@@ -95,7 +95,9 @@ def _spans(tokens: list[Token], has_days: bool) -> tuple[Span, ...]:
     return tuple(spans)
 
 
-def _state(tokens: list[Token]) -> State:
+def _state(tokens: list[Token]) -> Openness:
     """A comment with no word before it makes the state unknown."""
     word = tokens[0][0].split()[0] if tokens else "open"
-    return {"open": State.OPEN, "closed": State.CLOSED, "off": State.CLOSED}.get(word, State.UNKNOWN)
+    return {"open": Openness.OPEN, "closed": Openness.CLOSED, "off": Openness.CLOSED}.get(
+        word, Openness.UNKNOWN
+    )

@@ -19,7 +19,7 @@ from cdgrs.hours.spans import DAY, Span
 _EVE, _OWN_DAY = 0, 1
 
 
-class State(IntEnum):
+class Openness(IntEnum):
     """Of what the eve and the day itself say, the greater holds."""
 
     UNSAID = 0
@@ -36,7 +36,7 @@ class Joint(Enum):
     FILLS_IN = "||"
 
 
-Said = tuple[State, State]
+Said = tuple[Openness, Openness]
 """What the eve and the day itself say."""
 
 
@@ -46,7 +46,7 @@ class Rule(NamedTuple):
     joint: Joint
     days: Days
     spans: tuple[Span, ...]
-    state: State
+    state: Openness
 
     def covers(self, minute: int) -> tuple[bool, ...]:
         """Return whether it covers a minute since its day began: both answers, if that is in doubt."""
@@ -62,16 +62,16 @@ class Rule(NamedTuple):
             if covered and not any(said):
                 states[whose] = self.state
         elif covered:
-            if self.spans and self.state is not State.OPEN:  # Named hours hold against the other day too.
-                states = [State.UNSAID, State.UNSAID]
+            if self.spans and self.state is not Openness.OPEN:  # Named hours hold against the other day too.
+                states = [Openness.UNSAID, Openness.UNSAID]
             states[whose] = self.state
         elif self._clears_its_days():
-            states[whose] = State.UNSAID
+            states[whose] = Openness.UNSAID
         return states[_EVE], states[_OWN_DAY]
 
     def _clears_its_days(self) -> bool:
         """`Mo 12:00-13:00 off` leaves the rest of Monday as it was, and `Mo off` takes its night along."""
-        return not self.spans if self.state is State.CLOSED else self.joint is Joint.REPLACES
+        return not self.spans if self.state is Openness.CLOSED else self.joint is Joint.REPLACES
 
 
 @dataclass(frozen=True)
@@ -89,7 +89,7 @@ class Schedule:
         turns = [(_OWN_DAY, day, minute)]
         if minute + DAY < self._latest_end:
             turns.insert(0, (_EVE, day - timedelta(1), minute + DAY))
-        possible = {(State.UNSAID, State.UNSAID)}
+        possible = {(Openness.UNSAID, Openness.UNSAID)}
         for rule in self.rules:
             for whose, its_date, its_minute in turns:
                 if (applies := rule.days.include(its_date, country)) is not False:
@@ -97,4 +97,4 @@ class Schedule:
                     after = {rule.applied(said, whose, covered) for said in possible for covered in coverings}
                     possible = after if applies else after | possible
         states = set(map(max, possible))
-        return True if states == {State.OPEN} else False if max(states) <= State.CLOSED else None
+        return True if states == {Openness.OPEN} else False if max(states) <= Openness.CLOSED else None
