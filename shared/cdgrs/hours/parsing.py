@@ -63,6 +63,8 @@ def _phrases(tokens: list[Token]) -> list[_Phrase]:
 
 def _rules(phrases: list[_Phrase]) -> Iterator[Rule]:
     letters = "".join(phrase.letter for phrase in phrases)
+    if "ST" in letters:
+        raise ValueError("as in `9-17 closed 12-13`, the state may be for the times before or after it")
     for part in re.finditer(r"(?P<joint>[;|]?),*(?P<rules>[^;|]*[^;|,])", letters):
         start, end = part.span("rules")
         pattern = _DAYS_LAST if _IS_DAYS_LAST.fullmatch(part["rules"]) else _DAYS_FIRST
@@ -90,7 +92,8 @@ def _spans(tokens: list[Token], has_days: bool) -> tuple[Span, ...]:
         is_always = token.lastgroup == "always"
         new = [Span(0, DAY)] if is_always else read_spans(*token.group("start", "end", "tail"))
         if spans and new[0].start < spans[-1].start and may_be_afternoon(token["start"] or ""):
-            raise ValueError("as in 9:00-1:00,2:00-6:00, this may be a 12-hour clock")
+            # As in 9:00-1:00,2:00-6:00, the clock may have 12 hours, which puts every span in doubt.
+            return (Span(0, max(DAY, *(span.end for span in spans + new)), sure=False),)
         spans += new
     return tuple(spans)
 

@@ -17,6 +17,7 @@ _SPELLINGS = [
         r"(?<=[a-z:])(?<![ap]m)(?<!off)(?<!closed) *[\r\n]+(?= *\d)": " ",  # Times stand under their days.
         r"[\r\n]+|(?<!\|)\|(?!\|)": ";",
         r"\s+": " ",
+        r'(^|;) ?"" ?:[^;]*': r'\1""',  # Nobody knows which days `"summer": 10:00-18:00` is for.
         r"24 ?[/x] ?7(?!\d)|(?<![\d:.-])(?<!- )24 ?(?:hours|hrs|h)\b(?! ?-)|\ball day\b": "24/7",
         r"\b(?:daily|every ?day)\b": "mon-sun",
         r"\bweekdays\b": "mon-fri",

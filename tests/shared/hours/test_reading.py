@@ -32,6 +32,9 @@ def test_a_night_belongs_to_the_day_on_which_it_begins(hours, moment, expected):
 @pytest.mark.parametrize(
     ("hours", "moment", "expected"),
     [
+        ("Mo 9:00-1:00,2:00-6:00", "Monday 20:00", None),
+        ("Mo 18:00-23:00,1:00-3:00", "Wednesday 20:00", False),
+        ('"summer": 10:00-18:00', "Monday 12:00", None),
         ("Mo 18:00+", "Monday 17:59", False),
         ("Mo 18:00+", "Monday 18:30", True),
         ("Mo 18:00+", "Tuesday 01:00", None),
@@ -86,7 +89,8 @@ def test_hours_as_people_type_them_are_read_as_meant(typed, meant):
     "text",
     [
         *("Seasonal, only summer time", "Mo-Fr 09:00-17:00 except in winter", "9 to 5", "12", ";", "lunch"),
-        *("Mo-Fr 10-18 Sa", "Mo 10-18; Sa:", "Mo 10 00-18 00", "Sa 1-5", "9:00-1:00,2:00-6:00", "12/24 off"),
+        *("Mo-Fr 10-18 Sa", "Mo 10-18; Sa:", "Mo 10 00-18 00", "Sa 1-5", "12/24 off"),
+        *("Mo-Fr 9-17, closed 12:00-13:00", "Mo-Fr 9-17; Mo closed 12:00-13:00", "9-17 (closed 12 to 13)"),
         *(
             "Mo 25:00-26:00",
             "Mo 10:00-49:00",
