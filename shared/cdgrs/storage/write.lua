@@ -23,13 +23,13 @@ local clock = redis.call('TIME')
 local micros = clock[1] * 1000000 + clock[2]
 local now = struct.pack('<I8', micros)
 
--- A time may be up to a day ahead, as a local time without its zone is. Until it has passed, later writes
--- meet it as the earliest time at which it can have arrived. Rows of one write meet as they are stamped.
-local DAY_MICROS = 86400 * 1000000
+-- A time may be up to a day ahead, as a local time without its zone is. Until it has passed, it yields to
+-- a write stamped about now or later, but not to history. Rows of one write meet as they are stamped.
+local SLOW_CLOCK_MICROS = 15 * 60 * 1000000
 local written_ahead = {}
 local function outranks(old, time, key, field)
   local old_time = struct.unpack('<I8', old)
-  if old_time > micros and not written_ahead[key .. field] then old_time = old_time - DAY_MICROS end
+  if old_time > micros and not written_ahead[key .. field] then old_time = micros - SLOW_CLOCK_MICROS end
   return old_time > time
 end
 

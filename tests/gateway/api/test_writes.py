@@ -84,7 +84,7 @@ def test_an_update_that_is_sent_again_is_applied_once(client, new):
 def test_a_rating_stamped_ahead_holds_off_no_later_one(client, new, later):
     user, item = new("asha"), new("inn")
     client.rate(H, user, item, 1, timestamp=from_now(hours=5))
-    assert client.rate(H, user, item, 2, timestamp=from_now(days=-2)).counts.outdated == 1
+    assert client.rate(H, user, item, 2, timestamp=from_now(hours=-1)).counts.outdated == 1
     assert client.rate(H, user, item, 5, timestamp=later and from_now(**later)).counts.replaced == 1
     assert [row.rating for row in client.list_ratings(H, user).ratings] == [5]
 
