@@ -27,6 +27,13 @@ FAILED_FORMULA = re.compile(
 _FORMULA = re.compile(rf"'*(?:[=@\t\r]|[+-](?![0-9.]*\Z)|{FAILED_FORMULA.pattern})")
 _TRUTHS = dict.fromkeys(["true", "t", "yes", "y", "1", "1.0"], True)
 _TRUTHS |= dict.fromkeys(["false", "f", "no", "n", "0", "0.0"], False)
+_STATUSES = {
+    True: re.compile(
+        r"((permanently|temporarily) )?closed( (permanently|temporarily|down))?|out of business"
+        r"|hidden|inactive|disabled|archived|deleted|removed"
+    ),
+    False: re.compile("open|operational|active|visible"),
+}
 _OPENING = re.compile(r"[\[{]|c?\((?=['\"]|.*,)")
 _BARE_LIST = re.compile(r"[\[{](?!')([^\[\]{}:\r\n]*)[\]}]")
 _QUOTED = re.compile(r"""((['"])(?:\\.|(?!\2).)*+\2?)(\s+(?=['"]))?""")
@@ -117,3 +124,9 @@ def parse_flag(text: str) -> bool | None:
     if word not in _TRUTHS and word not in UNKNOWN:
         raise ValueError(f"{quote(text)} is neither true nor false")
     return _TRUTHS.get(word)
+
+
+def parse_status(text: str) -> bool | None:
+    """Say whether a status hides a place. Most words, such as `verified`, say nothing of that."""
+    words = " ".join(re.findall(r"[^\W_]+", text.lower()))
+    return next((hides for hides, pattern in _STATUSES.items() if pattern.fullmatch(words)), None)

@@ -10,8 +10,8 @@ from unicodedata import normalize
 from cdgrs.checks import check_domain, check_id, quote
 from cdgrs.errors import CdgrsError, invalid
 from cdgrs.v1.position_pb2 import Position
-from cdgrs_cli.files.cells import Ambiguous, parse_flag
-from cdgrs_cli.files.headers import means_shown
+from cdgrs_cli.files.cells import Ambiguous, parse_flag, parse_status
+from cdgrs_cli.files.headers import is_status, means_shown
 from cdgrs_cli.files.numbers import NumberReader
 from cdgrs_cli.files.positions import PositionReader
 from cdgrs_cli.files.table import Table
@@ -96,6 +96,8 @@ class Fields:
 
     def hidden(self, text: str) -> bool | None:
         """Return whether an item is hidden, which a column such as `is_active` says by no."""
+        if is_status(self.table.title("hidden")):
+            return parse_status(text)
         flag = parse_field("hidden", parse_flag, text)
         return flag if flag is None else flag != means_shown(self.table.title("hidden"))
 

@@ -9,6 +9,8 @@ from cdgrs.checks import quote
 
 _THINGS = "item|place|movie|product|restaurant|hotel|shop|attraction|business|venue|poi|book|article"
 _PEOPLE = "user|customer|member|person|reviewer|rater|guest|respondent"
+_CLOSED = "(permanently|temporarily)?closed(permanently|temporarily)?"
+_STATUS = "(business|operating|listing)?status"
 _INSIDE = "(location|position|coordinates|geo|geometrylocation|home)?"
 _SHOWN = "(is)?(active|visible|enabled)|is(open|available|published|listed|shown)"
 
@@ -30,7 +32,7 @@ SPELLINGS = {
     "price": r"(av\w+|approx\w*|mean|typical|meal)?(price|cost)(level|range|tier|(for|per)\w+|usd|eur|gbp)?",
     "hours": "open(ing)?hours",
     "time_zone": "tz|zone",
-    "hidden": f"(is)?(hidden|hide|archived|disabled|inactive|(permanently)?closed)|{_SHOWN}",
+    "hidden": f"(is)?(hidden|hide|archived|disabled|inactive|{_CLOSED})|{_SHOWN}",
     "deleted": "isdeleted|(is)?removed",
     "birth_year": "yearofbirth|born",
     "gender": "sex",
@@ -73,6 +75,11 @@ def means_shown(header: str) -> bool:
     return bool(re.fullmatch(_SHOWN, simplify(header)))
 
 
+def is_status(header: str) -> bool:
+    """Say whether a column holds words such as `closed`, rather than yes or no."""
+    return bool(re.fullmatch(_STATUS, simplify(header)))
+
+
 def candidates(layout: Layout, header: Sequence[str], chosen: Mapping[str, str]) -> dict[str, list[int]]:
     """Return, for each field that the header has, the columns that may hold it.
 
@@ -98,9 +105,11 @@ def candidates(layout: Layout, header: Sequence[str], chosen: Mapping[str, str])
             own = called(f"{simplify(field)}|{simplify(''.join(reversed(field.rsplit('.', 1))))}")
             others = called(SPELLINGS.get(field, "") + ("|id" if field == layout.key else ""))
             found[field] = [i for i in own if i not in taken] or [i for i in others if i not in taken]
+    if "hidden" not in chosen and found.get("hidden") == []:
+        found["hidden"] = [index for index in called(_STATUS) if index not in taken][:1]
     # A level such as 1 to 4 is the price only where no other column may hold an amount.
     if "price" not in chosen and set(found.get("price", ())) & set(called(_PRICE_LEVEL)):
-        found["price"] = called(r".*(price|cost|tariff|nightlyrate|roomrate).*")
+        found["price"] = called(r".*(price|cost|bill|spend|tariff|nightlyrate|roomrate).*")
     return {field: columns for field, columns in found.items() if columns}
 
 

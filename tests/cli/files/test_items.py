@@ -115,3 +115,11 @@ def test_an_amount_beside_a_price_range_needs_a_choice(saved, read_items, amount
 def test_a_flag_hides_a_place_whichever_way_it_asks(saved, read_items, header, hides, shows):
     found = read_items(saved(f"id,{header}\na,{hides}\nb,{shows}\nc,\n"))
     assert [item.hidden for item in found] == [True, False, False]
+
+
+@pytest.mark.parametrize("header", ["Status", "business_status"])
+def test_a_status_hides_or_shows_a_place_and_other_words_do_neither(read_items, saved, header):
+    path = saved(f"id,{header}\na,Closed\nb,CLOSED_PERMANENTLY\nc,open\nd,verified\ne,1\n")
+    flags = [item.hidden if item.HasField("hidden") else None for item in read_items(path)]
+    assert flags == [True, True, False, None, None]
+    assert read_items(saved(f"id,{header},is_closed\na,open,yes\n"))[0].hidden
