@@ -1,10 +1,13 @@
 """An import: check the whole file, then store it batch by batch."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
+from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from grpc import StatusCode
 
@@ -16,6 +19,7 @@ from cdgrs.visit_ids import described_id
 from cdgrs_cli.files import items, profiles, visits
 from cdgrs_cli.files.fields import Fields, Row
 from cdgrs_cli.files.options import ReadOptions
+from cdgrs_cli.files.sheets import Absent
 from cdgrs_cli.files.table import Table
 from cdgrs_cli.terminal import note, progress
 
@@ -23,6 +27,16 @@ _BATCH_VISITS = 2_000
 _BATCH_UPDATES = 500  # The stored rows that they change count against limits.UPDATED_BYTES.
 _UNREAD_SHOWN = 20
 _BATCH_BYTES = limits.MESSAGE_BYTES // 2
+
+_Columns = tuple[str, ...]
+
+
+class _Group(NamedTuple):
+    """Rows that can share a request. The second row with an id has turn 2, so that the last one wins."""
+
+    turn: int
+    domain: str
+    columns: _Columns
 
 
 @dataclass(frozen=True)
@@ -101,22 +115,32 @@ def _check_rows(client: Client, kind: str, path: Path, options: ReadOptions) -> 
             visit.visit_id = described_id(Visit(item_id=visit.item_id, member_ids=members))
         return domain, visit
 
-    kinds: dict[str, tuple[Callable[[Row], tuple[str, Any]], Callable[[str, Any], Any]]] = {
-        "items": (
-            partial(items.read_item, fields),
-            partial(client.put_items, update_fields=items.given_fields(table.columns)),
-        ),
-        "visits": (read_visit, client.put_visits),
-        "profiles": (
-            partial(profiles.read_profile, fields, domains),
-            lambda _, batch: client.put_profiles(batch, update_fields=profiles.given_fields(fields, domains)),
-        ),
+    def put_items(domain: str, batch: list[Any], columns: _Columns) -> Any:
+        return client.put_items(domain, batch, update_fields=items.given_fields(columns))
+
+    def put_profiles(_: str, batch: list[Any], columns: _Columns) -> Any:
+        return client.put_profiles(batch, update_fields=profiles.given_fields(fields, domains, columns))
+
+    kinds: dict[str, tuple[Callable[[Row], tuple[str, Any]], Callable[[str, Any, _Columns], Any]]] = {
+        "items": (partial(items.read_item, fields), put_items),
+        "visits": (read_visit, lambda domain, batch, _: client.put_visits(domain, batch)),
+        "profiles": (partial(profiles.read_profile, fields, domains), put_profiles),
     }
     read, put = kinds[kind]
-    rows = fields.read_rows(read)
+    turns: Counter[tuple[str, str]] = Counter()
+
+    def read_with_group(row: Row) -> tuple[_Group, Any]:
+        domain, message = read(row)
+        if kind == "visits":
+            return _Group(0, domain, ()), message
+        turns[domain, row[layout.key]] += 1
+        columns = tuple(column for column, cell in row.items() if not isinstance(cell, Absent))
+        return _Group(turns[domain, row[layout.key]], domain, columns), message
+
+    rows = fields.read_rows(read_with_group)
     _note_unread_hours(fields.unread_hours)
-    most = _BATCH_VISITS if kind == "visits" else _BATCH_UPDATES
-    writes = ((len(batch), put(domain, batch).counts) for domain, batch in _batches(rows, most))
+    batches = _batches(rows, _BATCH_VISITS if kind == "visits" else _BATCH_UPDATES)
+    writes = ((len(batch), put(group.domain, batch, group.columns).counts) for group, batch in batches)
     return _Checked(len(rows), table.refused, table.ignored, writes)
 
 
@@ -140,15 +164,15 @@ def _members_of(client: Client, group_id: str) -> Sequence[str]:
         raise OSError(error.message) from None
 
 
-def _batches(rows: list[tuple[str, Any]], most: int) -> Iterator[tuple[str, list[Any]]]:
-    """Split messages into requests of one domain each, within the limits."""
-    for domain in dict.fromkeys(domain for domain, _ in rows):
+def _batches(rows: list[tuple[_Group, Any]], most: int) -> Iterator[tuple[_Group, list[Any]]]:
+    """Split messages into requests of one group each, within the limits."""
+    for group, members in groupby(sorted(rows, key=itemgetter(0)), itemgetter(0)):
         batch: list[Any] = []
         size = 0
-        for message in (message for owner, message in rows if owner == domain):
+        for _, message in members:
             size += message.ByteSize()
             if batch and (len(batch) == most or size > _BATCH_BYTES):
-                yield domain, batch
+                yield group, batch
                 batch, size = [], message.ByteSize()
             batch.append(message)
-        yield domain, batch
+        yield group, batch

@@ -7,7 +7,7 @@ from functools import partial
 from itertools import islice
 from typing import Any
 
-from cdgrs_cli.files.sheets import Block, Sheet, in_blocks
+from cdgrs_cli.files.sheets import Absent, Block, Sheet, in_blocks
 
 Records = Iterable[tuple[int, Any]]
 
@@ -52,9 +52,15 @@ def _sheet(records: Callable[[], Records], name: str, unit: str) -> Sheet:
 
     def blocks() -> Iterator[Block]:
         yield [0], [list(header)]
-        yield from in_blocks((number, map(_flat(record).get, header)) for number, record in records())
+        yield from in_blocks((number, _cells(_flat(record), header)) for number, record in records())
 
     return Sheet(blocks, name, unit=unit, flat=False)
+
+
+def _cells(record: dict[str, Any], header: Iterable[str]) -> list[Any]:
+    """The parts of a null are null too."""
+    nulls = tuple(f"{key}." for key, value in record.items() if value is None)
+    return [record[key] if key in record else None if key.startswith(nulls) else Absent() for key in header]
 
 
 def _flat(record: dict[str, Any]) -> dict[str, Any]:

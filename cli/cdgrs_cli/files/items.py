@@ -61,7 +61,7 @@ def read_item(fields: Fields, row: Row) -> tuple[str, Item]:
 
 
 def given_fields(found: Collection[str]) -> list[str]:
-    """Return the fields of an item that a file with these columns sets."""
+    """Return the fields of an item that a row with these columns sets."""
     names = {"position" if column in ("latitude", "longitude") else column for column in found}
     return [name for name in Item.DESCRIPTOR.fields_by_name if name in names]
 

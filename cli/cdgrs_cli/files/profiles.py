@@ -1,7 +1,7 @@
 """Profiles as rows of a table. What holds in one domain has a column such as `hotels.budget`."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any
 
 from cdgrs.checks import check_profile, check_range, quote
@@ -61,10 +61,10 @@ def read_profile(fields: Fields, domains: Sequence[str], row: Row) -> tuple[str,
     return "", profile
 
 
-def given_fields(fields: Fields, domains: Sequence[str]) -> list[str]:
-    """Return the fields of a profile that a file's columns set."""
+def given_fields(fields: Fields, domains: Sequence[str], found: Collection[str]) -> list[str]:
+    """Return the fields of a profile that a row with these columns sets."""
     names = set()
-    for column in fields.table.columns:
+    for column in found:
         if column in ("latitude", "longitude", "position"):
             names.add("home")
         elif column != "budget":

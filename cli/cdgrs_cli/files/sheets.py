@@ -20,6 +20,10 @@ class Numeral(str):
     """A fraction that was stored as a number, so that its point is a decimal one."""
 
 
+class Absent(str):
+    """The empty cell of a key that a JSON object lacks. Unlike a null, it clears nothing."""
+
+
 @dataclass(frozen=True)
 class Sheet:
     """One way to see a file as rows: a workbook's sheet, or text split at one separator."""

@@ -26,7 +26,7 @@ class ProfileService:
         if request.update_fields:
             rows = [(profile.user_id, profile) for profile in request.profiles]
             merge = partial(updating, set(request.update_fields))
-            counts = await revise(journal, Revision(PROFILE, PROFILE, rows, merge), request)
+            counts = await revise(journal, Revision(PROFILE, [PROFILE], rows, merge), request)
         else:
             writes = (RecordWrite([profile_change(profile)]) for profile in request.profiles)
             counts = await write_in_parts(journal, writes, request.request_id, self._follower.current)

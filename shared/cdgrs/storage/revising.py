@@ -18,12 +18,12 @@ class UpdateRequest(Protocol):
 
 
 class Revision(NamedTuple, Generic[Row]):
-    """Rows, each with the name of its record. `merge` is given one, and what `field` holds or None."""
+    """Rows, each with the name of its record. `merge` is given one, and what each field holds or None."""
 
     kind: str
-    field: str
+    fields: Sequence[str]
     rows: Sequence[tuple[str, Row]]
-    merge: Callable[[Row, bytes | None], Iterable[Change]]
+    merge: Callable[..., Iterable[Change]]
 
 
 async def revise(journal: Journal, revision: Revision[Row], request: UpdateRequest) -> Counts:
@@ -36,16 +36,18 @@ async def revise(journal: Journal, revision: Revision[Row], request: UpdateReque
 
 
 async def _merged(journal: Journal, revision: Revision[Row]) -> tuple[list[Change], list[Version]]:
-    kind, field, rows, merge = revision
+    kind, fields, rows, merge = revision
     changes: list[Change] = []
     versions: list[Version] = []
     slots, size = [slot_of(kind, name) for name, _ in rows], 0
+    waiting = zip(slots, rows, strict=True)
     async for records in journal.read(slots):
-        for n, record in enumerate(records, len(versions)):
-            value = dict(zip(record.fields, record.values, strict=True)).get(field.encode(), b"")
-            versions.append(Version(slots[n], field, value[: len(NOW)]))
-            changes += merge(rows[n][1], value[len(NOW) :] if value else None)
-            size += len(value)
+        for record, (slot, (_, row)) in zip(records, waiting, strict=False):
+            stored = dict(zip(record.fields, record.values, strict=True))
+            values = {field: stored.get(field.encode(), b"") for field in fields}
+            versions += (Version(slot, field, value[: len(NOW)]) for field, value in values.items())
+            changes += merge(row, *(value[len(NOW) :] if value else None for value in values.values()))
+            size += sum(map(len, values.values()))
         if size > limits.UPDATED_BYTES:
             most = limits.UPDATED_BYTES // 2**20
             raise invalid(

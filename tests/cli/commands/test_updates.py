@@ -1,5 +1,6 @@
 """What an import leaves as it was, and what an export carries to another cluster."""
 
+import json
 from uuid import uuid4
 
 import pytest
@@ -73,3 +74,33 @@ def test_a_deleted_place_stays_out_after_an_export_is_imported_elsewhere(
         assert offered() == {kept}
         there.put_items("hotels", [Item(item_id=gone)])
         assert offered() == {gone, kept}
+
+
+@pytest.mark.parametrize("reviving", ["name\n{},Inn", "deleted\n{},no"])
+def test_a_list_of_prices_does_not_bring_a_deleted_place_back(cdgrs, client, saved, own, reviving):
+    def offered():
+        return len(client.recommend("hotels", "stranger", shortlist_item_ids=own).recommendations)
+
+    client.put_items("hotels", [Item(item_id=own, name="Inn")])
+    client.delete_item("hotels", own)
+    outcome = cdgrs("import", "items", saved(f"id,price\n{own},9\n"), "--domain", "hotels")
+    assert "0 stored, 0 replaced, 1 outdated" in outcome.out and not offered()
+    cdgrs("import", "items", saved("id," + reviving.format(own)), "--domain", "hotels")
+    assert offered()
+
+
+def test_a_key_that_a_json_object_lacks_stays_and_null_clears(cdgrs, client, saved, own):
+    client.put_profiles([Profile(user_id=own, name="Asha", required_tags=["vegan"])])
+    people = [{"user": own, "name": None}, {"user": f"{own}b", "required_tags": ["halal"]}]
+    cdgrs("import", "profiles", saved(json.dumps(people)))
+    assert client.get_profile(own).profile == Profile(user_id=own, required_tags=["vegan"])
+
+    client.put_items("hotels", [Item(item_id=own, name="Inn", position=Position(latitude=5, longitude=5))])
+    places = [
+        {"id": f"{own}b", "price": 1, "name": "Hut", "location": {"lat": 1, "lon": 2}},
+        {"id": own, "price": 2},
+        {"id": own, "price": 3, "location": None},
+        {"id": own, "price": 4},
+    ]
+    cdgrs("import", "items", saved(json.dumps(places)), "--domain", "hotels")
+    assert client.get_item("hotels", own).item == Item(item_id=own, name="Inn", price=4)

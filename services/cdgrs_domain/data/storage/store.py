@@ -17,7 +17,8 @@ from cdgrs_domain.data.scale import Scale
 from cdgrs_domain.data.storage import item_changes, layout
 from cdgrs_domain.data.storage.item_changes import ItemWrite
 
-_ITEM_COST, _TAG_COST = 40, 4  # A replica places each item by its text, and indexes each tag.
+# A replica places each item by its text, indexes each tag, and parses each character of its hours.
+_ITEM_COST, _TAG_COST, _HOURS_COST = 40, 4, 1
 
 
 class Rows(NamedTuple):
@@ -94,10 +95,7 @@ class DomainStore:
             yield _rows(records)
 
     async def put_items(self, items: Iterable[ItemWrite], request_id: str, catch_up: CatchUp) -> Counts:
-        writes = (
-            RecordWrite(item_changes.putting(item), _ITEM_COST + _TAG_COST * len(item.details.tags))
-            for item in items
-        )
+        writes = (RecordWrite(item_changes.putting(item), _cost_to_take(item)) for item in items)
         return await write_in_parts(self.journal, writes, request_id, catch_up)
 
     async def update_items(
@@ -105,7 +103,8 @@ class DomainStore:
     ) -> Counts:
         """Set the named fields of items, and leave their others as they are."""
         rows, merge = [(item.item_id, item) for item in items], partial(item_changes.updating, names)
-        return await revise(self.journal, Revision(layout.ITEM, layout.DETAILS, rows, merge), request)
+        revision = Revision(layout.ITEM, [layout.DETAILS, layout.DELETED], rows, merge)
+        return await revise(self.journal, revision, request)
 
     async def hide_item(self, item_id: str, hidden: bool, request_id: str) -> None:
         await self.journal.write([item_changes.hiding(item_id, hidden)], request_id)
@@ -138,6 +137,10 @@ class DomainStore:
 def position_of(head: Head) -> bytes:
     """Return a point in the journal as other services hold it."""
     return msgpack.packb(head)
+
+
+def _cost_to_take(item: ItemWrite) -> int:
+    return _ITEM_COST + _TAG_COST * len(item.details.tags) + _HOURS_COST * len(item.details.hours)
 
 
 def _user_writes(rows: Rows) -> Iterator[RecordWrite]:
