@@ -1,6 +1,8 @@
 """Calls from one service to another."""
 
+import asyncio
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, TypeVar, cast
 
 import grpc
@@ -16,6 +18,8 @@ Stub = TypeVar("Stub")
 
 DEADLINE_SECONDS = 30.0
 _SILENCE_MS = 500
+_RECONNECT_SECONDS = 0.1
+_ON_ITS_WAY = (grpc.ChannelConnectivity.IDLE, grpc.ChannelConnectivity.CONNECTING)
 
 
 class Link:
@@ -48,7 +52,7 @@ class Link:
 
         async def call(request: Any, *, timeout: float | None = DEADLINE_SECONDS, **options: Any) -> Any:
             options |= {"timeout": timeout, "metadata": self._headers()}
-            if _is_ready(self._caught_up):
+            if _is_ready(self._caught_up) or await _gets_ready(self._caught_up):
                 try:
                     return await to_caught_up(request, **options)
                 except grpc.aio.AioRpcError as error:
@@ -87,6 +91,15 @@ def _open(target: str, settings: ServiceSettings, health_name: str = "") -> grpc
 
 def _is_ready(channel: grpc.aio.Channel) -> bool:
     return channel.get_state(try_to_connect=True) == grpc.ChannelConnectivity.READY
+
+
+async def _gets_ready(channel: grpc.aio.Channel) -> bool:
+    """Wait a moment for a connection that is being renewed, as each is every 20 seconds."""
+    with suppress(TimeoutError):
+        async with asyncio.timeout(_RECONNECT_SECONDS):
+            while (state := channel.get_state(try_to_connect=True)) in _ON_ITS_WAY:
+                await channel.wait_for_state_change(state)
+    return _is_ready(channel)
 
 
 def _found_no_replica(error: grpc.aio.AioRpcError) -> bool:

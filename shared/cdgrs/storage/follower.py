@@ -19,6 +19,7 @@ _POLL_SECONDS = 0.25
 _SLOW_FAILURE_SECONDS = 0.2
 _LONGEST_REST_SECONDS = 2.0
 _FAR_BEHIND_RECORDS = 1_000
+_LONG_AWAY_SECONDS = 2 * _LONGEST_REST_SECONDS
 
 
 class State(Protocol):
@@ -110,6 +111,8 @@ class Follower(Generic[S]):
                 return
             self._rounds_begun += 1
             started = time.monotonic()
+            if started - self._synced > _LONG_AWAY_SECONDS:  # Callers would come before Redis has answered.
+                self.readiness.set(False)
             try:
                 await self._catch_up()
                 self._failure, self._synced = None, started
