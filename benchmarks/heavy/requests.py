@@ -162,6 +162,9 @@ def _many_rows(client: Client) -> Iterator[Case]:
     yield Case("PutItems, many tags", partial(client.put_items, PLAIN, tagged))
     renamed = [Item(item_id=item.item_id, name=f"{item.name} w001") for item in items[: limits.UPDATED_ROWS]]
     yield Case("PutItems, update", partial(client.put_items, PLAIN, renamed, update_fields="name"))
+    for n, strategy in enumerate(("least_misery", "ep_fuzzda"), 41):
+        ask = partial(client.recommend, PLAIN, _group(n), strategy=strategy, page_size=_PAGE)
+        yield Case(f"Recommend {strategy}, grown", ask)
     profiles = [Profile(user_id=f"new-{n}", name="N", liked_tags=["a", "b"]) for n in range(_ROWS)]
     yield Case("PutProfiles, many", partial(client.put_profiles, profiles))
     yield Case("ListProfiles, search", partial(client.list_profiles, search="nobody"))

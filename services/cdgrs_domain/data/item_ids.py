@@ -1,6 +1,6 @@
 """The rows of a domain's items."""
 
-from bisect import bisect_left
+from bisect import bisect_left, insort
 from collections.abc import Iterable
 
 import numpy as np
@@ -50,11 +50,15 @@ class ItemIds:
             self.precedence = -self.ranks
 
     def _place(self, new: list[str]) -> None:
+        """Merge new ids into the order: each old one moves up by the number that go before it."""
+        order = sorted(range(len(new)), key=new.__getitem__)
+        places = np.array([bisect_left(self.sorted_ids, new[n]) for n in order])
+        new_ranks = np.empty(len(new), np.int32)
+        new_ranks[order] = places + np.arange(len(new))
+        moves = np.bincount(places, minlength=len(self.ranks) + 1).cumsum()
+        self.ranks = np.concatenate([self.ranks + moves[self.ranks], new_ranks], dtype=np.int32)
         if len(new) > _FEW:
-            self.sorted_ids = sorted(self.sorted_ids + new)
-            self.ranks = np.argsort([self._rows[item_id] for item_id in self.sorted_ids]).astype(np.int32)
+            self.sorted_ids = sorted(self.sorted_ids + [new[n] for n in order])
             return
         for item_id in new:
-            rank = bisect_left(self.sorted_ids, item_id)
-            self.sorted_ids.insert(rank, item_id)
-            self.ranks = np.append(self.ranks + (self.ranks >= rank), np.int32(rank))
+            insort(self.sorted_ids, item_id)

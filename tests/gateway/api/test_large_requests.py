@@ -143,5 +143,5 @@ def test_items_with_too_many_tags_in_all_are_refused(client):
 
 
 def test_an_update_of_too_many_rows_is_refused(client):
-    with refused("INVALID_ARGUMENT", "^items: 2001 entries"):
+    with refused("INVALID_ARGUMENT", "^items: 1001 entries"):
         client.put_items(BULK, [Item(item_id="a")] * (limits.UPDATED_ROWS + 1), update_fields="price")

@@ -1,6 +1,6 @@
 """The members who have a say, as a strategy reads them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -37,15 +37,17 @@ class ScoredGroup:
     def candidates(self) -> np.ndarray:
         return np.logical_or.reduce(self.tiers).nonzero()[0]
 
-    def mean(self, by_member: Sequence[np.ndarray] | np.ndarray) -> np.ndarray:
-        total = by_member[0] * np.float32(self.weights[0])
-        for values, weight in zip(by_member[1:], self.weights[1:].tolist(), strict=True):
+    def mean(self, by_member: Iterable[np.ndarray]) -> np.ndarray:
+        weighted = zip(by_member, self.weights.tolist(), strict=True)
+        values, weight = next(weighted)
+        total = values * np.float32(weight)
+        for values, weight in weighted:
             add_scaled(total, values, weight)
         return total
 
-    def stars(self) -> np.ndarray:
-        """Return members × items, in units of the scale, rounded so that equal ratings are equal."""
-        return np.array([scored.all_stars() for scored in self.scored_members]).clip(0, 1).round(5)
+    def stars(self) -> Iterator[np.ndarray]:
+        """Yield each member's in turn, in units of the scale, rounded so that equal ratings are equal."""
+        return (scored.all_stars().clip(0, 1).round(5) for scored in self.scored_members)
 
     def top(
         self, values: np.ndarray, k: int, mean_score: np.ndarray | None = None, floor: bool = False

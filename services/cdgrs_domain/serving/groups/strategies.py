@@ -1,6 +1,7 @@
 """The strategies that judge each item by itself, and the table of all strategies."""
 
 from collections.abc import Callable
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -19,23 +20,25 @@ def average_without_misery(group: ScoredGroup, k: int) -> Choice:
 
 
 def least_misery(group: ScoredGroup, k: int) -> Choice:
-    return group.top(group.stars().min(axis=0), k, group.mean(group.scores))
+    return group.top(reduce(np.minimum, group.stars()), k, group.mean(group.scores))
 
 
 def most_pleasure(group: ScoredGroup, k: int) -> Choice:
-    return group.top(group.stars().max(axis=0), k, group.mean(group.scores))
+    return group.top(reduce(np.maximum, group.stars()), k, group.mean(group.scores))
 
 
 def approval(group: ScoredGroup, k: int) -> Choice:
     """The weight of the members whose stars are in the top quarter of the scale."""
     return group.top(
-        group.mean((is_like(group.stars())).astype(np.float32)).round(5), k, group.mean(group.scores)
+        group.mean(is_like(stars).astype(np.float32) for stars in group.stars()).round(5),
+        k,
+        group.mean(group.scores),
     )
 
 
 def multiplicative(group: ScoredGroup, k: int) -> Choice:
     """The weighted geometric mean, which orders as the product does and cannot underflow."""
-    logs = [np.log(np.maximum(scores, np.float32(1e-30))) for scores in group.scores]
+    logs = (np.log(np.maximum(scores, np.float32(1e-30))) for scores in group.scores)
     return group.top(np.exp(group.mean(logs)), k, group.mean(group.scores))
 
 
