@@ -9,14 +9,14 @@ from typing import Any
 from cdgrs import limits
 from cdgrs.checks import check_domain
 from cdgrs.client import Client
-from cdgrs_cli.files import items, profiles, visits
+from cdgrs_cli.files import items, profiles, trust, visits
 from cdgrs_cli.files.writing import Blocks, write_table
 
 _RATING_COLUMNS = {"domain": str, "user_id": str, "item_id": str, "rating": float, "timestamp": datetime}
 
 
 def export_file(client: Client, kind: str, path: Path | None, domain: str | None) -> None:
-    """Export ratings, items, profiles or visits, of one domain or of all."""
+    """Export trust; or ratings, items, profiles or visits, of one domain or of all."""
     domains = [status.name for status in client.get_status().domains]
     if domain is not None:
         check_domain("--domain", domain, domains)
@@ -29,6 +29,9 @@ def export_file(client: Client, kind: str, path: Path | None, domain: str | None
         list_items = partial(client.list_items, show_deleted=True)
         pages = ((name, page) for name in domains for page in _pages(partial(list_items, name)))
         batches = ([items.item_row(name, item) for item in page.items] for name, page in pages)
+    elif kind == "trust":
+        columns = trust.COLUMNS
+        batches = (list(map(trust.edge_row, part.edges)) for part in client.export_trust())
     elif kind == "visits":
         columns = visits.COLUMNS
         parts = ((name, part) for name in domains for part in client.export_visits(name))

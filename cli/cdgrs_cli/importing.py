@@ -16,7 +16,7 @@ from cdgrs.client import CdgrsError, Client, Visit
 from cdgrs.errors import unavailable
 from cdgrs.v1.write_pb2 import WriteCounts
 from cdgrs.visit_ids import described_id
-from cdgrs_cli.files import items, profiles, visits
+from cdgrs_cli.files import items, profiles, trust, visits
 from cdgrs_cli.files.fields import Fields, Row
 from cdgrs_cli.files.options import ReadOptions
 from cdgrs_cli.files.sheets import Absent
@@ -24,6 +24,7 @@ from cdgrs_cli.files.table import Table
 from cdgrs_cli.terminal import note, progress
 
 _BATCH_VISITS = 2_000
+_BATCH_EDGES = 5_000
 _BATCH_UPDATES = 500  # The stored rows that they change count against limits.UPDATED_BYTES.
 _UNREAD_SHOWN = 20
 _BATCH_BYTES = limits.MESSAGE_BYTES // 2
@@ -49,14 +50,17 @@ class _Checked:
     writes: Iterator[tuple[int, WriteCounts]]
 
 
-def import_file(client: Client, kind: str, path: Path, options: ReadOptions, dry_run: bool) -> None:
-    """Import ratings, items, profiles or visits, and print the counts."""
+def import_file(
+    client: Client, kind: str, path: Path, options: ReadOptions, dry_run: bool, mutual: bool = False
+) -> None:
+    """Import ratings, items, profiles, visits or trust, and print the counts."""
     with progress("Checking", None):
-        checked = (
-            _check_ratings(client, path, options)
-            if kind == "ratings"
-            else _check_rows(client, kind, path, options)
-        )
+        if kind == "ratings":
+            checked = _check_ratings(client, path, options)
+        elif kind == "trust":
+            checked = _check_trust(client, path, options, mutual)
+        else:
+            checked = _check_rows(client, kind, path, options)
     if checked.ignored:
         note(f"Ignored columns: {', '.join(checked.ignored)}")
     if dry_run:
@@ -97,6 +101,14 @@ def _check_ratings(client: Client, path: Path, options: ReadOptions) -> _Checked
                 yield counts.stored + counts.replaced + counts.outdated, counts
 
     return _Checked(len(file.ratings), file.refused, file.ignored, writes())
+
+
+def _check_trust(client: Client, path: Path, options: ReadOptions, mutual: bool) -> _Checked:
+    table = Table(path, trust.LAYOUT, options)
+    edges = trust.read_edges(table, mutual)
+    batches = _batches([(_Group(0, "", ()), edge) for edge in edges], _BATCH_EDGES)
+    writes = ((len(batch), client.put_trust(batch).counts) for _, batch in batches)
+    return _Checked(len(edges), table.refused, table.ignored, writes)
 
 
 def _check_rows(client: Client, kind: str, path: Path, options: ReadOptions) -> _Checked:

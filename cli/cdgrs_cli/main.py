@@ -17,6 +17,7 @@ from cdgrs_cli.commands import (
     ratings,
     recommend,
     transfer,
+    trust,
     up,
 )
 from cdgrs_cli.terminal import note
@@ -57,6 +58,7 @@ app.command()(admin.erase_user)
 app.add_typer(items.app, name="items")
 app.add_typer(profiles.app, name="profiles")
 app.add_typer(groups.app, name="groups")
+app.add_typer(trust.app, name="trust")
 
 
 def run(arguments: list[str]) -> int:

@@ -13,6 +13,7 @@ from cdgrs import limits
 Domain = Annotated[str, typer.Argument(metavar="DOMAIN", help="A domain, such as restaurants.")]
 User = Annotated[str, typer.Argument(metavar="USER", help="A user's id.")]
 ItemId = Annotated[str, typer.Argument(metavar="ITEM", help="An item's id.")]
+Mutual = Annotated[bool, typer.Option("--mutual", help="Trust goes both ways, as between friends.")]
 Json = Annotated[bool, typer.Option("--json", help="Print the whole response as JSON.")]
 Limit = Annotated[
     int,

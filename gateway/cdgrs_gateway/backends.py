@@ -22,13 +22,14 @@ from cdgrs.v1.item_service_pb2_grpc import ItemServiceStub
 from cdgrs.v1.rating_service_pb2_grpc import RatingServiceStub
 from cdgrs.v1.store_service_pb2_grpc import StoreServiceStub
 from cdgrs.v1.topic_service_pb2_grpc import TopicServiceStub
+from cdgrs.v1.trust_service_pb2_grpc import TrustServiceStub
 from cdgrs_gateway.settings import GatewaySettings
 
 T = TypeVar("T")
 R = TypeVar("R")
 
 _DOMAIN_STUBS = (DomainServiceStub, StoreServiceStub, RatingServiceStub, ItemServiceStub, TopicServiceStub)
-_AGGREGATOR_STUBS = (AggregatorServiceStub, StoreServiceStub, InfluenceServiceStub)
+_AGGREGATOR_STUBS = (AggregatorServiceStub, StoreServiceStub, InfluenceServiceStub, TrustServiceStub)
 _CONNECT_SECONDS = 1.0
 _CHANGES_SECONDS = 2.0
 _CALLS_AT_ONCE = 3

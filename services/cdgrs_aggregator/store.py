@@ -1,4 +1,4 @@
-"""What the aggregator keeps in Redis: the last refresh, feedback, and erasures since that refresh."""
+"""What the aggregator keeps in Redis: declared trust, feedback, the last refresh, and erasures since."""
 
 import dataclasses
 import logging
@@ -14,13 +14,15 @@ from cdgrs.storage.packing import pack, unpack
 from cdgrs.storage.results import StoredResult
 from cdgrs.storage.store import Store
 from cdgrs.user_context import NO_KEYS
+from cdgrs_aggregator.declared_store import DECLARED, erasure, take_declared
+from cdgrs_aggregator.trust.declared import DeclaredTrust, TrustMark
 from cdgrs_aggregator.trust.feedback import Credit, Verdict, count_credit
 from cdgrs_aggregator.trust.generation import Generation
 
 log = logging.getLogger(__name__)
 
 _REFRESH, _FEEDBACK, _ERASED = "refresh", "feedback", "erased"
-USER_KINDS, DERIVED_KINDS = (_FEEDBACK,), (_REFRESH, _ERASED)
+USER_KINDS, DERIVED_KINDS = (_FEEDBACK, DECLARED), (_REFRESH, _ERASED)
 VERDICTS_PER_USER = 500
 STORED_GENERATION = StoredResult("trust", Generation, version=1)
 
@@ -36,6 +38,7 @@ class RefreshRecord:
     error: str = ""
     domain_changes: dict[str, int] = field(default_factory=dict)
     feedback_mark: int = 0
+    trust_mark: TrustMark = field(default_factory=TrustMark)
 
     def left_out(self, domain: str) -> bool:
         """Say whether there has been a refresh, and this domain got no fit from it."""
@@ -52,6 +55,7 @@ class AggregatorState:
         self.user_ids: dict[int, str] = {}
         self.credit: dict[int, Credit] = {}
         self.feedback_mark = 0  # The time of the newest verdict.
+        self.declared = DeclaredTrust()
         self.erased = NO_KEYS
         self.erased_at: dict[int, bytes] = {}
         self.verdict_times: dict[int, dict[str, bytes]] = {}
@@ -64,6 +68,8 @@ class AggregatorState:
                 self.refresh = _read_refresh(record)
             elif record.kind == _FEEDBACK:
                 self._take_feedback(record)
+            elif record.kind == DECLARED:
+                take_declared(self.declared, record)
             elif record.kind == _ERASED:
                 self.erased_at = {
                     int(key, 16): when for key, when in zip(record.fields, record.values, strict=True)
@@ -96,7 +102,7 @@ class AggregatorStore:
 
     def __init__(self, store: Store) -> None:
         self.store = store
-        self._journal = Journal(store, (_REFRESH, _FEEDBACK, _ERASED))
+        self._journal = Journal(store, (*DERIVED_KINDS, *USER_KINDS))
         self.follower = Follower(self._journal, lambda: AggregatorState(store))
 
     async def put_verdicts(self, verdicts: Mapping[str, Verdict]) -> None:
@@ -111,9 +117,10 @@ class AggregatorStore:
         await self._journal.write(changes)
 
     async def forget(self, user_id: str) -> None:
-        """Remove a user's feedback and their part in others', and mask their trust until the next refresh."""
+        """Remove a user's feedback and declared trust, and their part in others'. Mask what was inferred."""
         key, state = key_of(user_id), await self.follower.certain()
         changes = [Change(_FEEDBACK, user_id, drop=True), Change(_ERASED, "keys", [f"{key:x}"], [NOW])]
+        changes += erasure(state.declared, user_id)
         for giver, verdicts in state.verdicts.items():
             for name, verdict in verdicts.items():
                 if key in verdict.contributors:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from cdgrs.user_context import ItemSummary, Neighborhoods, PeerLists, Sources, UserContext
+from cdgrs.user_context import DeclaredPeers, ItemSummary, Neighborhoods, PeerLists, Sources, UserContext
 from cdgrs.v1 import domain_service_pb2 as domain_pb
 from cdgrs.v1 import neighborhood_pb2 as pb
 
@@ -73,6 +73,7 @@ def read_context(message: pb.UserContext) -> UserContext:
         read_peers(message.credited),
         reputation_ranks,
         message.rejected_item_ids,
+        _read_declared(message.declared) if message.HasField("declared") else DeclaredPeers(),
     )
 
 
@@ -87,7 +88,16 @@ def write_context(context: UserContext) -> pb.UserContext:
         credited=write_peers(context.credited),
         reputation_ranks=write_floats(context.reputation_ranks),
         rejected_item_ids=context.rejected,
+        declared=_write_declared(context.declared) if context.declared.size() else None,
     )
+
+
+def _read_declared(message: pb.DeclaredPeers) -> DeclaredPeers:
+    return DeclaredPeers(read_peers(message.trustees), read_peers(message.trusters))
+
+
+def _write_declared(peers: DeclaredPeers) -> pb.DeclaredPeers:
+    return pb.DeclaredPeers(trustees=write_peers(peers.trustees), trusters=write_peers(peers.trusters))
 
 
 def read_summary(message: domain_pb.ItemSummary) -> ItemSummary:

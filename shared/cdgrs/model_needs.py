@@ -17,6 +17,7 @@ class ModelNeeds(NamedTuple):
 
     to_rank: Detail.ValueType
     to_predict: Detail.ValueType | None  # None for a model that predicts from the target domain alone
+    as_published: bool = False  # Its trust and reputation are Eq. 5 to 7, and nothing that users declare.
 
 
 _BLEND = ModelNeeds(to_rank=EMBEDDINGS, to_predict=COUNTS)
@@ -24,7 +25,7 @@ _BLEND = ModelNeeds(to_rank=EMBEDDINGS, to_predict=COUNTS)
 MODEL_NEEDS = {
     ranking_pb2.MODEL_UNSPECIFIED: _BLEND,
     ranking_pb2.MODEL_BLEND: _BLEND,
-    ranking_pb2.MODEL_PAPER: ModelNeeds(to_rank=NEIGHBOURS, to_predict=NEIGHBOURS),
+    ranking_pb2.MODEL_PAPER: ModelNeeds(to_rank=NEIGHBOURS, to_predict=NEIGHBOURS, as_published=True),
     ranking_pb2.MODEL_CTR: ModelNeeds(to_rank=EMBEDDINGS, to_predict=None),
     ranking_pb2.MODEL_POPULAR: ModelNeeds(to_rank=EMBEDDINGS, to_predict=None),
 }

@@ -68,6 +68,20 @@ class PeerLists(NamedTuple):
         return np.repeat(np.arange(max(len(self.offsets) - 1, 0)), np.diff(self.offsets))
 
 
+class DeclaredPeers(NamedTuple):
+    """For each user, those whom they have said that they trust, and those who have said so of them."""
+
+    trustees: PeerLists = PeerLists()
+    trusters: PeerLists = PeerLists()
+
+    def only(self, row: int) -> "DeclaredPeers":
+        """Return one user's lists alone."""
+        return DeclaredPeers(self.trustees.only(row), self.trusters.only(row))
+
+    def size(self) -> int:
+        return len(self.trustees.keys) + len(self.trusters.keys)
+
+
 # The columns of a user's features. protos/cdgrs/v1/neighborhood.proto describes them.
 RATED, HISTORY, RESIDUAL, EMBEDDING = 0, 1, 2, 3
 
@@ -122,6 +136,7 @@ class UserContext(NamedTuple):
     credited: PeerLists
     reputation_ranks: np.ndarray
     rejected: Sequence[str] = ()
+    declared: DeclaredPeers = DeclaredPeers()
 
     @classmethod
     def none(cls, n_users: int) -> Self:
@@ -140,6 +155,7 @@ class UserContext(NamedTuple):
             self.trusted.only(row),
             self.credited.only(row),
             self.reputation_ranks[part],
+            declared=self.declared.only(row),
         )
 
 

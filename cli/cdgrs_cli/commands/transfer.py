@@ -6,10 +6,11 @@ from typing import Annotated, Literal
 import typer
 
 from cdgrs_cli.files.options import ReadOptions
-from cdgrs_cli.options import option, with_option_groups
+from cdgrs_cli.options import Mutual, option, with_option_groups
 
 Kind = Annotated[
-    Literal["ratings", "items", "profiles", "visits"], typer.Argument(metavar="ratings|items|profiles|visits")
+    Literal["ratings", "items", "profiles", "visits", "trust"],
+    typer.Argument(metavar="ratings|items|profiles|visits|trust"),
 ]
 
 
@@ -21,13 +22,17 @@ def import_(
     ],
     reading: ReadOptions,
     dry_run: Annotated[bool, option("--dry-run", help="Check the file and store nothing.")] = False,
+    mutual: Mutual = False,
 ) -> None:
     """Check a whole file, then store its rows."""
     from cdgrs.client import Client
     from cdgrs_cli.importing import import_file
 
+    if mutual and kind != "trust":
+        raise typer.BadParameter("only trust can be mutual", param_hint="--mutual")
+    _check_domain_option(kind, reading.domain)
     with Client() as client:
-        import_file(client, kind, file, reading, dry_run)
+        import_file(client, kind, file, reading, dry_run, mutual)
 
 
 def export(
@@ -42,5 +47,11 @@ def export(
     from cdgrs.client import Client
     from cdgrs_cli.exporting import export_file
 
+    _check_domain_option(kind, domain)
     with Client() as client:
         export_file(client, kind, file, domain)
+
+
+def _check_domain_option(kind: str, domain: str | None) -> None:
+    if kind == "trust" and domain:
+        raise typer.BadParameter("trust holds in every domain", param_hint="--domain")

@@ -17,6 +17,7 @@ from cdgrs.v1 import (
     rating_service_pb2,
     recommendation_service_pb2,
     topic_service_pb2,
+    trust_service_pb2,
 )
 from cdgrs_gateway.api.admin import AdminService
 from cdgrs_gateway.api.forwarding import forwarder
@@ -25,6 +26,7 @@ from cdgrs_gateway.api.parts import Parts
 from cdgrs_gateway.api.profiles import ProfileService
 from cdgrs_gateway.api.ratings import RatingService
 from cdgrs_gateway.api.recommendations.service import RecommendationService
+from cdgrs_gateway.api.trust import TrustService
 from cdgrs_gateway.api.validation import checker
 
 
@@ -38,6 +40,7 @@ def public_services(parts: Parts) -> dict[ServiceDescriptor, object]:
         influence_service_pb2: None,
         profile_service_pb2: ProfileService(parts.follower),
         group_service_pb2: GroupService(parts.follower),
+        trust_service_pb2: TrustService(parts),
         admin_service_pb2: AdminService(parts),
     }
 

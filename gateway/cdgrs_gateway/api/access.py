@@ -30,6 +30,7 @@ _METHODS = {
         "InfluenceService": "ListCorrelations ListInfluentialUsers GetReputation FindCompanions FormGroups",
         "ProfileService": "GetProfile ListProfiles",
         "GroupService": "GetGroup ListGroups",
+        "TrustService": "ListTrust",
         "AdminService": "GetStatus",
     },
     Scope.WRITE: {
@@ -38,6 +39,7 @@ _METHODS = {
         "ItemService": "PutItems HideItem DeleteItem",
         "ProfileService": "PutProfiles DeleteProfile",
         "GroupService": "PutGroup ChangeMembers DeleteGroup",
+        "TrustService": "PutTrust DeleteTrust",
     },
 }
 _SCOPES = {

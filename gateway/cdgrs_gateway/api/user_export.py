@@ -2,12 +2,15 @@
 
 from collections.abc import AsyncIterator, Callable
 from functools import partial
+from itertools import count
 
+from cdgrs import limits
 from cdgrs.paging import Room, make_token, read_token
 from cdgrs.v1.admin_service_pb2 import ExportUserRequest, ExportUserResponse
 from cdgrs.v1.aggregator_service_pb2 import DescribeUserRequest
 from cdgrs.v1.group_service_pb2 import Group
 from cdgrs.v1.rating_service_pb2 import ListRatingsRequest
+from cdgrs.v1.trust_service_pb2 import ListTrustRequest
 from cdgrs_gateway.api.parts import Parts
 from cdgrs_gateway.api.recommendations.service import answer_message
 from cdgrs_gateway.backends import Backend
@@ -26,6 +29,7 @@ async def export_page(parts: Parts, request: ExportUserRequest) -> ExportUserRes
     )
     sections: list[Callable[[str], Pieces]] = [
         *(partial(section, parts, user_id) for section in (_profile, _groups, _answers, _feedback)),
+        *(partial(_trust, parts.backends.aggregator, user_id, incoming) for incoming in (False, True)),
         *(partial(_ratings, domain, user_id) for domain in parts.backends.domains.values()),
     ]
     numbers = [f"{number:04}" for number in range(len(sections))]
@@ -69,6 +73,20 @@ async def _feedback(parts: Parts, user_id: str, after: str) -> Pieces:
         if (place := f"{given.answer_id} {given.item_id}") > after:
             yield ExportUserResponse(feedback=[given]), place
     yield ExportUserResponse(reputation=described.reputation), _DONE
+
+
+async def _trust(aggregator: Backend, user_id: str, incoming: bool, token: str) -> Pieces:
+    """The token of a page of incoming edges holds a truster's id, so here a place counts the pages passed."""
+    request = ListTrustRequest(user_id=user_id, incoming=incoming, page_size=limits.PAGE_SIZE)
+    for number in count():
+        page = await aggregator.call("ListTrust", request)
+        if number >= int(token or 0):
+            received = ExportUserResponse(trust_received=[edge.weight for edge in page.edges])
+            piece = received if incoming else ExportUserResponse(trust=page.edges)
+            yield piece, str(number + 1) if page.next_page_token else _DONE
+        if not page.next_page_token:
+            return
+        request.page_token = page.next_page_token
 
 
 async def _ratings(domain: Backend, user_id: str, token: str) -> Pieces:

@@ -16,6 +16,7 @@ from cdgrs import checks, limits
 from cdgrs.checks import check_count, check_id, check_ids, check_range, check_tags, check_text
 from cdgrs.errors import invalid
 from cdgrs.hours import parse_moment
+from cdgrs.trust_edges import check_edge
 from cdgrs.v1.item_service_pb2 import Item
 from cdgrs.v1.rating_service_pb2 import Rating, RatingColumns
 from cdgrs_gateway.people.updates import profile_fields
@@ -189,7 +190,7 @@ def _member_change(at: str, change: Any) -> None:
 
 
 _RULES: dict[str, Rule] = {
-    **dict.fromkeys(("user_id", "item_id", "group_id", "answer_id"), check_id),
+    **dict.fromkeys(("user_id", "item_id", "group_id", "answer_id", "truster_id", "trustee_id"), check_id),
     **dict.fromkeys(("member_ids", "add_ids", "remove_ids"), _ids(limits.GROUP_MEMBERS)),
     **dict.fromkeys(("excluded_item_ids", "shortlist_item_ids", "trustee_ids"), _ids(limits.LISTED_ITEMS)),
     **dict.fromkeys(("any_tags", "all_tags", "no_tags"), check_tags),
@@ -206,6 +207,7 @@ _RULES: dict[str, Rule] = {
     "ratings": _ratings,
     "columns": _columns,
     "items": _each(checks.check_item),
+    "edges": _each(check_edge),
     "visit": checks.check_visit,
     "visits": _each(checks.check_visit),
 }

@@ -27,7 +27,7 @@ class Invalidator(WriteBehind[Change]):
             self.changed(user_ids)
 
     @asynccontextmanager
-    async def announcing(self, user_ids: Collection[str]) -> AsyncIterator[None]:
+    async def announcing(self, user_ids: Collection[str] | None) -> AsyncIterator[None]:
         """The same, but other gateways can know before the change is acknowledged."""
         with self.changing(user_ids):
             yield

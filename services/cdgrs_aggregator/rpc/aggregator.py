@@ -16,7 +16,7 @@ from cdgrs.v1.recommendation_service_pb2 import VERDICT_BAD, VERDICT_GOOD, Feedb
 from cdgrs.v1.status_pb2 import RefreshStatus
 from cdgrs_aggregator.clients.domains import Domains, Gathered
 from cdgrs_aggregator.serving.changes import Changes
-from cdgrs_aggregator.serving.user_context import context_of, rows_of
+from cdgrs_aggregator.serving.user_context import beyond_the_paper, context_of, rows_of
 from cdgrs_aggregator.store import AggregatorStore, verdict_name
 from cdgrs_aggregator.training.refresher import Refresher
 from cdgrs_aggregator.trust.feedback import Verdict, rejected_items
@@ -40,6 +40,8 @@ class AggregatorServicer:
         detail = MODEL_NEEDS[request.model].to_rank if refreshed else DETAIL_PEARSON
         settled = request.settled and detail == DETAIL_TASTE
         context, gathered = await self._context(request.domain, request.user_ids, detail, settled)
+        if not MODEL_NEEDS[request.model].as_published:
+            context = beyond_the_paper(self._follower.state, keys_of(request.user_ids), context)
         verdicts, encoded = self._follower.state.verdicts, []
         for row, user_id in enumerate(request.user_ids):
             own = context.only(row)

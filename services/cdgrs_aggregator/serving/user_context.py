@@ -31,6 +31,11 @@ def context_of(
     return context._replace(trusted=trusted, credited=credited, reputation_ranks=reputation_ranks)
 
 
+def beyond_the_paper(state: AggregatorState, keys: np.ndarray, context: UserContext) -> UserContext:
+    """Return the contexts with declared trust."""
+    return context._replace(declared=state.declared.peers(keys))
+
+
 def rows_of(state: AggregatorState, keys: np.ndarray) -> np.ndarray:
     """Return users' rows in the generation; -1 for one that it has not seen, or who was erased since."""
     rows = find_sorted(state.generation.user_keys, keys)

@@ -11,13 +11,16 @@ def has_changed(state: AggregatorState, domains: Mapping[str, DomainProgress]) -
     """Say whether anything has been written since."""
     return (
         len(state.erased) > 0
+        or state.declared.changed_share(state.refresh.trust_mark) > 0
         or state.feedback_mark > state.refresh.feedback_mark
         or any(_changes(state, name, domain) for name, domain in domains.items())
     )
 
 
 def has_changed_much(state: AggregatorState, domains: Mapping[str, DomainProgress]) -> bool:
-    """Say whether a user has been erased since, or CHANGED_SHARE of some domain has changed."""
+    """Say whether a user was erased since, or CHANGED_SHARE of declared trust or of a domain has changed."""
+    if state.declared.changed_share(state.refresh.trust_mark) >= CHANGED_SHARE:
+        return True
     return len(state.erased) > 0 or any(
         _changes(state, name, domain) >= max(CHANGED_SHARE * domain.size, 1)
         for name, domain in domains.items()

@@ -56,12 +56,13 @@ class Refresher:
     async def _refresh(self) -> None:
         started, domains = time.monotonic(), await self._domains.states(as_loaded=True)
         state = await self._store.follower.certain()
-        last, erased, mark = state.refresh, dict(state.erased_at), state.feedback_mark
+        last, erased = state.refresh, dict(state.erased_at)
+        marks = state.feedback_mark, state.declared.mark
         # A domain is ahead if this store has lost its record, and it would not go back to a lower number.
         number = max([last.attempt, *(domain.published for domain in domains.values())]) + 1
         outcome = await self._train(last, number)
         seconds, error = time.monotonic() - started, "; ".join(outcome.failures)
-        record = RefreshRecord(number, number, time.time(), seconds, error, outcome.domain_changes, mark)
+        record = RefreshRecord(number, number, time.time(), seconds, error, outcome.domain_changes, *marks)
         # A user who was erased again meanwhile may have been in a domain's snapshot.
         still = (await self._store.follower.certain()).erased_at
         await self._store.put_refresh(record, [key for key, when in erased.items() if still.get(key) == when])

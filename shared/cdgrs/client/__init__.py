@@ -11,6 +11,7 @@ from cdgrs.v1.item_service_pb2 import Item
 from cdgrs.v1.position_pb2 import Position
 from cdgrs.v1.profile_service_pb2 import DomainPreferences, Profile
 from cdgrs.v1.rating_service_pb2 import Rating, RatingColumns, Visit
+from cdgrs.v1.trust_service_pb2 import TrustEdge
 
 __all__ = [
     "AsyncClient",
@@ -23,6 +24,7 @@ __all__ = [
     "QueryOptions",
     "Rating",
     "RatingColumns",
+    "TrustEdge",
     "Visit",
     "query",
 ]

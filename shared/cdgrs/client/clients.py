@@ -11,10 +11,17 @@ from cdgrs.client.people import PeopleMethods
 from cdgrs.client.ratings import RatingMethods
 from cdgrs.client.recommendations import RecommendationMethods
 from cdgrs.client.stubs import AwaitedMethods, BlockingMethods, Stubs
+from cdgrs.client.trust import TrustMethods
 
 
 class _Api(
-    RecommendationMethods, RatingMethods, CatalogueMethods, PeopleMethods, InfluenceMethods, AdminMethods
+    RecommendationMethods,
+    RatingMethods,
+    CatalogueMethods,
+    PeopleMethods,
+    TrustMethods,
+    InfluenceMethods,
+    AdminMethods,
 ):
     _connection_class: ClassVar[type[Connection]]
 

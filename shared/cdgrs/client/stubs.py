@@ -14,6 +14,7 @@ from cdgrs.v1.profile_service_pb2_grpc import ProfileServiceStub
 from cdgrs.v1.rating_service_pb2_grpc import RatingServiceStub
 from cdgrs.v1.recommendation_service_pb2_grpc import RecommendationServiceStub
 from cdgrs.v1.topic_service_pb2_grpc import TopicServiceStub
+from cdgrs.v1.trust_service_pb2_grpc import TrustServiceStub
 
 P = ParamSpec("P")
 Blocking = TypeVar("Blocking")
@@ -34,6 +35,7 @@ class Stubs:
         self.rating = RatingServiceStub(channel)
         self.recommendation = RecommendationServiceStub(channel)
         self.topic = TopicServiceStub(channel)
+        self.trust = TrustServiceStub(channel)
 
 
 class Methods:

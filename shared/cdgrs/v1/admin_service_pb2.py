@@ -27,47 +27,48 @@ from cdgrs.v1 import profile_service_pb2 as cdgrs_dot_v1_dot_profile__service__p
 from cdgrs.v1 import rating_service_pb2 as cdgrs_dot_v1_dot_rating__service__pb2
 from cdgrs.v1 import recommendation_service_pb2 as cdgrs_dot_v1_dot_recommendation__service__pb2
 from cdgrs.v1 import status_pb2 as cdgrs_dot_v1_dot_status__pb2
+from cdgrs.v1 import trust_service_pb2 as cdgrs_dot_v1_dot_trust__service__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1c\x63\x64grs/v1/admin_service.proto\x12\x08\x63\x64grs.v1\x1a\x1c\x63\x64grs/v1/group_service.proto\x1a\x1e\x63\x64grs/v1/profile_service.proto\x1a\x1d\x63\x64grs/v1/rating_service.proto\x1a%cdgrs/v1/recommendation_service.proto\x1a\x15\x63\x64grs/v1/status.proto\"\x12\n\x10GetStatusRequest\"\x9d\x02\n\x11GetStatusResponse\x12\'\n\x07\x64omains\x18\x01 \x03(\x0b\x32\x16.cdgrs.v1.DomainStatus\x12(\n\x07refresh\x18\x02 \x01(\x0b\x32\x17.cdgrs.v1.RefreshStatus\x12\x13\n\x0bunreachable\x18\x03 \x03(\t\x12\x10\n\x08profiles\x18\x04 \x01(\x05\x12\x0e\n\x06groups\x18\x05 \x01(\x05\x12\x18\n\x10pending_erasures\x18\x06 \x01(\x05\x12\x34\n\x11\x65rasure_obstacles\x18\x14 \x03(\x0b\x32\x19.cdgrs.v1.ErasureObstacle\x12\x1a\n\x12unfinished_restore\x18\x15 \x01(\x08\x12\x12\n\nredis_full\x18\x07 \x03(\t\"\x10\n\x0eRefreshRequest\";\n\x0fRefreshResponse\x12(\n\x07refresh\x18\x01 \x01(\x0b\x32\x17.cdgrs.v1.RefreshStatus\"8\n\x11\x45xportUserRequest\x12\x0f\n\x07user_id\x18\x01 \x01(\t\x12\x12\n\npage_token\x18\x02 \x01(\t\"\xff\x01\n\x12\x45xportUserResponse\x12\"\n\x07profile\x18\x01 \x01(\x0b\x32\x11.cdgrs.v1.Profile\x12.\n\x07\x64omains\x18\x02 \x03(\x0b\x32\x1d.cdgrs.v1.ListRatingsResponse\x12\x1f\n\x06groups\x18\x03 \x03(\x0b\x32\x0f.cdgrs.v1.Group\x12!\n\x07\x61nswers\x18\x04 \x03(\x0b\x32\x10.cdgrs.v1.Answer\x12$\n\x08\x66\x65\x65\x64\x62\x61\x63k\x18\x05 \x03(\x0b\x32\x12.cdgrs.v1.Feedback\x12\x12\n\nreputation\x18\x06 \x01(\x01\x12\x17\n\x0fnext_page_token\x18\x07 \x01(\t\"#\n\x10\x45raseUserRequest\x12\x0f\n\x07user_id\x18\x01 \x01(\t\"R\n\x11\x45raseUserResponse\x12\x0f\n\x07pending\x18\x01 \x03(\t\x12,\n\tobstacles\x18\x02 \x03(\x0b\x32\x19.cdgrs.v1.ErasureObstacle\"I\n\x0f\x45rasureObstacle\x12\x10\n\x08services\x18\x01 \x03(\t\x12\x0e\n\x06reason\x18\x02 \x01(\t\x12\x14\n\x0cneeds_action\x18\x03 \x01(\x08\"\x0f\n\rBackupRequest\",\n\nBackupPart\x12\x0f\n\x07service\x18\x01 \x01(\t\x12\r\n\x05\x63hunk\x18\x02 \x01(\x0c\"4\n\x0e\x42\x61\x63kupResponse\x12\"\n\x04part\x18\x01 \x01(\x0b\x32\x14.cdgrs.v1.BackupPart\"4\n\x0eRestoreRequest\x12\"\n\x04part\x18\x01 \x01(\x0b\x32\x14.cdgrs.v1.BackupPart\"\x11\n\x0fRestoreResponse\"\x17\n\x15\x41\x62\x61ndonRestoreRequest\"\x18\n\x16\x41\x62\x61ndonRestoreResponse2\xf9\x03\n\x0c\x41\x64minService\x12\x44\n\tGetStatus\x12\x1a.cdgrs.v1.GetStatusRequest\x1a\x1b.cdgrs.v1.GetStatusResponse\x12>\n\x07Refresh\x12\x18.cdgrs.v1.RefreshRequest\x1a\x19.cdgrs.v1.RefreshResponse\x12G\n\nExportUser\x12\x1b.cdgrs.v1.ExportUserRequest\x1a\x1c.cdgrs.v1.ExportUserResponse\x12\x44\n\tEraseUser\x12\x1a.cdgrs.v1.EraseUserRequest\x1a\x1b.cdgrs.v1.EraseUserResponse\x12=\n\x06\x42\x61\x63kup\x12\x17.cdgrs.v1.BackupRequest\x1a\x18.cdgrs.v1.BackupResponse0\x01\x12@\n\x07Restore\x12\x18.cdgrs.v1.RestoreRequest\x1a\x19.cdgrs.v1.RestoreResponse(\x01\x12S\n\x0e\x41\x62\x61ndonRestore\x12\x1f.cdgrs.v1.AbandonRestoreRequest\x1a .cdgrs.v1.AbandonRestoreResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1c\x63\x64grs/v1/admin_service.proto\x12\x08\x63\x64grs.v1\x1a\x1c\x63\x64grs/v1/group_service.proto\x1a\x1e\x63\x64grs/v1/profile_service.proto\x1a\x1d\x63\x64grs/v1/rating_service.proto\x1a%cdgrs/v1/recommendation_service.proto\x1a\x15\x63\x64grs/v1/status.proto\x1a\x1c\x63\x64grs/v1/trust_service.proto\"\x12\n\x10GetStatusRequest\"\x9d\x02\n\x11GetStatusResponse\x12\'\n\x07\x64omains\x18\x01 \x03(\x0b\x32\x16.cdgrs.v1.DomainStatus\x12(\n\x07refresh\x18\x02 \x01(\x0b\x32\x17.cdgrs.v1.RefreshStatus\x12\x13\n\x0bunreachable\x18\x03 \x03(\t\x12\x10\n\x08profiles\x18\x04 \x01(\x05\x12\x0e\n\x06groups\x18\x05 \x01(\x05\x12\x18\n\x10pending_erasures\x18\x06 \x01(\x05\x12\x34\n\x11\x65rasure_obstacles\x18\x14 \x03(\x0b\x32\x19.cdgrs.v1.ErasureObstacle\x12\x1a\n\x12unfinished_restore\x18\x15 \x01(\x08\x12\x12\n\nredis_full\x18\x07 \x03(\t\"\x10\n\x0eRefreshRequest\";\n\x0fRefreshResponse\x12(\n\x07refresh\x18\x01 \x01(\x0b\x32\x17.cdgrs.v1.RefreshStatus\"8\n\x11\x45xportUserRequest\x12\x0f\n\x07user_id\x18\x01 \x01(\t\x12\x12\n\npage_token\x18\x02 \x01(\t\"\xbb\x02\n\x12\x45xportUserResponse\x12\"\n\x07profile\x18\x01 \x01(\x0b\x32\x11.cdgrs.v1.Profile\x12.\n\x07\x64omains\x18\x02 \x03(\x0b\x32\x1d.cdgrs.v1.ListRatingsResponse\x12\x1f\n\x06groups\x18\x03 \x03(\x0b\x32\x0f.cdgrs.v1.Group\x12!\n\x07\x61nswers\x18\x04 \x03(\x0b\x32\x10.cdgrs.v1.Answer\x12$\n\x08\x66\x65\x65\x64\x62\x61\x63k\x18\x05 \x03(\x0b\x32\x12.cdgrs.v1.Feedback\x12\x12\n\nreputation\x18\x06 \x01(\x01\x12\x17\n\x0fnext_page_token\x18\x07 \x01(\t\x12\"\n\x05trust\x18\x08 \x03(\x0b\x32\x13.cdgrs.v1.TrustEdge\x12\x16\n\x0etrust_received\x18\t \x03(\x01\"#\n\x10\x45raseUserRequest\x12\x0f\n\x07user_id\x18\x01 \x01(\t\"R\n\x11\x45raseUserResponse\x12\x0f\n\x07pending\x18\x01 \x03(\t\x12,\n\tobstacles\x18\x02 \x03(\x0b\x32\x19.cdgrs.v1.ErasureObstacle\"I\n\x0f\x45rasureObstacle\x12\x10\n\x08services\x18\x01 \x03(\t\x12\x0e\n\x06reason\x18\x02 \x01(\t\x12\x14\n\x0cneeds_action\x18\x03 \x01(\x08\"\x0f\n\rBackupRequest\",\n\nBackupPart\x12\x0f\n\x07service\x18\x01 \x01(\t\x12\r\n\x05\x63hunk\x18\x02 \x01(\x0c\"4\n\x0e\x42\x61\x63kupResponse\x12\"\n\x04part\x18\x01 \x01(\x0b\x32\x14.cdgrs.v1.BackupPart\"4\n\x0eRestoreRequest\x12\"\n\x04part\x18\x01 \x01(\x0b\x32\x14.cdgrs.v1.BackupPart\"\x11\n\x0fRestoreResponse\"\x17\n\x15\x41\x62\x61ndonRestoreRequest\"\x18\n\x16\x41\x62\x61ndonRestoreResponse2\xf9\x03\n\x0c\x41\x64minService\x12\x44\n\tGetStatus\x12\x1a.cdgrs.v1.GetStatusRequest\x1a\x1b.cdgrs.v1.GetStatusResponse\x12>\n\x07Refresh\x12\x18.cdgrs.v1.RefreshRequest\x1a\x19.cdgrs.v1.RefreshResponse\x12G\n\nExportUser\x12\x1b.cdgrs.v1.ExportUserRequest\x1a\x1c.cdgrs.v1.ExportUserResponse\x12\x44\n\tEraseUser\x12\x1a.cdgrs.v1.EraseUserRequest\x1a\x1b.cdgrs.v1.EraseUserResponse\x12=\n\x06\x42\x61\x63kup\x12\x17.cdgrs.v1.BackupRequest\x1a\x18.cdgrs.v1.BackupResponse0\x01\x12@\n\x07Restore\x12\x18.cdgrs.v1.RestoreRequest\x1a\x19.cdgrs.v1.RestoreResponse(\x01\x12S\n\x0e\x41\x62\x61ndonRestore\x12\x1f.cdgrs.v1.AbandonRestoreRequest\x1a .cdgrs.v1.AbandonRestoreResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'cdgrs.v1.admin_service_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_GETSTATUSREQUEST']._serialized_start=197
-  _globals['_GETSTATUSREQUEST']._serialized_end=215
-  _globals['_GETSTATUSRESPONSE']._serialized_start=218
-  _globals['_GETSTATUSRESPONSE']._serialized_end=503
-  _globals['_REFRESHREQUEST']._serialized_start=505
-  _globals['_REFRESHREQUEST']._serialized_end=521
-  _globals['_REFRESHRESPONSE']._serialized_start=523
-  _globals['_REFRESHRESPONSE']._serialized_end=582
-  _globals['_EXPORTUSERREQUEST']._serialized_start=584
-  _globals['_EXPORTUSERREQUEST']._serialized_end=640
-  _globals['_EXPORTUSERRESPONSE']._serialized_start=643
-  _globals['_EXPORTUSERRESPONSE']._serialized_end=898
-  _globals['_ERASEUSERREQUEST']._serialized_start=900
-  _globals['_ERASEUSERREQUEST']._serialized_end=935
-  _globals['_ERASEUSERRESPONSE']._serialized_start=937
-  _globals['_ERASEUSERRESPONSE']._serialized_end=1019
-  _globals['_ERASUREOBSTACLE']._serialized_start=1021
-  _globals['_ERASUREOBSTACLE']._serialized_end=1094
-  _globals['_BACKUPREQUEST']._serialized_start=1096
-  _globals['_BACKUPREQUEST']._serialized_end=1111
-  _globals['_BACKUPPART']._serialized_start=1113
-  _globals['_BACKUPPART']._serialized_end=1157
-  _globals['_BACKUPRESPONSE']._serialized_start=1159
-  _globals['_BACKUPRESPONSE']._serialized_end=1211
-  _globals['_RESTOREREQUEST']._serialized_start=1213
-  _globals['_RESTOREREQUEST']._serialized_end=1265
-  _globals['_RESTORERESPONSE']._serialized_start=1267
-  _globals['_RESTORERESPONSE']._serialized_end=1284
-  _globals['_ABANDONRESTOREREQUEST']._serialized_start=1286
-  _globals['_ABANDONRESTOREREQUEST']._serialized_end=1309
-  _globals['_ABANDONRESTORERESPONSE']._serialized_start=1311
-  _globals['_ABANDONRESTORERESPONSE']._serialized_end=1335
-  _globals['_ADMINSERVICE']._serialized_start=1338
-  _globals['_ADMINSERVICE']._serialized_end=1843
+  _globals['_GETSTATUSREQUEST']._serialized_start=227
+  _globals['_GETSTATUSREQUEST']._serialized_end=245
+  _globals['_GETSTATUSRESPONSE']._serialized_start=248
+  _globals['_GETSTATUSRESPONSE']._serialized_end=533
+  _globals['_REFRESHREQUEST']._serialized_start=535
+  _globals['_REFRESHREQUEST']._serialized_end=551
+  _globals['_REFRESHRESPONSE']._serialized_start=553
+  _globals['_REFRESHRESPONSE']._serialized_end=612
+  _globals['_EXPORTUSERREQUEST']._serialized_start=614
+  _globals['_EXPORTUSERREQUEST']._serialized_end=670
+  _globals['_EXPORTUSERRESPONSE']._serialized_start=673
+  _globals['_EXPORTUSERRESPONSE']._serialized_end=988
+  _globals['_ERASEUSERREQUEST']._serialized_start=990
+  _globals['_ERASEUSERREQUEST']._serialized_end=1025
+  _globals['_ERASEUSERRESPONSE']._serialized_start=1027
+  _globals['_ERASEUSERRESPONSE']._serialized_end=1109
+  _globals['_ERASUREOBSTACLE']._serialized_start=1111
+  _globals['_ERASUREOBSTACLE']._serialized_end=1184
+  _globals['_BACKUPREQUEST']._serialized_start=1186
+  _globals['_BACKUPREQUEST']._serialized_end=1201
+  _globals['_BACKUPPART']._serialized_start=1203
+  _globals['_BACKUPPART']._serialized_end=1247
+  _globals['_BACKUPRESPONSE']._serialized_start=1249
+  _globals['_BACKUPRESPONSE']._serialized_end=1301
+  _globals['_RESTOREREQUEST']._serialized_start=1303
+  _globals['_RESTOREREQUEST']._serialized_end=1355
+  _globals['_RESTORERESPONSE']._serialized_start=1357
+  _globals['_RESTORERESPONSE']._serialized_end=1374
+  _globals['_ABANDONRESTOREREQUEST']._serialized_start=1376
+  _globals['_ABANDONRESTOREREQUEST']._serialized_end=1399
+  _globals['_ABANDONRESTORERESPONSE']._serialized_start=1401
+  _globals['_ABANDONRESTORERESPONSE']._serialized_end=1425
+  _globals['_ADMINSERVICE']._serialized_start=1428
+  _globals['_ADMINSERVICE']._serialized_end=1933
 # @@protoc_insertion_point(module_scope)

@@ -8,6 +8,7 @@ from cdgrs.v1 import profile_service_pb2 as _profile_service_pb2
 from cdgrs.v1 import rating_service_pb2 as _rating_service_pb2
 from cdgrs.v1 import recommendation_service_pb2 as _recommendation_service_pb2
 from cdgrs.v1 import status_pb2 as _status_pb2
+from cdgrs.v1 import trust_service_pb2 as _trust_service_pb2
 from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
@@ -173,7 +174,7 @@ Global___ExportUserRequest: _TypeAlias = ExportUserRequest  # noqa: Y015
 
 @_typing.final
 class ExportUserResponse(_message.Message):
-    """Everything about one user. It names nobody else."""
+    """Everything about one user. It names nobody else but those whom they have said that they trust."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -184,6 +185,8 @@ class ExportUserResponse(_message.Message):
     FEEDBACK_FIELD_NUMBER: _builtins.int
     REPUTATION_FIELD_NUMBER: _builtins.int
     NEXT_PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    TRUST_FIELD_NUMBER: _builtins.int
+    TRUST_RECEIVED_FIELD_NUMBER: _builtins.int
     reputation: _builtins.float
     """Their reputation (Eq. 6)."""
     next_page_token: _builtins.str
@@ -208,6 +211,14 @@ class ExportUserResponse(_message.Message):
     def feedback(self) -> _containers.RepeatedCompositeFieldContainer[_recommendation_service_pb2.Feedback]:
         """The feedback that they gave."""
 
+    @_builtins.property
+    def trust(self) -> _containers.RepeatedCompositeFieldContainer[_trust_service_pb2.TrustEdge]:
+        """The trust that they have declared."""
+
+    @_builtins.property
+    def trust_received(self) -> _containers.RepeatedScalarFieldContainer[_builtins.float]:
+        """The weight of each edge to them. Who declared it is that user's data, which ListTrust gives."""
+
     def __init__(
         self,
         *,
@@ -218,10 +229,12 @@ class ExportUserResponse(_message.Message):
         feedback: _abc.Iterable[_recommendation_service_pb2.Feedback] | None = ...,
         reputation: _builtins.float = ...,
         next_page_token: _builtins.str = ...,
+        trust: _abc.Iterable[_trust_service_pb2.TrustEdge] | None = ...,
+        trust_received: _abc.Iterable[_builtins.float] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["profile", b"profile"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["answers", b"answers", "domains", b"domains", "feedback", b"feedback", "groups", b"groups", "next_page_token", b"next_page_token", "profile", b"profile", "reputation", b"reputation"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["answers", b"answers", "domains", b"domains", "feedback", b"feedback", "groups", b"groups", "next_page_token", b"next_page_token", "profile", b"profile", "reputation", b"reputation", "trust", b"trust", "trust_received", b"trust_received"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

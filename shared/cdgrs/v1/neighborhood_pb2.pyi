@@ -78,6 +78,36 @@ class PeerLists(_message.Message):
 Global___PeerLists: _TypeAlias = PeerLists  # noqa: Y015
 
 @_typing.final
+class DeclaredPeers(_message.Message):
+    """The strongest of several users' declared trust, both ways."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TRUSTEES_FIELD_NUMBER: _builtins.int
+    TRUSTERS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def trustees(self) -> Global___PeerLists:
+        """Those whom each trusts."""
+
+    @_builtins.property
+    def trusters(self) -> Global___PeerLists:
+        """Those who trust each."""
+
+    def __init__(
+        self,
+        *,
+        trustees: Global___PeerLists | None = ...,
+        trusters: Global___PeerLists | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["trustees", b"trustees", "trusters", b"trusters"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["trustees", b"trustees", "trusters", b"trusters"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___DeclaredPeers: _TypeAlias = DeclaredPeers  # noqa: Y015
+
+@_typing.final
 class UserFeatures(_message.Message):
     """A table of float32 with a row for each user: the number of items that they have rated (the denominator
     of Eq. 5), the number rated or visited, the sum of their ratings less the items' usual ones in units of
@@ -155,6 +185,7 @@ class UserContext(_message.Message):
     CREDITED_FIELD_NUMBER: _builtins.int
     REPUTATION_RANKS_FIELD_NUMBER: _builtins.int
     REJECTED_ITEM_IDS_FIELD_NUMBER: _builtins.int
+    DECLARED_FIELD_NUMBER: _builtins.int
     generation: _builtins.int
     """The refresh that the embeddings and trust come from."""
     total_weights: _builtins.bytes
@@ -185,6 +216,10 @@ class UserContext(_message.Message):
     def rejected_item_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """With one row: the target's items of which that user's latest feedback was bad."""
 
+    @_builtins.property
+    def declared(self) -> Global___DeclaredPeers:
+        """Their follows and friendships."""
+
     def __init__(
         self,
         *,
@@ -197,10 +232,11 @@ class UserContext(_message.Message):
         credited: Global___PeerLists | None = ...,
         reputation_ranks: _builtins.bytes = ...,
         rejected_item_ids: _abc.Iterable[_builtins.str] | None = ...,
+        declared: Global___DeclaredPeers | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["credited", b"credited", "merged", b"merged", "source_features", b"source_features", "trusted", b"trusted"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["credited", b"credited", "declared", b"declared", "merged", b"merged", "source_features", b"source_features", "trusted", b"trusted"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["credited", b"credited", "generation", b"generation", "merged", b"merged", "rejected_item_ids", b"rejected_item_ids", "reputation_ranks", b"reputation_ranks", "source_features", b"source_features", "source_names", b"source_names", "total_weights", b"total_weights", "trusted", b"trusted"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["credited", b"credited", "declared", b"declared", "generation", b"generation", "merged", b"merged", "rejected_item_ids", b"rejected_item_ids", "reputation_ranks", b"reputation_ranks", "source_features", b"source_features", "source_names", b"source_names", "total_weights", b"total_weights", "trusted", b"trusted"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
