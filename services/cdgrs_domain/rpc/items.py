@@ -1,7 +1,9 @@
 """ItemService for one domain."""
 
 from cdgrs.errors import invalid
+from cdgrs.hours import is_hours
 from cdgrs.paging import Room, page_by_id
+from cdgrs.runtime.pacing import paced
 from cdgrs.v1 import item_service_pb2 as pb
 from cdgrs.v1.write_pb2 import WriteCounts
 from cdgrs_domain.data.storage.item_changes import ItemWrite
@@ -18,6 +20,9 @@ class ItemServicer:
     async def PutItems(self, request: pb.PutItemsRequest) -> pb.PutItemsResponse:
         items = map(_read_item, request.items)
         if request.update_fields:
+            # An update arrives in one part, and callers wait while it is taken. Parsed hours are cached.
+            async for item in paced(request.items):
+                is_hours(item.hours)
             counts = await self._store.update_items(items, set(request.update_fields), request)
         else:
             counts = await self._store.put_items(items, request.request_id, self._store.current)
