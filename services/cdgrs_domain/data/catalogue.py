@@ -7,10 +7,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from cdgrs.hours import Timetable, timetable_of
+from cdgrs.tags import plain_tag
 from cdgrs_domain.data import geography
 from cdgrs_domain.data.item_ids import ItemIds
 from cdgrs_domain.data.lines import resized
-from cdgrs_domain.data.tags import plain_tag
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,9 +30,14 @@ class Details:
         """The words that the topic model reads."""
         return " ".join(filter(None, (self.name, self.description, *self.tags)))
 
+    @property
+    def chain(self) -> str:
+        """What the branches of a chain have in common. An item for which it is empty is in no chain."""
+        return plain_tag(self.name)
+
 
 class Catalogue:
-    """Arrays by item row. An unknown price or position is NaN, and an unknown schedule is number 0."""
+    """Arrays by item row. An unknown price or position is NaN, and no schedule or chain is number 0."""
 
     def __init__(self) -> None:
         self.ids = ItemIds()
@@ -44,6 +49,8 @@ class Catalogue:
         self.points = np.zeros((0, 3))
         self.schedule_of = np.zeros(0, np.int32)
         self.schedules: dict[Timetable, int] = {Timetable(): 0}
+        self.chain_of = np.zeros(0, np.int32)
+        self._chains = {"": 0}
         self._tagged: defaultdict[str, set[int]] = defaultdict(set)
         self._tag_rows: dict[str, np.ndarray] = {}
 
@@ -57,6 +64,7 @@ class Catalogue:
             self.listed, self.hidden, self.deleted, self.schedule_of = (
                 resized(array, size) for array in (self.listed, self.hidden, self.deleted, self.schedule_of)
             )
+            self.chain_of = resized(self.chain_of, size)
             self.prices, self.points = resized(self.prices, size, np.nan), resized(self.points, size, np.nan)
 
     def put(self, row: int, details: Details | None, hidden: bool, deleted: bool) -> None:
@@ -70,6 +78,7 @@ class Catalogue:
         for tag in map(plain_tag, new.tags):
             self._tagged[tag].add(row)
         self._tag_rows.clear()
+        self.chain_of[row] = self._chains.setdefault(new.chain, len(self._chains))
         self.prices[row] = np.nan if new.price is None else new.price
         self.points[row] = geography.point(*new.position) if new.position else np.nan
         timetable = timetable_of(new.hours, new.time_zone, new.position)

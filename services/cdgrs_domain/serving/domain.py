@@ -1,7 +1,7 @@
 """One replica's domain: its data, its fits, and what it remembers of members between queries."""
 
 import random
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -21,6 +21,7 @@ from cdgrs_domain.serving.view import View
 
 _VIEW_SHARE, _VIEW_SECONDS = 0.01, 5.0
 _SCORES_SHARE, _SCORES_SECONDS = 0.05, 50.0
+_MIDDLE = 0.5  # of the scale
 
 
 class Member(NamedTuple):
@@ -31,6 +32,7 @@ class Member(NamedTuple):
     preferences: Preferences
     mark: int
     context: Callable[[], UserContext]
+    vetoed_ids: Sequence[str] = ()
 
 
 class _Remembered(NamedTuple):
@@ -48,6 +50,7 @@ class Domain(Dataset):
         self.published = 0
         self._views: dict[int, tuple[View, Freshness]] = {}
         self._item_filter: ItemFilter | None = None
+        self._tie_breaks: list[np.ndarray] = []
         self._scored_members: LRUCache[tuple[int, str], _Remembered] = LRUCache(
             cache_bytes, lambda remembered: remembered.scored.nbytes
         )
@@ -57,6 +60,7 @@ class Domain(Dataset):
         rescore = any(entry.details != known.get(row) for row, entry in entries.items())
         size = len(self.catalogue)
         super().update(entries, histories)
+        self._tie_breaks = []
         rescore |= len(self.catalogue) != size
         for placed in self.fits.values():
             for row, entry in entries.items():
@@ -86,8 +90,15 @@ class Domain(Dataset):
         return self._item_filter
 
     def tie_breaks(self) -> list[np.ndarray]:
-        """Return what settles equal scores: more likes, then the earlier id."""
-        return [self.ratings.matrix.items.likes, self.catalogue.ids.precedence]
+        """Return what settles equal scores: more likes, then better ratings, then the earlier id.
+
+        Ratings count by how far they are above the middle of the scale, so a bad one is worse than none.
+        """
+        if not self._tie_breaks:
+            items = self.ratings.matrix.items
+            balance = (items.sums - _MIDDLE * items.counts).round(4)
+            self._tie_breaks = [items.likes, balance, self.catalogue.ids.precedence]
+        return self._tie_breaks
 
     def view(self, generation: int = 0) -> View:
         """Return the models of a generation if it is here, and otherwise those of the published one."""

@@ -26,6 +26,7 @@ class Preferences(NamedTuple):
 
     liked_tags: tuple[str, ...] = ()
     home: tuple[float, float] | None = None
+    disliked_tags: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,6 +39,8 @@ class ScoredMember:
     disliked: np.ndarray  # the items that they rejected, or that get a rating in the bottom quarter
     reputation_rank: float
     trust: dict[int, float]
+    pull: np.ndarray | None  # what their profile adds to the log of each score, if anything
+    profile_share: float  # how much their profile counts beside their history, from 0 to 1
 
     @property
     def nbytes(self) -> int:
@@ -61,8 +64,9 @@ def score_member(
     history, values = matrix.by_user.line(person.rows[0])
     order = history.argsort()
     history, values = history[order], values[order]
+    pull, profile_share = None, _profile_share(len(history), context)
     if has_preferences and model.personal and not model.in_stars:
-        scoring = _tilted(scoring, _pull(catalogue, preferences, len(history), context))
+        scoring, pull = _tilted(scoring, _pull(catalogue, preferences, profile_share))
     disliked = (_all_stars(scoring, history, values) <= DISLIKED + 1e-6).nonzero()[0]
     if context.rejected:
         rejected = catalogue.ids.rows(context.rejected)
@@ -76,6 +80,8 @@ def score_member(
         disliked=disliked,
         reputation_rank=float(context.reputation_ranks[0]),
         trust=dict(zip(context.trusted.keys.tolist(), context.trusted.weights.tolist(), strict=True)),
+        pull=pull,
+        profile_share=profile_share,
     )
 
 
@@ -107,21 +113,28 @@ def _stars_at(
     return stars
 
 
-def _pull(catalogue: Catalogue, preferences: Preferences, history: int, context: UserContext) -> np.ndarray:
-    """Return what a profile adds to the log of each score. It fades as ratings come to say more."""
+def _profile_share(history: int, context: UserContext) -> float:
+    """A profile fades as ratings come to say more."""
+    return float(1 + history + context.sources.history()[0] / 4) ** -0.5
+
+
+def _pull(catalogue: Catalogue, preferences: Preferences, profile_share: float) -> np.ndarray:
+    """Return what a profile adds to the log of each score."""
     matches = np.sqrt(catalogue.count_tags(preferences.liked_tags)[0], dtype=np.float32)
+    if preferences.disliked_tags:
+        matches -= np.sqrt(catalogue.count_tags(preferences.disliked_tags)[0], dtype=np.float32)
     if preferences.home:
         distances = geography.distances_km(catalogue.points, preferences.home)
         matches += np.fmax(np.exp(distances.astype(np.float32) / -_HOME_KM), 0) / 2
-    elsewhere = context.sources.history()[0]
-    return matches * np.float32(_PROFILE_STRENGTH / np.sqrt(1 + history + elsewhere / 4))
+    return matches * np.float32(_PROFILE_STRENGTH * profile_share)
 
 
-def _tilted(scoring: Scoring, pull: np.ndarray) -> Scoring:
+def _tilted(scoring: Scoring, pull: np.ndarray) -> tuple[Scoring, np.ndarray | None]:
+    """Return the scoring with a pull, and the pull as it is kept."""
     if not pull.any():
-        return scoring
+        return scoring, None
     explain, kept = scoring.explain, pull.astype(np.float16)
-    return dataclasses.replace(
+    tilted = dataclasses.replace(
         scoring,
         scores=Softmax(np.log(scoring.scores.values()) + pull),
         bases=(*scoring.bases, Basis.PROFILE),
@@ -129,3 +142,4 @@ def _tilted(scoring: Scoring, pull: np.ndarray) -> Scoring:
         explain=lambda items: np.concatenate([explain(items), kept[None, items]]),
         nbytes=scoring.nbytes + kept.nbytes,
     )
+    return tilted, kept
