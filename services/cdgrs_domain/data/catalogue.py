@@ -1,6 +1,5 @@
 """What is known about items apart from their ratings, laid out for filtering."""
 
-from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -11,6 +10,7 @@ from cdgrs.tags import plain_tag
 from cdgrs_domain.data import geography
 from cdgrs_domain.data.item_ids import ItemIds
 from cdgrs_domain.data.lines import resized
+from cdgrs_domain.data.tag_index import TagIndex
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,8 +51,7 @@ class Catalogue:
         self.schedules: dict[Timetable, int] = {Timetable(): 0}
         self.chain_of = np.zeros(0, np.int32)
         self._chains = {"": 0}
-        self._tagged: defaultdict[str, set[int]] = defaultdict(set)
-        self._tag_rows: dict[str, np.ndarray] = {}
+        self._tags = TagIndex()
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -73,11 +72,7 @@ class Catalogue:
         old, new = self.details.pop(row, Details()), details or Details()
         if details is not None:
             self.details[row] = details
-        for tag in map(plain_tag, old.tags):
-            self._tagged[tag].discard(row)
-        for tag in map(plain_tag, new.tags):
-            self._tagged[tag].add(row)
-        self._tag_rows.clear()
+        self._tags.replace(row, old.tags, new.tags)
         self.chain_of[row] = self._chains.setdefault(new.chain, len(self._chains))
         self.prices[row] = np.nan if new.price is None else new.price
         self.points[row] = geography.point(*new.position) if new.position else np.nan
@@ -86,9 +81,4 @@ class Catalogue:
 
     def count_tags(self, tags: Iterable[str]) -> tuple[np.ndarray, int]:
         """Return how many of the tags each item has, and how many distinct tags those are."""
-        counts, distinct = np.zeros(len(self), np.int32), set(map(plain_tag, tags))
-        for tag in distinct & self._tagged.keys():
-            if tag not in self._tag_rows:
-                self._tag_rows[tag] = np.fromiter(self._tagged[tag], np.intp)
-            counts[self._tag_rows[tag]] += 1
-        return counts, len(distinct)
+        return self._tags.count(tags, len(self))

@@ -1,0 +1,60 @@
+"""Which items have a tag."""
+
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import lru_cache
+
+import numpy as np
+import regex
+
+from cdgrs.tags import plain_tag
+
+_LATIN_LETTER = regex.compile(r"\p{Latin}(\p{Mn}*)")
+
+Accents = tuple[str, ...]
+"""The marks on each Latin letter of a tag. It is empty for a tag that has none."""
+
+
+class TagIndex:
+    """An accent may be left out, but not exchanged: `bò` (beef) matches `bo`, and not `bơ` (butter)."""
+
+    def __init__(self) -> None:
+        self._rows: defaultdict[str, dict[Accents, set[int]]] = defaultdict(dict)
+        self._arrays: dict[tuple[str, Accents], np.ndarray] = {}
+
+    def replace(self, row: int, old: Iterable[str], new: Iterable[str]) -> None:
+        """Change an item's tags."""
+        for plain, accents in map(_spelling, old):
+            self._rows[plain][accents].discard(row)
+        for plain, accents in map(_spelling, new):
+            self._rows[plain].setdefault(accents, set()).add(row)
+        self._arrays.clear()
+
+    def count(self, tags: Iterable[str], size: int) -> tuple[np.ndarray, int]:
+        """Return how many of the tags each of `size` items has, and how many distinct tags those are."""
+        counts, distinct = np.zeros(size, np.int32), set(map(_spelling, tags))
+        for plain, wanted in distinct:
+            spellings = self._rows.get(plain, {})
+            if found := [self._array(plain, accents) for accents in spellings if _agree(wanted, accents)]:
+                counts[np.concatenate(found)] += 1  # A row that comes twice is counted once.
+        return counts, len(distinct)
+
+    def _array(self, plain: str, accents: Accents) -> np.ndarray:
+        if (plain, accents) not in self._arrays:
+            self._arrays[plain, accents] = np.fromiter(self._rows[plain][accents], np.intp)
+        return self._arrays[plain, accents]
+
+
+@lru_cache(maxsize=2**14)
+def _spelling(tag: str) -> tuple[str, Accents]:
+    if tag.isascii():
+        return plain_tag(tag), ()
+    letters = _LATIN_LETTER.finditer(unicodedata.normalize("NFKD", tag.casefold()))
+    # A letter such as æ is two plain ones.
+    accents = tuple(letter[1] for letter in letters for _ in plain_tag(letter[0]))
+    return plain_tag(tag), accents if any(accents) else ()
+
+
+def _agree(one: Accents, other: Accents) -> bool:
+    return all(a == b or not a or not b for a, b in zip(one, other, strict=False))
