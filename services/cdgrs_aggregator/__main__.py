@@ -1,6 +1,7 @@
 """The aggregator's process: `python -m cdgrs_aggregator`."""
 
 import asyncio
+from functools import partial
 
 from cdgrs.names import AGGREGATOR
 from cdgrs.runtime.door import Door, internal_authorizer
@@ -15,6 +16,7 @@ from cdgrs_aggregator.rpc.trust import TrustServicer
 from cdgrs_aggregator.serving.changes import Changes
 from cdgrs_aggregator.settings import AggregatorSettings
 from cdgrs_aggregator.store import DERIVED_KINDS, USER_KINDS, AggregatorStore
+from cdgrs_aggregator.training.forgetting import forget_user
 from cdgrs_aggregator.training.refresher import Refresher
 from cdgrs_aggregator.training.watcher import Watcher
 
@@ -34,7 +36,7 @@ async def serve(settings: AggregatorSettings) -> None:
         ),
         trust_service_pb2.DESCRIPTOR.services_by_name["TrustService"]: TrustServicer(store),
         store_service_pb2.DESCRIPTOR.services_by_name["StoreService"]: StoreServicer(
-            redis, USER_KINDS, DERIVED_KINDS, store.forget
+            redis, USER_KINDS, DERIVED_KINDS, partial(forget_user, store)
         ),
     }
     jobs = [store.follower.follow, changes.follow, Watcher(settings, store, domains, refresher).watch]

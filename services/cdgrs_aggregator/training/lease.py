@@ -1,4 +1,4 @@
-"""The lock that lets one replica refresh at a time. It lapses soon after its holder dies."""
+"""The lock that lets one replica at a time store a generation. It lapses soon after its holder dies."""
 
 import asyncio
 import secrets
@@ -11,6 +11,8 @@ from cdgrs.storage.store import Store
 _LEASE_MS = 10_000
 _RENEW_SECONDS = 1.0
 _ASK_SECONDS = 1.0  # The status asks, and must not hang.
+_POLL_SECONDS = 0.1
+_IF_FREE = "return redis.call('SET', ARGV[1], ARGV[2], 'NX', 'PX', ARGV[3])"
 _IF_HELD = "if redis.call('GET', ARGV[1]) == ARGV[2] then return redis.call('PEXPIRE', ARGV[1], ARGV[3]) end"
 
 
@@ -23,10 +25,14 @@ class Lease:
         async with self._store.reaching(_ASK_SECONDS):
             return bool(await self._store.redis.exists(self._key))
 
+    async def until_free(self) -> None:
+        while await self.is_held():
+            await asyncio.sleep(_POLL_SECONDS)
+
     async def run(self, work: Callable[[], Coroutine[Any, Any, None]]) -> bool:
         """Do the work and return True, or False if another holds the lease. Losing it stops the work."""
         token = secrets.token_hex(8)
-        if await self._store.write(("SET", self._key, token, "NX", "PX", _LEASE_MS)) == [None]:
+        if not await self._store.run(_IF_FREE, self._key, token, _LEASE_MS, even_if_full=True):
             return False
         task = asyncio.create_task(work())
         try:

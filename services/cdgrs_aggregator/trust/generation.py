@@ -1,6 +1,6 @@
 """The aggregator's result of one refresh. It holds users' keys, never their ids."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 
 import numpy as np
@@ -21,6 +21,10 @@ class FeatureTable:
 
     def of(self, keys: np.ndarray) -> np.ndarray:
         return self.features[find_sorted(self.user_keys, keys)]
+
+    def without(self, keys: np.ndarray) -> "FeatureTable":
+        kept = ~np.isin(self.user_keys, keys)
+        return FeatureTable(self.position, self.user_keys[kept], self.features[np.append(kept, True)])
 
 
 @dataclass(frozen=True)
@@ -50,3 +54,23 @@ class Generation:
         """Return the keys of those whom a user trusts, and how much. The row -1 trusts nobody."""
         part = slice(*self.trust_offsets[row : row + 2].tolist()) if row >= 0 else slice(0)
         return self.user_keys[self.trustees[part]], self.trust[part]
+
+    def holds_any(self, keys: np.ndarray) -> bool:
+        held = [self.user_keys, *(table.user_keys for table in self.feature_tables.values())]
+        return any((find_sorted(user_keys, keys) >= 0).any() for user_keys in held)
+
+    def without(self, keys: np.ndarray) -> "Generation":
+        """Return it without some users' rows, and without the edges to them."""
+        kept = ~np.isin(self.user_keys, keys)
+        new_rows = np.cumsum(kept, dtype=np.int32) - 1
+        edges = np.repeat(kept, np.diff(self.trust_offsets)) & kept[self.trustees]
+        return replace(
+            self,
+            feature_tables={name: table.without(keys) for name, table in self.feature_tables.items()},
+            user_keys=self.user_keys[kept],
+            reputations=self.reputations[kept],
+            domain_reputations={name: values[kept] for name, values in self.domain_reputations.items()},
+            trust_offsets=np.append(0, np.cumsum(edges))[self.trust_offsets[np.append(kept, True)]],
+            trustees=new_rows[self.trustees[edges]],
+            trust=self.trust[edges],
+        )

@@ -27,9 +27,13 @@ class StoredResult(Generic[T]):
     version: int
 
     async def put(self, store: Store, generation: int, value: T) -> None:
-        packed = pack(value)
-        header = _HEADER.pack(_MARK, self.version, zlib.crc32(packed))
-        await store.put_blob(self._blob(generation), header + packed)
+        await store.put_blob(self._blob(generation), self._write(value))
+
+    async def replace(self, store: Store, generation: int, value: T) -> None:
+        """Put a value in place of one that is being served, with no moment at which neither is whole."""
+        name = self._blob(generation)
+        await store.put_blob(f"{name}:new", self._write(value))
+        await store.rename_blob(f"{name}:new", name)
 
     async def get(self, store: Store, generation: int) -> T | None:
         """Return None for one that is missing, damaged or of another version. An outage still raises."""
@@ -42,6 +46,16 @@ class StoredResult(Generic[T]):
 
     async def drop(self, store: Store, generation: int) -> None:
         await store.drop_blob(self._blob(generation))
+
+    async def drop_all(self, store: Store, but: int | None) -> None:
+        """Drop those that a failed refresh or a crash has left behind, too."""
+        for name in await store.blob_names(f"{self.name}:"):
+            if but is None or name != self._blob(but):
+                await store.drop_blob(name)
+
+    def _write(self, value: T) -> bytes:
+        packed = pack(value)
+        return _HEADER.pack(_MARK, self.version, zlib.crc32(packed)) + packed
 
     def _read(self, data: bytes) -> T:
         if not data:

@@ -123,6 +123,16 @@ class Store:
                 chunks.append(await self.redis.lindex(key, index))
         return b"" if None in chunks else b"".join(chunks)
 
+    async def rename_blob(self, name: str, new_name: str) -> None:
+        await self.write(("RENAME", f"{self.prefix}blob:{name}", f"{self.prefix}blob:{new_name}"))
+
+    async def blob_names(self, start: str) -> set[str]:
+        """Return the names that start so. It looks at every key in Redis."""
+        prefix = f"{self.prefix}blob:"
+        async with self.reaching(60):
+            keys = self.redis.scan_iter(f"{prefix}{start}*", count=5000)
+            return {key.decode().removeprefix(prefix) async for key in keys}
+
     async def drop_blob(self, name: str) -> None:
         await self.write(("UNLINK", f"{self.prefix}blob:{name}"))
 
