@@ -57,11 +57,12 @@ class Link:
                     return await to_caught_up(request, **options)
                 except grpc.aio.AioRpcError as error:
                     # The last of them may have fallen behind just as the call was made.
-                    if not (_found_no_replica(error) and self.connected):
+                    if not (_found_no_replica(error) and await _gets_ready(self.channel)):
                         raise
             return await to_any(request, **options)
 
-        return call
+        # As with gRPC's own stubs, a call starts when it is made. Callers make several, then await each.
+        return lambda request, **options: asyncio.create_task(call(request, **options))
 
     def __getattr__(self, kind: str) -> Callable[..., Any]:
         """Stand in for the channel's `unary_stream`, `stream_unary` and `stream_stream`."""
@@ -94,7 +95,7 @@ def _is_ready(channel: grpc.aio.Channel) -> bool:
 
 
 async def _gets_ready(channel: grpc.aio.Channel) -> bool:
-    """Wait a moment for a connection that is being renewed, as each is every 20 seconds."""
+    """Wait a moment for a connection that is idle, or being renewed, as each is every 20 seconds."""
     with suppress(TimeoutError):
         async with asyncio.timeout(_RECONNECT_SECONDS):
             while (state := channel.get_state(try_to_connect=True)) in _ON_ITS_WAY:

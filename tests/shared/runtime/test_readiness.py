@@ -1,5 +1,6 @@
 """Which of a service's replicas a link calls."""
 
+import asyncio
 from contextlib import AsyncExitStack
 
 import pytest
@@ -20,9 +21,11 @@ class Replica:
 
     def __init__(self, number):
         self.number, self.readiness = number, Readiness()
+        self.called = asyncio.Event()
 
     def __getattr__(self, method):
         async def answer(request):
+            self.called.set()
             return pb.DescribeStoreResponse(full=self.number == 1)
 
         return answer
@@ -57,3 +60,12 @@ async def test_calls_avoid_a_replica_that_is_behind_unless_all_are(pair):
     await until_answered_by(stub, {0, 1})
     first.readiness.set(True)
     await until_answered_by(stub, {0})
+
+
+async def test_a_call_starts_before_it_is_awaited_so_that_several_run_side_by_side(pair):
+    replicas, stub = pair
+    call = stub.DescribeStore(pb.DescribeStoreRequest())
+    arrivals = [asyncio.create_task(replica.called.wait()) for replica in replicas]
+    arrived, _ = await asyncio.wait(arrivals, timeout=10, return_when=asyncio.FIRST_COMPLETED)
+    await call
+    assert arrived
