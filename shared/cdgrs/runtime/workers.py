@@ -1,6 +1,7 @@
 """Heavy work at low priority, so that queries do not wait for it."""
 
 import asyncio
+import gc
 import os
 import pickle
 import queue
@@ -83,17 +84,20 @@ def answer_parent(answer: Callable[[Any], Awaitable[Any]]) -> None:
     requests: queue.SimpleQueue[bytes] = queue.SimpleQueue()
     threading.Thread(target=_read_until_orphaned, args=[requests], daemon=True).start()
 
-    async def outcome(parent_request_id: str, request: Any) -> Any:
-        request_id.set(parent_request_id)
-        try:
-            return await answer(request)
-        except CdgrsError as error:
-            return error
-
-    with asyncio.Runner(loop_factory=uvloop.new_event_loop) as runner:
+    # One task takes all requests: asyncio.Runner makes a repr of each task that it runs, reply and all.
+    async def serve() -> None:
         while True:
-            replies.write(_framed(runner.run(outcome(*pickle.loads(requests.get())))))
+            parent_request_id, request = pickle.loads(requests.get())
+            request_id.set(parent_request_id)
+            try:
+                outcome = await answer(request)
+            except CdgrsError as error:
+                outcome = error
+            replies.write(_framed(outcome))
             replies.flush()
+
+    gc.freeze()  # What the imports made lives for good, so scanning it is wasted.
+    uvloop.run(serve())
 
 
 def _framed(value: object) -> bytes:
