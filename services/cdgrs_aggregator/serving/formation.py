@@ -7,23 +7,23 @@ import numpy as np
 from cdgrs.user_context import PeerLists, find_sorted
 
 
-class Formed(NamedTuple):
+class SimilarGroup(NamedTuple):
     """The members' places in the list of users, and the similarity of the least similar pair."""
 
     members: list[int]
     similarity: float
 
 
-def form_groups(keys: np.ndarray, similar: PeerLists, threshold: float, max_size: int) -> list[Formed]:
+def form_groups(keys: np.ndarray, similar: PeerLists, threshold: float, max_size: int) -> list[SimilarGroup]:
     """Split users, given their sorted keys and their neighbours among each other.
 
     Pairs are taken from the most similar down, and join their groups if every pair across the two has a
     positive similarity of at least the threshold. A pair's similarity is the mean of both directions.
     """
     owners, others = similar.owners(), find_sorted(keys, similar.keys)
-    pairs, places = np.unique(
-        np.minimum(owners, others) * len(keys) + np.maximum(owners, others), False, True
-    )
+    pair_numbers = np.minimum(owners, others) * len(keys) + np.maximum(owners, others)
+    pairs, places = np.unique(pair_numbers, return_inverse=True)
+    # similarity(x, y) = (s(x → y) + s(y → x)) / 2, where a direction that is not listed counts as 0
     similarities = np.bincount(places, similar.weights) / 2
     order = np.argsort(-similarities, kind="stable")[: np.count_nonzero(similarities >= threshold)]
     xs, ys = np.divmod(pairs[order], len(keys))
@@ -32,7 +32,7 @@ def form_groups(keys: np.ndarray, similar: PeerLists, threshold: float, max_size
     least, inside = np.ones(len(keys)), group_of[xs] == group_of[ys]
     np.minimum.at(least, group_of[xs[inside]], similarities[order][inside])
     return [
-        Formed(np.flatnonzero(group_of == group).tolist(), float(least[group]))
+        SimilarGroup(np.flatnonzero(group_of == group).tolist(), float(least[group]))
         for group in np.unique(group_of)
     ]
 
