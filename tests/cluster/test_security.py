@@ -65,6 +65,8 @@ def test_tls_covers_every_hop(start_cluster, tool, tmp_path):
         client.rate("hotels", "bob", "inn", 5)
         client.rate("restaurants", "ann", "diner", 5)
         answer = client.recommend("hotels", ["ann"])
+        refresh = client.refresh().refresh
+    assert (refresh.generation, refresh.error) == (1, "")
     assert (answer.recommendations[0].item_id, answer.unreachable) == ("inn", [])
 
     context = ssl.create_default_context(cafile=tmp_path / "AUTHORITY")
