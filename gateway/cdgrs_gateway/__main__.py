@@ -1,5 +1,6 @@
 """`python -m cdgrs_gateway`: the public door of the cluster."""
 
+from collections.abc import Iterable
 from functools import partial
 
 from cdgrs import limits
@@ -21,6 +22,7 @@ from cdgrs_gateway.people import directory
 from cdgrs_gateway.recommend.context_cache import ContextCache
 from cdgrs_gateway.recommend.history import AnswerHistory
 from cdgrs_gateway.recommend.invalidation import Invalidator
+from cdgrs_gateway.recommend.vetoes import Vetoes
 from cdgrs_gateway.recommend.writers import WriterWatch
 from cdgrs_gateway.settings import GatewaySettings
 
@@ -29,15 +31,20 @@ async def serve(settings: GatewaySettings) -> None:
     store = Store(settings, GATEWAY)
     await store.open()
     backends = Backends(settings)
-    context = ContextCache(backends)
+    context, vetoes = ContextCache(backends), Vetoes(backends.aggregator)
+
+    def users_changed(keys: Iterable[int] | None) -> None:
+        context.drop(keys)
+        vetoes.note_change()
+
     journal = Journal(store, directory.KINDS)
-    follower = Follower(journal, lambda: directory.Directory(context.drop))
+    follower = Follower(journal, lambda: directory.Directory(users_changed))
     await follower.start()
     invalidator = Invalidator(journal, context)
     history = AnswerHistory(store, settings.history_seconds, settings.history_answers)
     stores = Stores(settings, store, backends, partial(forget_in_gateway, follower, history))
     eraser = Eraser(stores, follower, invalidator, settings.accept_unerased_files)
-    parts = Parts(backends, follower, context, invalidator, history, stores, eraser)
+    parts = Parts(backends, follower, context, vetoes, invalidator, history, stores, eraser)
     services = closed_during_restore(public_services(parts), follower)
     door = Door(key_authorizer(settings), settings.max_in_flight)
     # They end in reverse order: calls drain first, then what they left to write behind is written.
@@ -45,6 +52,7 @@ async def serve(settings: GatewaySettings) -> None:
         in_background(
             follower.follow,
             WriterWatch(backends, context).follow,
+            vetoes.follow,
             eraser.retry_forever,
             stores.note_domains_elsewhere,
             history.expire_forever,

@@ -1,29 +1,30 @@
 """What the aggregator keeps in Redis: declared trust, feedback, the last refresh, and erasures since."""
 
-import dataclasses
 import logging
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
+import msgpack
 import numpy as np
 
 from cdgrs.keys import key_of
 from cdgrs.storage.follower import Follower
-from cdgrs.storage.journal import NOW, Change, Journal, Record
+from cdgrs.storage.journal import NOW, Change, Head, Journal, Record, read_slot
 from cdgrs.storage.packing import pack, unpack
 from cdgrs.storage.results import StoredResult
 from cdgrs.storage.store import Store
 from cdgrs.user_context import NO_KEYS
 from cdgrs_aggregator.declared_store import DECLARED, erasure, take_declared
 from cdgrs_aggregator.trust.declared import DeclaredTrust, TrustMark
-from cdgrs_aggregator.trust.feedback import Credit, Verdict, count_credit
+from cdgrs_aggregator.trust.feedback import Credit, Place, Verdict, count_credit
 from cdgrs_aggregator.trust.generation import Generation
+from cdgrs_aggregator.verdicts import FEEDBACK, UserVerdicts
 
 log = logging.getLogger(__name__)
 
-_REFRESH, _FEEDBACK, _ERASED = "refresh", "feedback", "erased"
-USER_KINDS, DERIVED_KINDS = (_FEEDBACK, DECLARED), (_REFRESH, _ERASED)
-VERDICTS_PER_USER = 500
+_REFRESH, _ERASED = "refresh", "erased"
+_WITHDRAWAL = "withdrawal"  # One record, with the time when a verdict was last withdrawn.
+USER_KINDS, DERIVED_KINDS = (FEEDBACK, DECLARED), (_REFRESH, _ERASED, _WITHDRAWAL)
 STORED_GENERATION = StoredResult("trust", Generation, version=1)
 
 
@@ -51,14 +52,12 @@ class AggregatorState:
     def __init__(self, store: Store) -> None:
         self.refresh = RefreshRecord()
         self.generation = Generation()
-        self.verdicts: dict[int, dict[str, Verdict]] = {}
-        self.user_ids: dict[int, str] = {}
+        self.verdicts: dict[int, UserVerdicts] = {}
         self.credit: dict[int, Credit] = {}
-        self.feedback_mark = 0  # The time of the newest verdict.
+        self.feedback_mark = 0  # The time of the newest verdict or withdrawal.
         self.declared = DeclaredTrust()
         self.erased = NO_KEYS
         self.erased_at: dict[int, bytes] = {}
-        self.verdict_times: dict[int, dict[str, bytes]] = {}
         self._store = store
         self._last_read = 0
 
@@ -66,8 +65,10 @@ class AggregatorState:
         for record in records:
             if record.kind == _REFRESH and record.fields:
                 self.refresh = _read_refresh(record)
-            elif record.kind == _FEEDBACK:
+            elif record.kind == FEEDBACK:
                 self._take_feedback(record)
+            elif record.kind == _WITHDRAWAL and record.fields:
+                self.feedback_mark = max(self.feedback_mark, int.from_bytes(record.values[0], "little"))
             elif record.kind == DECLARED:
                 take_declared(self.declared, record)
             elif record.kind == _ERASED:
@@ -82,19 +83,16 @@ class AggregatorState:
             self._last_read = number
         self.erased = np.array(sorted(self.erased_at), np.uint64)
 
+    def verdicts_of(self, user_id: str) -> UserVerdicts:
+        return self.verdicts.get(key_of(user_id)) or UserVerdicts(user_id)
+
     def _take_feedback(self, record: Record) -> None:
-        for table in (self.verdicts, self.verdict_times, self.user_ids, self.credit):
+        for table in (self.verdicts, self.credit):
             table.pop(record.key, None)
         if record.fields:
-            times = [int.from_bytes(value[:8], "little") for value in record.values]
-            oldest_first = sorted(zip(times, record.payloads().items(), strict=True))
-            verdicts = {name: unpack(Verdict, value) for _, (name, value) in oldest_first}
-            self.verdicts[record.key], self.user_ids[record.key] = verdicts, record.name
-            self.verdict_times[record.key] = {
-                f.decode(): v[:8] for f, v in zip(record.fields, record.values, strict=True)
-            }
-            self.credit[record.key] = count_credit(verdicts.values())
-            self.feedback_mark = max(self.feedback_mark, *times)
+            verdicts = self.verdicts[record.key] = UserVerdicts(record.name, record)
+            self.credit[record.key] = count_credit(verdicts.standing.values())
+            self.feedback_mark = max(self.feedback_mark, verdicts.newest_micros)
 
 
 class AggregatorStore:
@@ -106,29 +104,39 @@ class AggregatorStore:
         self.follower = Follower(self._journal, lambda: AggregatorState(store))
 
     async def put_verdicts(self, verdicts: Mapping[str, Verdict]) -> None:
-        """Store each user's verdict, in place of one on the same item of that answer, or their oldest."""
-        changes = []
-        for user_id, verdict in verdicts.items():
-            name = verdict_name(verdict.answer_id, verdict.item_id)
-            others = [each for each in self.follower.state.verdicts.get(key_of(user_id), ()) if each != name]
-            changes.append(
-                Change(_FEEDBACK, user_id, [name], [NOW + pack(verdict)], others[: 1 - VERDICTS_PER_USER])
+        """Store each user's verdict, in place of theirs on the same place."""
+        state = self.follower.state
+        await self._journal.write(state.verdicts_of(user).giving(given) for user, given in verdicts.items())
+
+    async def withdraw_verdicts(self, user_ids: Iterable[str], place: Place) -> int:
+        """Remove users' verdicts on a place, and return how many there were."""
+        held = map((await self.follower.certain()).verdicts_of, set(user_ids))
+        if changes := [verdicts.withdrawing(place) for verdicts in held if place in verdicts.standing]:
+            mark = Change(_WITHDRAWAL, "last", ["time"], [NOW], counted=False, even_if_full=True)
+            await self._journal.write([*changes, mark])
+        return len(changes)
+
+    async def changed_vetoes(self, since: bytes) -> tuple[bytes, bool, dict[int, list[Place]]]:
+        """Return the position reached, whether the users are all, and the vetoes of those who changed."""
+        state, head = await self.follower.certain(), self.follower.head
+        position, slots = msgpack.packb(head), None
+        if since:
+            slots = (
+                [] if since == position else await self._journal.changed(Head(*msgpack.unpackb(since)), head)
             )
-        await self._journal.write(changes)
+        keys = (
+            state.verdicts if slots is None else [k for kind, k in map(read_slot, slots) if kind == FEEDBACK]
+        )
+        vetoes = {key: state.verdicts[key].vetoed if key in state.verdicts else [] for key in keys}
+        return position, slots is None, vetoes
 
     async def forget(self, user_id: str) -> None:
         """Remove a user's feedback and declared trust, and their part in others'. Mask what was inferred."""
         key, state = key_of(user_id), await self.follower.certain()
-        changes = [Change(_FEEDBACK, user_id, drop=True), Change(_ERASED, "keys", [f"{key:x}"], [NOW])]
+        changes = [Change(FEEDBACK, user_id, drop=True), Change(_ERASED, "keys", [f"{key:x}"], [NOW])]
         changes += erasure(state.declared, user_id)
-        for giver, verdicts in state.verdicts.items():
-            for name, verdict in verdicts.items():
-                if key in verdict.contributors:
-                    kept = dataclasses.replace(
-                        verdict, contributors=[b for b in verdict.contributors if b != key]
-                    )
-                    value = state.verdict_times[giver][name] + pack(kept)
-                    changes.append(Change(_FEEDBACK, state.user_ids[giver], [name], [value], creates=False))
+        for verdicts in state.verdicts.values():
+            changes += verdicts.without_contributor(key)
         await self._journal.write([change._replace(even_if_full=True) for change in changes])
 
     async def put_refresh(self, record: RefreshRecord, erased: Iterable[int] = ()) -> None:
@@ -139,14 +147,10 @@ class AggregatorStore:
         )
 
 
-def verdict_name(answer_id: str, item_id: str) -> str:
-    return f"{answer_id}\n{item_id}"
-
-
 async def read_credit(store: Store) -> dict[int, Credit]:
     """Read all feedback from Redis, as each giver's credit."""
-    journal, state = Journal(store, [_FEEDBACK]), AggregatorState(store)
-    async for records in journal.read(await journal.slots(_FEEDBACK)):
+    journal, state = Journal(store, [FEEDBACK]), AggregatorState(store)
+    async for records in journal.read(await journal.slots(FEEDBACK)):
         state.take(records)
     return state.credit
 

@@ -31,8 +31,7 @@ def load_query_kernels() -> Domain:
     domain, random = Domain("toy", 0), np.random.default_rng(0)
     items = domain.catalogue.ids.put([str(n) for n in range(30)])
     entries = {
-        int(row): Entry(Details(description=" ".join(random.choice(_WORDS, 2))), False, False)
-        for row in items
+        int(row): Entry(Details("a chain", " ".join(random.choice(_WORDS, 2))), False, False) for row in items
     }
     histories = [
         History(str(n), random.permutation(items)[:15], random.random(15, np.float32)) for n in range(6)
@@ -42,7 +41,7 @@ def load_query_kernels() -> Domain:
     members = [
         Member(user_id, key_of(user_id), Preferences(), 0, lambda: UserContext.none(1)) for user_id in "01"
     ]
-    answer = rank(domain, GroupQuery(members, None, 1, "blend", "ep_fuzzda", Constraints(), (), False))
+    answer = rank(domain, GroupQuery(members, None, 3, "blend", "ep_fuzzda", Constraints(), (), False))
     answer.scored_members[0].stars(one)
     answer.scored_members[0].scoring.explain(one)
     predict(

@@ -11,7 +11,7 @@ from cdgrs import hours, limits
 from cdgrs.errors import invalid, not_found
 from cdgrs.v1.item_service_pb2 import Item
 from cdgrs.v1.position_pb2 import Position
-from cdgrs.v1.profile_service_pb2 import Profile
+from cdgrs.v1.profile_service_pb2 import DomainPreferences, Profile
 from cdgrs.v1.rating_service_pb2 import Visit
 
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
@@ -109,6 +109,11 @@ def check_item(field: str, item: Item) -> None:
         raise invalid(at + "time_zone", f'{quote(item.time_zone)} is not a zone such as "Asia/Kolkata"')
 
 
+def _check_tag_lists(at: str, holder: Profile | DomainPreferences) -> None:
+    for name in ("liked_tags", "disliked_tags", "required_tags"):
+        check_tags(at + name, getattr(holder, name))
+
+
 def check_profile(field: str, profile: Profile, domains: Collection[str]) -> None:
     at = _inside(field)
     check_id(at + "user_id", profile.user_id)
@@ -117,13 +122,11 @@ def check_profile(field: str, profile: Profile, domains: Collection[str]) -> Non
     if profile.HasField("birth_year"):
         check_range(at + "birth_year", profile.birth_year, 1800, time.gmtime().tm_year + 1)
     check_position(at + "home", profile.home)
-    check_tags(at + "liked_tags", profile.liked_tags)
-    check_tags(at + "required_tags", profile.required_tags)
+    _check_tag_lists(at, profile)
     for name, wants in profile.domains.items():
         check_domain(at + "domains", name, domains)
         check_range(f"{at}domains[{name}].budget", wants.budget)
-        check_tags(f"{at}domains[{name}].liked_tags", wants.liked_tags)
-        check_tags(f"{at}domains[{name}].required_tags", wants.required_tags)
+        _check_tag_lists(f"{at}domains[{name}].", wants)
     check_count(at + "attributes", profile.attributes, limits.TAGS)
     for name, value in profile.attributes.items():
         check_id(at + "attributes", name)

@@ -26,11 +26,14 @@ def set_(
     likes: Annotated[
         list[str] | None, option("--like", metavar="TAG", help="A liked tag. Repeatable.")
     ] = None,
+    dislikes: Annotated[
+        list[str] | None, option("--dislike", metavar="TAG", help="A disliked tag. Repeatable.")
+    ] = None,
     needs: Annotated[
         list[str] | None, option("--require", metavar="TAG", help="A required tag. Repeatable.")
     ] = None,
     domain: Annotated[
-        str | None, option("--domain", metavar="DOMAIN", help="--like and --require hold only here.")
+        str | None, option("--domain", metavar="DOMAIN", help="The tags given hold only here.")
     ] = None,
     budgets: Annotated[
         list[str] | None, option("--budget", metavar="DOMAIN=PRICE", help="The highest price. Repeatable.")
@@ -61,7 +64,7 @@ def set_(
                 setattr(profile, field, value)
         if place := point("--home", home):
             profile.home.latitude, profile.home.longitude = place
-        for field, tags in {"liked_tags": likes, "required_tags": needs}.items():
+        for field, tags in {"liked_tags": likes, "disliked_tags": dislikes, "required_tags": needs}.items():
             if tags:
                 getattr(profile.domains[domain] if domain else profile, field)[:] = filter(None, tags)
         for budget_domain, budget in named_numbers("--budget", budgets).items():
@@ -95,10 +98,10 @@ def list_(
     with Client() as client:
         page = client.list_profiles(search=search, page_size=limit, page_token=page_token)
     rows = (
-        (p.user_id, p.name, p.locality, "|".join(p.liked_tags), "|".join(p.required_tags))
+        (p.user_id, p.name, p.locality, *map("|".join, (p.liked_tags, p.disliked_tags, p.required_tags)))
         for p in page.profiles
     )
-    report(page, as_json, ["user", "name", "locality", "likes", "requires"], rows)
+    report(page, as_json, ["user", "name", "locality", "likes", "dislikes", "requires"], rows)
     note_next_page(page.next_page_token)
 
 

@@ -131,9 +131,22 @@ def feedback(
         str, option("--user", metavar="USER", help="The member who says so; all by default.")
     ] = "",
 ) -> None:
-    """Say how a recommended item turned out."""
+    """Say how a recommended item turned out. A bad one goes last in the member's lists."""
     from cdgrs.client import Client
 
     with Client() as client:
         moved = client.send_feedback(answer, item, verdict, user_id=user).neighbor_count
     note(f"Stored. Trust moved in {moved} neighbours.")
+
+
+def withdraw_feedback(
+    domain: Domain,
+    item: ItemId,
+    users: Annotated[list[str], typer.Argument(metavar="USER...", help="Whose verdicts go.")],
+) -> None:
+    """Take back verdicts on an item, good or bad."""
+    from cdgrs.client import Client
+
+    with Client() as client:
+        withdrawn = client.withdraw_feedback(domain, item, users).withdrawn_count
+    note(f"Verdicts withdrawn: {withdrawn}.")

@@ -69,6 +69,9 @@ class ListOptions:
     keep_unknown: Annotated[
         bool, option("--keep-unknown", help="Keep unknown positions, prices and hours.")
     ] = False
+    all_branches: Annotated[
+        bool, option("--all-branches", help="Allow more than two places of one name.")
+    ] = False
     ignore_needs: Annotated[
         bool, option("--ignore-needs", help="Lift profiles' budgets and required tags.")
     ] = False

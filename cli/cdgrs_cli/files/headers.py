@@ -38,6 +38,7 @@ SPELLINGS = {
     "gender": "sex",
     "locality": "homelocality|city|hometown",
     "liked_tags": "likes|interests",
+    "disliked_tags": "dislikes",
     "required_tags": "requires|needs",
 }
 """A pattern for the other names of each field, as `simplify` leaves them."""

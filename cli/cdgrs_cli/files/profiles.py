@@ -12,7 +12,7 @@ from cdgrs_cli.files.headers import Layout
 from cdgrs_cli.files.sheets import as_text
 
 _TEXTS = ("user_id", "name", "gender", "companion", "locality")
-_TAGS = ("liked_tags", "required_tags")
+_TAGS = ("liked_tags", "disliked_tags", "required_tags")
 
 
 def columns(domains: Sequence[str]) -> dict[str, type]:
@@ -94,13 +94,10 @@ def profile_row(domains: Sequence[str], profile: Profile) -> tuple[Any, ...]:
     row = [getattr(profile, name) for name in _TEXTS]
     row.append(float(profile.birth_year) if profile.HasField("birth_year") else None)
     row += [profile.home.latitude, profile.home.longitude] if profile.HasField("home") else [None, None]
-    row += [list(profile.liked_tags), list(profile.required_tags)]
+    row += [list(getattr(profile, name)) for name in _TAGS]
     for domain in domains:
         wants = profile.domains.get(domain, DomainPreferences())
-        row += [
-            wants.budget if wants.HasField("budget") else None,
-            list(wants.liked_tags),
-            list(wants.required_tags),
-        ]
+        row.append(wants.budget if wants.HasField("budget") else None)
+        row += [list(getattr(wants, name)) for name in _TAGS]
     attributes = dict(profile.attributes)
     return *row, json.dumps(attributes, ensure_ascii=False, sort_keys=True) if attributes else ""

@@ -34,7 +34,7 @@ _METHODS = {
         "AdminService": "GetStatus",
     },
     Scope.WRITE: {
-        "RecommendationService": "SendFeedback",
+        "RecommendationService": "SendFeedback WithdrawFeedback",
         "RatingService": "PutRatings DeleteRating ImportRatings PutVisits DeleteVisit",
         "ItemService": "PutItems HideItem DeleteItem",
         "ProfileService": "PutProfiles DeleteProfile",

@@ -10,6 +10,7 @@ from cdgrs_gateway.people.directory import Directory
 from cdgrs_gateway.recommend.context_cache import ContextCache
 from cdgrs_gateway.recommend.history import AnswerHistory
 from cdgrs_gateway.recommend.invalidation import Invalidator
+from cdgrs_gateway.recommend.vetoes import Vetoes
 
 
 @dataclass
@@ -17,6 +18,7 @@ class Parts:
     backends: Backends
     follower: Follower[Directory]
     contexts: ContextCache
+    vetoes: Vetoes
     invalidator: Invalidator
     history: AnswerHistory
     stores: Stores

@@ -235,6 +235,7 @@ _TOGETHER: dict[str, Check] = {
     "PredictRequest": lambda at, request: _parallel(at, request, "item_ids"),
     "ListAnswersRequest": _one_of("user_id", "group_id"),
     "SendFeedbackRequest": _not_empty("verdict"),
+    "WithdrawFeedbackRequest": _not_empty("member_ids"),
     "GetTopicMixRequest": _one_of("item_id", "user_id"),
     "ImportRatingsRequest": _one_of("columns"),
     "DeleteVisitRequest": _one_of("visit"),

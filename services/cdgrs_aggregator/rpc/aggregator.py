@@ -5,7 +5,6 @@ import dataclasses
 from collections.abc import Sequence
 
 from cdgrs.context_wire import read_peers, write_context
-from cdgrs.keys import key_of
 from cdgrs.model_needs import MODEL_NEEDS
 from cdgrs.runtime.failures import named_in_errors
 from cdgrs.user_context import UserContext, keys_of
@@ -17,9 +16,9 @@ from cdgrs.v1.status_pb2 import RefreshStatus
 from cdgrs_aggregator.clients.domains import Domains, Gathered
 from cdgrs_aggregator.serving.changes import Changes
 from cdgrs_aggregator.serving.user_context import beyond_the_paper, context_of, rows_of
-from cdgrs_aggregator.store import AggregatorStore, verdict_name
+from cdgrs_aggregator.store import AggregatorStore
 from cdgrs_aggregator.training.refresher import Refresher
-from cdgrs_aggregator.trust.feedback import Verdict, rejected_items
+from cdgrs_aggregator.trust.feedback import Place, Verdict
 
 _SET_ASIDE = "the aggregator cannot read its stored result, and answers without it until the next refresh"
 
@@ -42,12 +41,9 @@ class AggregatorServicer:
         context, gathered = await self._context(request.domain, request.user_ids, detail, settled)
         if not MODEL_NEEDS[request.model].as_published:
             context = beyond_the_paper(self._follower.state, keys_of(request.user_ids), context)
-        verdicts, encoded = self._follower.state.verdicts, []
-        for row, user_id in enumerate(request.user_ids):
-            own = context.only(row)
-            if verdicts and (given := verdicts.get(key_of(user_id))):
-                own = own._replace(rejected=rejected_items(given.values(), request.domain))
-            encoded.append(write_context(own).SerializeToString())
+        encoded = [
+            write_context(context.only(row)).SerializeToString() for row in range(len(request.user_ids))
+        ]
         return pb.GetUserContextsResponse(
             contexts=encoded,
             generation=context.generation,
@@ -72,22 +68,36 @@ class AggregatorServicer:
         )
         with named_in_errors(given.domain):
             contributors = read_peers((await self._domains[given.domain].FindContributors(ask)).contributors)
-        name, good, verdicts = verdict_name(given.answer_id, given.item_id), given.verdict == VERDICT_GOOD, {}
+        place, good, verdicts = Place(given.domain, given.item_id), given.verdict == VERDICT_GOOD, {}
         for n, user_id in enumerate(request.user_ids):
-            # A repeated verdict keeps its neighbours, whose order the first one may have changed.
-            earlier = self._follower.state.verdicts.get(key_of(user_id), {}).get(name)
-            first = Verdict(
-                given.answer_id, given.domain, given.item_id, good, contributors.row(n)[0].tolist()
-            )
-            verdicts[user_id] = dataclasses.replace(earlier or first, good=good)
+            verdict = Verdict(given.answer_id, *place, good, contributors.row(n)[0].tolist())
+            # One answer's item keeps its neighbours, whose order the earlier verdict may have changed.
+            earlier = self._follower.state.verdicts_of(user_id).standing.get(place)
+            if earlier and earlier.answer_id == given.answer_id:
+                verdict = dataclasses.replace(earlier, good=good)
+            verdicts[user_id] = verdict
         await self._store.put_verdicts(verdicts)
         return pb.RecordFeedbackResponse(neighbor_count=sum(len(v.contributors) for v in verdicts.values()))
+
+    async def RemoveFeedback(self, request: pb.RemoveFeedbackRequest) -> pb.RemoveFeedbackResponse:
+        count = await self._store.withdraw_verdicts(request.user_ids, Place(request.domain, request.item_id))
+        return pb.RemoveFeedbackResponse(removed_count=count)
+
+    async def ListVetoes(self, request: pb.ListVetoesRequest) -> pb.ListVetoesResponse:
+        position, everyone, vetoes = await self._store.changed_vetoes(request.position)
+        response = pb.ListVetoesResponse(position=position, everyone=everyone)
+        for key, places in vetoes.items():
+            response.users.add(
+                user_key=key, domains=[p.domain for p in places], item_ids=[p.item_id for p in places]
+            )
+        return response
 
     async def DescribeUser(self, request: pb.DescribeUserRequest) -> pb.DescribeUserResponse:
         state = await self._follower.certain()
         (row,) = rows_of(state, keys_of([request.user_id]))
         response = pb.DescribeUserResponse(reputation=state.generation.reputations[row] if row >= 0 else 0)
-        for _, given in sorted(state.verdicts.get(key_of(request.user_id), {}).items()):
+        standing = state.verdicts_of(request.user_id).standing.values()
+        for given in sorted(standing, key=lambda given: (given.answer_id, given.item_id)):
             verdict = VERDICT_GOOD if given.good else VERDICT_BAD
             response.feedback.append(
                 Feedback(

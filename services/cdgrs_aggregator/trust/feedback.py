@@ -1,6 +1,6 @@
 """Users' verdicts on recommendations, and the neighbours that each one credits or debits."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -13,15 +13,24 @@ from cdgrs_aggregator.trust.reputation import with_feedback
 _LEAST_TRUST = 0.1  # A neighbour without a trust edge still votes; their factor starts from this.
 
 
+class Place(NamedTuple):
+    domain: str
+    item_id: str
+
+
 @dataclass(frozen=True)
 class Verdict:
-    """One user's feedback on one item of one answer. Its stored form is this class, packed."""
+    """One user's feedback on a place, given on some answer. Its stored form is this class, packed."""
 
     answer_id: str
     domain: str
     item_id: str
     good: bool
     contributors: list[int] = field(metadata={STORED_AS: "backers"})
+
+    @property
+    def place(self) -> Place:
+        return Place(self.domain, self.item_id)
 
 
 class Credit(NamedTuple):
@@ -30,12 +39,6 @@ class Credit(NamedTuple):
     keys: np.ndarray
     good: np.ndarray
     bad: np.ndarray
-
-
-def rejected_items(verdicts: Iterable[Verdict], domain: str) -> list[str]:
-    """Return the items whose latest verdict is bad, given one user's verdicts, oldest first."""
-    latest = {verdict.item_id: verdict.good for verdict in verdicts if verdict.domain == domain}
-    return [item_id for item_id, good in latest.items() if not good]
 
 
 def count_credit(verdicts: Collection[Verdict]) -> Credit:

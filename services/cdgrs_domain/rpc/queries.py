@@ -54,9 +54,10 @@ def _member(member: pb.Member) -> Member:
     return Member(
         member.user_id,
         key_of(member.user_id),
-        Preferences(tuple(member.liked_tags), home),
+        Preferences(tuple(member.liked_tags), home, tuple(member.disliked_tags)),
         hash(encoded),
         partial(decode_context, encoded, 1),
+        member.vetoed_item_ids,
     )
 
 
@@ -74,4 +75,5 @@ def _constraints(message: constraints_pb2.Constraints) -> Constraints:
         shortlist=message.shortlist_item_ids,
         visited=_VISITED[message.visited],
         keep_unknown=message.keep_unknown,
+        all_branches=message.all_branches,
     )

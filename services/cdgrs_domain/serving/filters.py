@@ -28,6 +28,7 @@ class Constraints:
     shortlist: Sequence[str] = ()
     visited: Literal["drop_if_any", "drop_if_all", "keep"] = "drop_if_any"
     keep_unknown: bool = False
+    all_branches: bool = False
 
 
 class ItemFilter:

@@ -1,4 +1,4 @@
-"""A group's list: hear the members, filter the items, weigh the members, apply the strategy."""
+"""A group's list: hear the members, filter the items, weigh the members, fill the page."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cdgrs.runtime.pacing import in_turn, paced
+from cdgrs_domain.serving.chains import ChainLimit
 from cdgrs_domain.serving.domain import Domain, Member
 from cdgrs_domain.serving.filters import Constraints
 from cdgrs_domain.serving.groups.influence import influence
@@ -14,6 +15,7 @@ from cdgrs_domain.serving.groups.outings import with_outings
 from cdgrs_domain.serving.groups.own_history import with_own_history
 from cdgrs_domain.serving.groups.scored_group import Choice, ScoredGroup
 from cdgrs_domain.serving.groups.strategies import STRATEGIES
+from cdgrs_domain.serving.page import fill_page
 from cdgrs_domain.serving.scored_members import ScoredMember
 
 _LARGE_QUERY = 1_000_000  # members × items; some tens of milliseconds
@@ -72,18 +74,29 @@ def _prepare(domain: Domain, query: GroupQuery, scored_members: list[ScoredMembe
         scores = with_own_history(speakers, guesses, allowed, domain.scale, model.in_stars)
     if model.follows_outings:
         scores = with_outings(domain.ratings.matrix, speakers, scores)
+    catalogue, wanted = domain.catalogue, query.constraints
+    served = catalogue.ids.rows(query.served)
     if query.served:
-        allowed &= ~item_filter.marked(domain.catalogue.ids.rows(query.served))
+        allowed &= ~item_filter.marked(served)
+    tiers = _tiers(speakers, allowed)
     group = ScoredGroup(
-        speakers, guesses, scores, weights[weights > 0], _tiers(speakers, allowed), domain.tie_breaks()
+        speakers, guesses, scores, weights[weights > 0], tiers, domain.tie_breaks(), served[served >= 0]
     )
+    vetoed = item_filter.marked(catalogue.ids.rows(i for member in query.members for i in member.vetoed_ids))
 
-    def choose() -> Answer:
-        choice = STRATEGIES[query.strategy].choose(group, query.page_size)
+    def choose(candidates: np.ndarray, k: int) -> Choice:
+        return STRATEGIES[query.strategy].choose(group.among(candidates), k)
+
+    limit = None
+    if not (wanted.shortlist or wanted.all_branches):
+        limit = ChainLimit(group, choose, catalogue.chain_of.copy(), catalogue.points, wanted.near)
+
+    def answer() -> Answer:
+        choice = fill_page(choose, allowed, vetoed, limit, query.page_size)
         more = int(np.count_nonzero(allowed)) > len(choice.items)
         return Answer(choice, scored_members, weights, group, removed, more)
 
-    return choose
+    return answer
 
 
 def _weights(query: GroupQuery, scored_members: Sequence[ScoredMember]) -> np.ndarray:

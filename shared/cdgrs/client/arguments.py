@@ -40,6 +40,7 @@ class QueryOptions(TypedDict, total=False):
     shortlist_item_ids: Names | None
     visited: str | None
     keep_unknown: bool
+    all_branches: bool
 
 
 def listed(names: Names) -> list[str]:

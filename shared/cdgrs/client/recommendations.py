@@ -70,3 +70,9 @@ class RecommendationMethods(Methods):
             answer_id=answer_id, item_id=item_id, verdict=enum_value(pb.Verdict, verdict), user_id=user_id
         )
         return self.stubs.recommendation.SendFeedback(request)
+
+    @unary
+    def withdraw_feedback(self, domain: str, item_id: str, member_ids: Names) -> pb.WithdrawFeedbackResponse:
+        """Take back members' verdicts on an item, whichever answers they came from."""
+        request = pb.WithdrawFeedbackRequest(domain=domain, item_id=item_id, member_ids=listed(member_ids))
+        return self.stubs.recommendation.WithdrawFeedback(request)

@@ -50,6 +50,16 @@ class AggregatorServiceStub:
                 request_serializer=cdgrs_dot_v1_dot_aggregator__service__pb2.RecordFeedbackRequest.SerializeToString,
                 response_deserializer=cdgrs_dot_v1_dot_aggregator__service__pb2.RecordFeedbackResponse.FromString,
                 _registered_method=True)
+        self.RemoveFeedback = channel.unary_unary(
+                '/cdgrs.v1.AggregatorService/RemoveFeedback',
+                request_serializer=cdgrs_dot_v1_dot_aggregator__service__pb2.RemoveFeedbackRequest.SerializeToString,
+                response_deserializer=cdgrs_dot_v1_dot_aggregator__service__pb2.RemoveFeedbackResponse.FromString,
+                _registered_method=True)
+        self.ListVetoes = channel.unary_unary(
+                '/cdgrs.v1.AggregatorService/ListVetoes',
+                request_serializer=cdgrs_dot_v1_dot_aggregator__service__pb2.ListVetoesRequest.SerializeToString,
+                response_deserializer=cdgrs_dot_v1_dot_aggregator__service__pb2.ListVetoesResponse.FromString,
+                _registered_method=True)
         self.DescribeUser = channel.unary_unary(
                 '/cdgrs.v1.AggregatorService/DescribeUser',
                 request_serializer=cdgrs_dot_v1_dot_aggregator__service__pb2.DescribeUserRequest.SerializeToString,
@@ -87,6 +97,20 @@ class AggregatorServiceServicer:
 
     def RecordFeedback(self, request, context):
         """Credits or debits the neighbours behind a recommended item.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def RemoveFeedback(self, request, context):
+        """Removes users' verdicts on an item, and their credit.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListVetoes(self, request, context):
+        """Returns the items with a bad verdict, of everyone or of the users whose verdicts have changed.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -130,6 +154,16 @@ def add_AggregatorServiceServicer_to_server(servicer, server):
                     servicer.RecordFeedback,
                     request_deserializer=cdgrs_dot_v1_dot_aggregator__service__pb2.RecordFeedbackRequest.FromString,
                     response_serializer=cdgrs_dot_v1_dot_aggregator__service__pb2.RecordFeedbackResponse.SerializeToString,
+            ),
+            'RemoveFeedback': grpc.unary_unary_rpc_method_handler(
+                    servicer.RemoveFeedback,
+                    request_deserializer=cdgrs_dot_v1_dot_aggregator__service__pb2.RemoveFeedbackRequest.FromString,
+                    response_serializer=cdgrs_dot_v1_dot_aggregator__service__pb2.RemoveFeedbackResponse.SerializeToString,
+            ),
+            'ListVetoes': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListVetoes,
+                    request_deserializer=cdgrs_dot_v1_dot_aggregator__service__pb2.ListVetoesRequest.FromString,
+                    response_serializer=cdgrs_dot_v1_dot_aggregator__service__pb2.ListVetoesResponse.SerializeToString,
             ),
             'DescribeUser': grpc.unary_unary_rpc_method_handler(
                     servicer.DescribeUser,
@@ -229,6 +263,60 @@ class AggregatorService:
             '/cdgrs.v1.AggregatorService/RecordFeedback',
             cdgrs_dot_v1_dot_aggregator__service__pb2.RecordFeedbackRequest.SerializeToString,
             cdgrs_dot_v1_dot_aggregator__service__pb2.RecordFeedbackResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def RemoveFeedback(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/cdgrs.v1.AggregatorService/RemoveFeedback',
+            cdgrs_dot_v1_dot_aggregator__service__pb2.RemoveFeedbackRequest.SerializeToString,
+            cdgrs_dot_v1_dot_aggregator__service__pb2.RemoveFeedbackResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListVetoes(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/cdgrs.v1.AggregatorService/ListVetoes',
+            cdgrs_dot_v1_dot_aggregator__service__pb2.ListVetoesRequest.SerializeToString,
+            cdgrs_dot_v1_dot_aggregator__service__pb2.ListVetoesResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -39,6 +39,10 @@ class AggregatorServiceStub:
     """Returns many users' contexts for predicting, in one piece."""
     RecordFeedback: _grpc.UnaryUnaryMultiCallable[_aggregator_service_pb2.RecordFeedbackRequest, _aggregator_service_pb2.RecordFeedbackResponse]
     """Credits or debits the neighbours behind a recommended item."""
+    RemoveFeedback: _grpc.UnaryUnaryMultiCallable[_aggregator_service_pb2.RemoveFeedbackRequest, _aggregator_service_pb2.RemoveFeedbackResponse]
+    """Removes users' verdicts on an item, and their credit."""
+    ListVetoes: _grpc.UnaryUnaryMultiCallable[_aggregator_service_pb2.ListVetoesRequest, _aggregator_service_pb2.ListVetoesResponse]
+    """Returns the items with a bad verdict, of everyone or of the users whose verdicts have changed."""
     DescribeUser: _grpc.UnaryUnaryMultiCallable[_aggregator_service_pb2.DescribeUserRequest, _aggregator_service_pb2.DescribeUserResponse]
     """Returns the feedback that a user has given, and their reputation."""
     RunRefresh: _grpc.UnaryUnaryMultiCallable[_aggregator_service_pb2.RunRefreshRequest, _aggregator_service_pb2.RunRefreshResponse]
@@ -57,6 +61,10 @@ class AggregatorServiceAsyncStub(AggregatorServiceStub):
     """Returns many users' contexts for predicting, in one piece."""
     RecordFeedback: _aio.UnaryUnaryMultiCallable[_aggregator_service_pb2.RecordFeedbackRequest, _aggregator_service_pb2.RecordFeedbackResponse]  # type: ignore[assignment]
     """Credits or debits the neighbours behind a recommended item."""
+    RemoveFeedback: _aio.UnaryUnaryMultiCallable[_aggregator_service_pb2.RemoveFeedbackRequest, _aggregator_service_pb2.RemoveFeedbackResponse]  # type: ignore[assignment]
+    """Removes users' verdicts on an item, and their credit."""
+    ListVetoes: _aio.UnaryUnaryMultiCallable[_aggregator_service_pb2.ListVetoesRequest, _aggregator_service_pb2.ListVetoesResponse]  # type: ignore[assignment]
+    """Returns the items with a bad verdict, of everyone or of the users whose verdicts have changed."""
     DescribeUser: _aio.UnaryUnaryMultiCallable[_aggregator_service_pb2.DescribeUserRequest, _aggregator_service_pb2.DescribeUserResponse]  # type: ignore[assignment]
     """Returns the feedback that a user has given, and their reputation."""
     RunRefresh: _aio.UnaryUnaryMultiCallable[_aggregator_service_pb2.RunRefreshRequest, _aggregator_service_pb2.RunRefreshResponse]  # type: ignore[assignment]
@@ -90,6 +98,22 @@ class AggregatorServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_aggregator_service_pb2.RecordFeedbackResponse, _abc.Awaitable[_aggregator_service_pb2.RecordFeedbackResponse]]:
         """Credits or debits the neighbours behind a recommended item."""
+
+    @_abc_1.abstractmethod
+    def RemoveFeedback(
+        self,
+        request: _aggregator_service_pb2.RemoveFeedbackRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_aggregator_service_pb2.RemoveFeedbackResponse, _abc.Awaitable[_aggregator_service_pb2.RemoveFeedbackResponse]]:
+        """Removes users' verdicts on an item, and their credit."""
+
+    @_abc_1.abstractmethod
+    def ListVetoes(
+        self,
+        request: _aggregator_service_pb2.ListVetoesRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_aggregator_service_pb2.ListVetoesResponse, _abc.Awaitable[_aggregator_service_pb2.ListVetoesResponse]]:
+        """Returns the items with a bad verdict, of everyone or of the users whose verdicts have changed."""
 
     @_abc_1.abstractmethod
     def DescribeUser(

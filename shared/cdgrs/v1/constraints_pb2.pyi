@@ -66,6 +66,7 @@ class Constraints(_message.Message):
     SHORTLIST_ITEM_IDS_FIELD_NUMBER: _builtins.int
     VISITED_FIELD_NUMBER: _builtins.int
     KEEP_UNKNOWN_FIELD_NUMBER: _builtins.int
+    ALL_BRANCHES_FIELD_NUMBER: _builtins.int
     within_km: _builtins.float
     """The greatest distance from `near`, in kilometres."""
     min_price: _builtins.float
@@ -80,6 +81,10 @@ class Constraints(_message.Message):
     """What to do with items that members have rated or visited."""
     keep_unknown: _builtins.bool
     """Keep items whose position, price or hours are unknown. By default a condition on them drops them."""
+    all_branches: _builtins.bool
+    """Let a page hold any number of items with one name. By default it holds two, the nearest if `near` is set,
+    and more only when nothing else is left. A shortlist is never limited.
+    """
     @_builtins.property
     def near(self) -> _position_pb2.Position:
         """The point that distances are measured from."""
@@ -119,10 +124,11 @@ class Constraints(_message.Message):
         shortlist_item_ids: _abc.Iterable[_builtins.str] | None = ...,
         visited: Global___Visited.ValueType = ...,
         keep_unknown: _builtins.bool = ...,
+        all_branches: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_max_price", b"_max_price", "_min_price", b"_min_price", "_within_km", b"_within_km", "max_price", b"max_price", "min_price", b"min_price", "near", b"near", "within_km", b"within_km"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_max_price", b"_max_price", "_min_price", b"_min_price", "_within_km", b"_within_km", "all_tags", b"all_tags", "any_tags", b"any_tags", "excluded_item_ids", b"excluded_item_ids", "keep_unknown", b"keep_unknown", "max_price", b"max_price", "min_price", b"min_price", "near", b"near", "no_tags", b"no_tags", "open_at", b"open_at", "shortlist_item_ids", b"shortlist_item_ids", "visited", b"visited", "within_km", b"within_km"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_max_price", b"_max_price", "_min_price", b"_min_price", "_within_km", b"_within_km", "all_branches", b"all_branches", "all_tags", b"all_tags", "any_tags", b"any_tags", "excluded_item_ids", b"excluded_item_ids", "keep_unknown", b"keep_unknown", "max_price", b"max_price", "min_price", b"min_price", "near", b"near", "no_tags", b"no_tags", "open_at", b"open_at", "shortlist_item_ids", b"shortlist_item_ids", "visited", b"visited", "within_km", b"within_km"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__max_price: _TypeAlias = _typing.Literal["max_price"]  # noqa: Y015
     _WhichOneofArgType__max_price: _TypeAlias = _typing.Literal["_max_price", b"_max_price"]  # noqa: Y015

@@ -31,7 +31,7 @@ from cdgrs.v1 import recommendation_service_pb2 as cdgrs_dot_v1_dot_recommendati
 from cdgrs.v1 import status_pb2 as cdgrs_dot_v1_dot_status__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1d\x63\x64grs/v1/domain_service.proto\x12\x08\x63\x64grs.v1\x1a\x1a\x63\x64grs/v1/constraints.proto\x1a\x1b\x63\x64grs/v1/item_service.proto\x1a\x1b\x63\x64grs/v1/neighborhood.proto\x1a\x17\x63\x64grs/v1/position.proto\x1a\x16\x63\x64grs/v1/ranking.proto\x1a%cdgrs/v1/recommendation_service.proto\x1a\x15\x63\x64grs/v1/status.proto\"{\n\x16GetNeighborhoodRequest\x12\x11\n\tuser_keys\x18\x01 \x01(\x0c\x12 \n\x06\x64\x65tail\x18\x02 \x01(\x0e\x32\x10.cdgrs.v1.Detail\x12\x12\n\ngeneration\x18\x03 \x01(\x03\x12\x18\n\x10\x61mong_themselves\x18\x04 \x01(\x08\"X\n\x17GetNeighborhoodResponse\x12.\n\rneighborhoods\x18\x01 \x01(\x0b\x32\x17.cdgrs.v1.Neighborhoods\x12\r\n\x05stale\x18\x02 \x01(\x08\"8\n\x13GetItemStatsRequest\x12\x10\n\x08item_ids\x18\x01 \x03(\t\x12\x0f\n\x07summary\x18\x02 \x01(\x08\"D\n\x0bItemSummary\x12\x11\n\tuser_keys\x18\x01 \x01(\x0c\x12\x0e\n\x06values\x18\x02 \x01(\x0c\x12\x12\n\nitem_count\x18\x03 \x01(\x05\"b\n\x14GetItemStatsResponse\x12\"\n\x05items\x18\x01 \x03(\x0b\x32\x13.cdgrs.v1.ItemStats\x12&\n\x07summary\x18\x02 \x01(\x0b\x32\x15.cdgrs.v1.ItemSummary\"\x80\x01\n\x06Member\x12\x0f\n\x07user_id\x18\x01 \x01(\t\x12\x0f\n\x07\x63ontext\x18\x02 \x01(\x0c\x12\x13\n\x06weight\x18\x03 \x01(\x01H\x00\x88\x01\x01\x12\x12\n\nliked_tags\x18\x04 \x03(\t\x12 \n\x04home\x18\x05 \x01(\x0b\x32\x12.cdgrs.v1.PositionB\t\n\x07_weight\"\xf1\x01\n\x05Query\x12!\n\x07members\x18\x01 \x03(\x0b\x32\x10.cdgrs.v1.Member\x12\x11\n\tpage_size\x18\x02 \x01(\x05\x12\x1e\n\x05model\x18\x03 \x01(\x0e\x32\x0f.cdgrs.v1.Model\x12$\n\x08strategy\x18\x04 \x01(\x0e\x32\x12.cdgrs.v1.Strategy\x12*\n\x0b\x63onstraints\x18\x05 \x01(\x0b\x32\x15.cdgrs.v1.Constraints\x12\x17\n\x0fserved_item_ids\x18\x06 \x03(\t\x12\x18\n\x10ignore_influence\x18\x07 \x01(\x08\x12\r\n\x05\x62rief\x18\x08 \x01(\x08\"/\n\x0bRankRequest\x12 \n\x07queries\x18\x01 \x03(\x0b\x32\x0f.cdgrs.v1.Query\"D\n\x07Ranking\x12+\n\x06\x61nswer\x18\x01 \x01(\x0b\x32\x1b.cdgrs.v1.RecommendResponse\x12\x0c\n\x04more\x18\x02 \x01(\x08\"V\n\x0cRankResponse\x12#\n\x08rankings\x18\x01 \x03(\x0b\x32\x11.cdgrs.v1.Ranking\x12\x12\n\ngeneration\x18\x02 \x01(\x03\x12\r\n\x05stale\x18\x03 \x01(\x08\"\x96\x01\n\x0f\x45stimateRequest\x12\x10\n\x08user_ids\x18\x01 \x03(\t\x12\x0f\n\x07\x63ontext\x18\x02 \x01(\x0c\x12\x14\n\x0cuser_indexes\x18\x03 \x03(\x05\x12\x10\n\x08item_ids\x18\x04 \x03(\t\x12\x1e\n\x05model\x18\x05 \x01(\x0e\x32\x0f.cdgrs.v1.Model\x12\x18\n\x10ignore_influence\x18\x06 \x01(\x08\"6\n\x10\x45stimateResponse\x12\x13\n\x0bpredictions\x18\x01 \x03(\x01\x12\r\n\x05stale\x18\x02 \x01(\x08\"d\n\x17\x46indContributorsRequest\x12\x10\n\x08user_ids\x18\x01 \x03(\t\x12&\n\x07\x63ontext\x18\x02 \x01(\x0b\x32\x15.cdgrs.v1.UserContext\x12\x0f\n\x07item_id\x18\x03 \x01(\t\"E\n\x18\x46indContributorsResponse\x12)\n\x0c\x63ontributors\x18\x01 \x01(\x0b\x32\x13.cdgrs.v1.PeerLists\"(\n\x13ResolveUsersRequest\x12\x11\n\tuser_keys\x18\x01 \x01(\x0c\"(\n\x14ResolveUsersResponse\x12\x10\n\x08user_ids\x18\x01 \x03(\t\"+\n\x17ListChangedUsersRequest\x12\x10\n\x08position\x18\x01 \x01(\x0c\"?\n\x18ListChangedUsersResponse\x12\x10\n\x08position\x18\x01 \x01(\x0c\x12\x11\n\tuser_keys\x18\x02 \x01(\x0c\"*\n\x15\x44\x65scribeDomainRequest\x12\x11\n\tas_loaded\x18\x01 \x01(\x08\"@\n\x16\x44\x65scribeDomainResponse\x12&\n\x06status\x18\x01 \x01(\x0b\x32\x16.cdgrs.v1.DomainStatus\"$\n\x0ePublishRequest\x12\x12\n\ngeneration\x18\x01 \x01(\x03\"\x11\n\x0fPublishResponse2\xca\x05\n\rDomainService\x12V\n\x0fGetNeighborhood\x12 .cdgrs.v1.GetNeighborhoodRequest\x1a!.cdgrs.v1.GetNeighborhoodResponse\x12M\n\x0cGetItemStats\x12\x1d.cdgrs.v1.GetItemStatsRequest\x1a\x1e.cdgrs.v1.GetItemStatsResponse\x12\x35\n\x04Rank\x12\x15.cdgrs.v1.RankRequest\x1a\x16.cdgrs.v1.RankResponse\x12\x41\n\x08\x45stimate\x12\x19.cdgrs.v1.EstimateRequest\x1a\x1a.cdgrs.v1.EstimateResponse\x12Y\n\x10\x46indContributors\x12!.cdgrs.v1.FindContributorsRequest\x1a\".cdgrs.v1.FindContributorsResponse\x12M\n\x0cResolveUsers\x12\x1d.cdgrs.v1.ResolveUsersRequest\x1a\x1e.cdgrs.v1.ResolveUsersResponse\x12Y\n\x10ListChangedUsers\x12!.cdgrs.v1.ListChangedUsersRequest\x1a\".cdgrs.v1.ListChangedUsersResponse\x12S\n\x0e\x44\x65scribeDomain\x12\x1f.cdgrs.v1.DescribeDomainRequest\x1a .cdgrs.v1.DescribeDomainResponse\x12>\n\x07Publish\x12\x18.cdgrs.v1.PublishRequest\x1a\x19.cdgrs.v1.PublishResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1d\x63\x64grs/v1/domain_service.proto\x12\x08\x63\x64grs.v1\x1a\x1a\x63\x64grs/v1/constraints.proto\x1a\x1b\x63\x64grs/v1/item_service.proto\x1a\x1b\x63\x64grs/v1/neighborhood.proto\x1a\x17\x63\x64grs/v1/position.proto\x1a\x16\x63\x64grs/v1/ranking.proto\x1a%cdgrs/v1/recommendation_service.proto\x1a\x15\x63\x64grs/v1/status.proto\"{\n\x16GetNeighborhoodRequest\x12\x11\n\tuser_keys\x18\x01 \x01(\x0c\x12 \n\x06\x64\x65tail\x18\x02 \x01(\x0e\x32\x10.cdgrs.v1.Detail\x12\x12\n\ngeneration\x18\x03 \x01(\x03\x12\x18\n\x10\x61mong_themselves\x18\x04 \x01(\x08\"X\n\x17GetNeighborhoodResponse\x12.\n\rneighborhoods\x18\x01 \x01(\x0b\x32\x17.cdgrs.v1.Neighborhoods\x12\r\n\x05stale\x18\x02 \x01(\x08\"8\n\x13GetItemStatsRequest\x12\x10\n\x08item_ids\x18\x01 \x03(\t\x12\x0f\n\x07summary\x18\x02 \x01(\x08\"D\n\x0bItemSummary\x12\x11\n\tuser_keys\x18\x01 \x01(\x0c\x12\x0e\n\x06values\x18\x02 \x01(\x0c\x12\x12\n\nitem_count\x18\x03 \x01(\x05\"b\n\x14GetItemStatsResponse\x12\"\n\x05items\x18\x01 \x03(\x0b\x32\x13.cdgrs.v1.ItemStats\x12&\n\x07summary\x18\x02 \x01(\x0b\x32\x15.cdgrs.v1.ItemSummary\"\xb0\x01\n\x06Member\x12\x0f\n\x07user_id\x18\x01 \x01(\t\x12\x0f\n\x07\x63ontext\x18\x02 \x01(\x0c\x12\x13\n\x06weight\x18\x03 \x01(\x01H\x00\x88\x01\x01\x12\x12\n\nliked_tags\x18\x04 \x03(\t\x12 \n\x04home\x18\x05 \x01(\x0b\x32\x12.cdgrs.v1.Position\x12\x15\n\rdisliked_tags\x18\x06 \x03(\t\x12\x17\n\x0fvetoed_item_ids\x18\x07 \x03(\tB\t\n\x07_weight\"\xf1\x01\n\x05Query\x12!\n\x07members\x18\x01 \x03(\x0b\x32\x10.cdgrs.v1.Member\x12\x11\n\tpage_size\x18\x02 \x01(\x05\x12\x1e\n\x05model\x18\x03 \x01(\x0e\x32\x0f.cdgrs.v1.Model\x12$\n\x08strategy\x18\x04 \x01(\x0e\x32\x12.cdgrs.v1.Strategy\x12*\n\x0b\x63onstraints\x18\x05 \x01(\x0b\x32\x15.cdgrs.v1.Constraints\x12\x17\n\x0fserved_item_ids\x18\x06 \x03(\t\x12\x18\n\x10ignore_influence\x18\x07 \x01(\x08\x12\r\n\x05\x62rief\x18\x08 \x01(\x08\"/\n\x0bRankRequest\x12 \n\x07queries\x18\x01 \x03(\x0b\x32\x0f.cdgrs.v1.Query\"D\n\x07Ranking\x12+\n\x06\x61nswer\x18\x01 \x01(\x0b\x32\x1b.cdgrs.v1.RecommendResponse\x12\x0c\n\x04more\x18\x02 \x01(\x08\"V\n\x0cRankResponse\x12#\n\x08rankings\x18\x01 \x03(\x0b\x32\x11.cdgrs.v1.Ranking\x12\x12\n\ngeneration\x18\x02 \x01(\x03\x12\r\n\x05stale\x18\x03 \x01(\x08\"\x96\x01\n\x0f\x45stimateRequest\x12\x10\n\x08user_ids\x18\x01 \x03(\t\x12\x0f\n\x07\x63ontext\x18\x02 \x01(\x0c\x12\x14\n\x0cuser_indexes\x18\x03 \x03(\x05\x12\x10\n\x08item_ids\x18\x04 \x03(\t\x12\x1e\n\x05model\x18\x05 \x01(\x0e\x32\x0f.cdgrs.v1.Model\x12\x18\n\x10ignore_influence\x18\x06 \x01(\x08\"6\n\x10\x45stimateResponse\x12\x13\n\x0bpredictions\x18\x01 \x03(\x01\x12\r\n\x05stale\x18\x02 \x01(\x08\"d\n\x17\x46indContributorsRequest\x12\x10\n\x08user_ids\x18\x01 \x03(\t\x12&\n\x07\x63ontext\x18\x02 \x01(\x0b\x32\x15.cdgrs.v1.UserContext\x12\x0f\n\x07item_id\x18\x03 \x01(\t\"E\n\x18\x46indContributorsResponse\x12)\n\x0c\x63ontributors\x18\x01 \x01(\x0b\x32\x13.cdgrs.v1.PeerLists\"(\n\x13ResolveUsersRequest\x12\x11\n\tuser_keys\x18\x01 \x01(\x0c\"(\n\x14ResolveUsersResponse\x12\x10\n\x08user_ids\x18\x01 \x03(\t\"+\n\x17ListChangedUsersRequest\x12\x10\n\x08position\x18\x01 \x01(\x0c\"?\n\x18ListChangedUsersResponse\x12\x10\n\x08position\x18\x01 \x01(\x0c\x12\x11\n\tuser_keys\x18\x02 \x01(\x0c\"*\n\x15\x44\x65scribeDomainRequest\x12\x11\n\tas_loaded\x18\x01 \x01(\x08\"@\n\x16\x44\x65scribeDomainResponse\x12&\n\x06status\x18\x01 \x01(\x0b\x32\x16.cdgrs.v1.DomainStatus\"$\n\x0ePublishRequest\x12\x12\n\ngeneration\x18\x01 \x01(\x03\"\x11\n\x0fPublishResponse2\xca\x05\n\rDomainService\x12V\n\x0fGetNeighborhood\x12 .cdgrs.v1.GetNeighborhoodRequest\x1a!.cdgrs.v1.GetNeighborhoodResponse\x12M\n\x0cGetItemStats\x12\x1d.cdgrs.v1.GetItemStatsRequest\x1a\x1e.cdgrs.v1.GetItemStatsResponse\x12\x35\n\x04Rank\x12\x15.cdgrs.v1.RankRequest\x1a\x16.cdgrs.v1.RankResponse\x12\x41\n\x08\x45stimate\x12\x19.cdgrs.v1.EstimateRequest\x1a\x1a.cdgrs.v1.EstimateResponse\x12Y\n\x10\x46indContributors\x12!.cdgrs.v1.FindContributorsRequest\x1a\".cdgrs.v1.FindContributorsResponse\x12M\n\x0cResolveUsers\x12\x1d.cdgrs.v1.ResolveUsersRequest\x1a\x1e.cdgrs.v1.ResolveUsersResponse\x12Y\n\x10ListChangedUsers\x12!.cdgrs.v1.ListChangedUsersRequest\x1a\".cdgrs.v1.ListChangedUsersResponse\x12S\n\x0e\x44\x65scribeDomain\x12\x1f.cdgrs.v1.DescribeDomainRequest\x1a .cdgrs.v1.DescribeDomainResponse\x12>\n\x07Publish\x12\x18.cdgrs.v1.PublishRequest\x1a\x19.cdgrs.v1.PublishResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -49,39 +49,39 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_GETITEMSTATSRESPONSE']._serialized_start=583
   _globals['_GETITEMSTATSRESPONSE']._serialized_end=681
   _globals['_MEMBER']._serialized_start=684
-  _globals['_MEMBER']._serialized_end=812
-  _globals['_QUERY']._serialized_start=815
-  _globals['_QUERY']._serialized_end=1056
-  _globals['_RANKREQUEST']._serialized_start=1058
-  _globals['_RANKREQUEST']._serialized_end=1105
-  _globals['_RANKING']._serialized_start=1107
-  _globals['_RANKING']._serialized_end=1175
-  _globals['_RANKRESPONSE']._serialized_start=1177
-  _globals['_RANKRESPONSE']._serialized_end=1263
-  _globals['_ESTIMATEREQUEST']._serialized_start=1266
-  _globals['_ESTIMATEREQUEST']._serialized_end=1416
-  _globals['_ESTIMATERESPONSE']._serialized_start=1418
-  _globals['_ESTIMATERESPONSE']._serialized_end=1472
-  _globals['_FINDCONTRIBUTORSREQUEST']._serialized_start=1474
-  _globals['_FINDCONTRIBUTORSREQUEST']._serialized_end=1574
-  _globals['_FINDCONTRIBUTORSRESPONSE']._serialized_start=1576
-  _globals['_FINDCONTRIBUTORSRESPONSE']._serialized_end=1645
-  _globals['_RESOLVEUSERSREQUEST']._serialized_start=1647
-  _globals['_RESOLVEUSERSREQUEST']._serialized_end=1687
-  _globals['_RESOLVEUSERSRESPONSE']._serialized_start=1689
-  _globals['_RESOLVEUSERSRESPONSE']._serialized_end=1729
-  _globals['_LISTCHANGEDUSERSREQUEST']._serialized_start=1731
-  _globals['_LISTCHANGEDUSERSREQUEST']._serialized_end=1774
-  _globals['_LISTCHANGEDUSERSRESPONSE']._serialized_start=1776
-  _globals['_LISTCHANGEDUSERSRESPONSE']._serialized_end=1839
-  _globals['_DESCRIBEDOMAINREQUEST']._serialized_start=1841
-  _globals['_DESCRIBEDOMAINREQUEST']._serialized_end=1883
-  _globals['_DESCRIBEDOMAINRESPONSE']._serialized_start=1885
-  _globals['_DESCRIBEDOMAINRESPONSE']._serialized_end=1949
-  _globals['_PUBLISHREQUEST']._serialized_start=1951
-  _globals['_PUBLISHREQUEST']._serialized_end=1987
-  _globals['_PUBLISHRESPONSE']._serialized_start=1989
-  _globals['_PUBLISHRESPONSE']._serialized_end=2006
-  _globals['_DOMAINSERVICE']._serialized_start=2009
-  _globals['_DOMAINSERVICE']._serialized_end=2723
+  _globals['_MEMBER']._serialized_end=860
+  _globals['_QUERY']._serialized_start=863
+  _globals['_QUERY']._serialized_end=1104
+  _globals['_RANKREQUEST']._serialized_start=1106
+  _globals['_RANKREQUEST']._serialized_end=1153
+  _globals['_RANKING']._serialized_start=1155
+  _globals['_RANKING']._serialized_end=1223
+  _globals['_RANKRESPONSE']._serialized_start=1225
+  _globals['_RANKRESPONSE']._serialized_end=1311
+  _globals['_ESTIMATEREQUEST']._serialized_start=1314
+  _globals['_ESTIMATEREQUEST']._serialized_end=1464
+  _globals['_ESTIMATERESPONSE']._serialized_start=1466
+  _globals['_ESTIMATERESPONSE']._serialized_end=1520
+  _globals['_FINDCONTRIBUTORSREQUEST']._serialized_start=1522
+  _globals['_FINDCONTRIBUTORSREQUEST']._serialized_end=1622
+  _globals['_FINDCONTRIBUTORSRESPONSE']._serialized_start=1624
+  _globals['_FINDCONTRIBUTORSRESPONSE']._serialized_end=1693
+  _globals['_RESOLVEUSERSREQUEST']._serialized_start=1695
+  _globals['_RESOLVEUSERSREQUEST']._serialized_end=1735
+  _globals['_RESOLVEUSERSRESPONSE']._serialized_start=1737
+  _globals['_RESOLVEUSERSRESPONSE']._serialized_end=1777
+  _globals['_LISTCHANGEDUSERSREQUEST']._serialized_start=1779
+  _globals['_LISTCHANGEDUSERSREQUEST']._serialized_end=1822
+  _globals['_LISTCHANGEDUSERSRESPONSE']._serialized_start=1824
+  _globals['_LISTCHANGEDUSERSRESPONSE']._serialized_end=1887
+  _globals['_DESCRIBEDOMAINREQUEST']._serialized_start=1889
+  _globals['_DESCRIBEDOMAINREQUEST']._serialized_end=1931
+  _globals['_DESCRIBEDOMAINRESPONSE']._serialized_start=1933
+  _globals['_DESCRIBEDOMAINRESPONSE']._serialized_end=1997
+  _globals['_PUBLISHREQUEST']._serialized_start=1999
+  _globals['_PUBLISHREQUEST']._serialized_end=2035
+  _globals['_PUBLISHRESPONSE']._serialized_start=2037
+  _globals['_PUBLISHRESPONSE']._serialized_end=2054
+  _globals['_DOMAINSERVICE']._serialized_start=2057
+  _globals['_DOMAINSERVICE']._serialized_end=2771
 # @@protoc_insertion_point(module_scope)

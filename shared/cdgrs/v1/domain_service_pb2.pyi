@@ -186,6 +186,8 @@ class Member(_message.Message):
     WEIGHT_FIELD_NUMBER: _builtins.int
     LIKED_TAGS_FIELD_NUMBER: _builtins.int
     HOME_FIELD_NUMBER: _builtins.int
+    DISLIKED_TAGS_FIELD_NUMBER: _builtins.int
+    VETOED_ITEM_IDS_FIELD_NUMBER: _builtins.int
     user_id: _builtins.str
     """The member."""
     context: _builtins.bytes
@@ -200,6 +202,14 @@ class Member(_message.Message):
     def home(self) -> _position_pb2.Position:
         """Where they live."""
 
+    @_builtins.property
+    def disliked_tags(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Tags that their profile avoids."""
+
+    @_builtins.property
+    def vetoed_item_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The items whose verdict from them is bad."""
+
     def __init__(
         self,
         *,
@@ -208,10 +218,12 @@ class Member(_message.Message):
         weight: _builtins.float | None = ...,
         liked_tags: _abc.Iterable[_builtins.str] | None = ...,
         home: _position_pb2.Position | None = ...,
+        disliked_tags: _abc.Iterable[_builtins.str] | None = ...,
+        vetoed_item_ids: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_weight", b"_weight", "home", b"home", "weight", b"weight"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_weight", b"_weight", "context", b"context", "home", b"home", "liked_tags", b"liked_tags", "user_id", b"user_id", "weight", b"weight"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_weight", b"_weight", "context", b"context", "disliked_tags", b"disliked_tags", "home", b"home", "liked_tags", b"liked_tags", "user_id", b"user_id", "vetoed_item_ids", b"vetoed_item_ids", "weight", b"weight"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__weight: _TypeAlias = _typing.Literal["weight"]  # noqa: Y015
     _WhichOneofArgType__weight: _TypeAlias = _typing.Literal["_weight", b"_weight"]  # noqa: Y015

@@ -26,7 +26,7 @@ from cdgrs.v1 import position_pb2 as cdgrs_dot_v1_dot_position__pb2
 from cdgrs.v1 import write_pb2 as cdgrs_dot_v1_dot_write__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1e\x63\x64grs/v1/profile_service.proto\x12\x08\x63\x64grs.v1\x1a\x17\x63\x64grs/v1/position.proto\x1a\x14\x63\x64grs/v1/write.proto\"\xba\x03\n\x07Profile\x12\x0f\n\x07user_id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x17\n\nbirth_year\x18\x03 \x01(\x05H\x00\x88\x01\x01\x12\x0e\n\x06gender\x18\x04 \x01(\t\x12\x11\n\tcompanion\x18\x05 \x01(\t\x12\x10\n\x08locality\x18\x06 \x01(\t\x12 \n\x04home\x18\x07 \x01(\x0b\x32\x12.cdgrs.v1.Position\x12\x12\n\nliked_tags\x18\x08 \x03(\t\x12\x15\n\rrequired_tags\x18\t \x03(\t\x12/\n\x07\x64omains\x18\n \x03(\x0b\x32\x1e.cdgrs.v1.Profile.DomainsEntry\x12\x35\n\nattributes\x18\x0b \x03(\x0b\x32!.cdgrs.v1.Profile.AttributesEntry\x1aK\n\x0c\x44omainsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12*\n\x05value\x18\x02 \x01(\x0b\x32\x1b.cdgrs.v1.DomainPreferences:\x02\x38\x01\x1a\x31\n\x0f\x41ttributesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\x42\r\n\x0b_birth_year\"^\n\x11\x44omainPreferences\x12\x13\n\x06\x62udget\x18\x01 \x01(\x01H\x00\x88\x01\x01\x12\x12\n\nliked_tags\x18\x02 \x03(\t\x12\x15\n\rrequired_tags\x18\x03 \x03(\tB\t\n\x07_budget\"d\n\x12PutProfilesRequest\x12#\n\x08profiles\x18\x01 \x03(\x0b\x32\x11.cdgrs.v1.Profile\x12\x12\n\nrequest_id\x18\x02 \x01(\t\x12\x15\n\rupdate_fields\x18\x03 \x03(\t\"<\n\x13PutProfilesResponse\x12%\n\x06\x63ounts\x18\x01 \x01(\x0b\x32\x15.cdgrs.v1.WriteCounts\"$\n\x11GetProfileRequest\x12\x0f\n\x07user_id\x18\x01 \x01(\t\"8\n\x12GetProfileResponse\x12\"\n\x07profile\x18\x01 \x01(\x0b\x32\x11.cdgrs.v1.Profile\"L\n\x13ListProfilesRequest\x12\x11\n\tpage_size\x18\x01 \x01(\x05\x12\x12\n\npage_token\x18\x02 \x01(\t\x12\x0e\n\x06search\x18\x03 \x01(\t\"T\n\x14ListProfilesResponse\x12#\n\x08profiles\x18\x01 \x03(\x0b\x32\x11.cdgrs.v1.Profile\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\";\n\x14\x44\x65leteProfileRequest\x12\x0f\n\x07user_id\x18\x01 \x01(\t\x12\x12\n\nrequest_id\x18\x02 \x01(\t\"\x17\n\x15\x44\x65leteProfileResponse2\xc6\x02\n\x0eProfileService\x12J\n\x0bPutProfiles\x12\x1c.cdgrs.v1.PutProfilesRequest\x1a\x1d.cdgrs.v1.PutProfilesResponse\x12G\n\nGetProfile\x12\x1b.cdgrs.v1.GetProfileRequest\x1a\x1c.cdgrs.v1.GetProfileResponse\x12M\n\x0cListProfiles\x12\x1d.cdgrs.v1.ListProfilesRequest\x1a\x1e.cdgrs.v1.ListProfilesResponse\x12P\n\rDeleteProfile\x12\x1e.cdgrs.v1.DeleteProfileRequest\x1a\x1f.cdgrs.v1.DeleteProfileResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1e\x63\x64grs/v1/profile_service.proto\x12\x08\x63\x64grs.v1\x1a\x17\x63\x64grs/v1/position.proto\x1a\x14\x63\x64grs/v1/write.proto\"\xd1\x03\n\x07Profile\x12\x0f\n\x07user_id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x17\n\nbirth_year\x18\x03 \x01(\x05H\x00\x88\x01\x01\x12\x0e\n\x06gender\x18\x04 \x01(\t\x12\x11\n\tcompanion\x18\x05 \x01(\t\x12\x10\n\x08locality\x18\x06 \x01(\t\x12 \n\x04home\x18\x07 \x01(\x0b\x32\x12.cdgrs.v1.Position\x12\x12\n\nliked_tags\x18\x08 \x03(\t\x12\x15\n\rrequired_tags\x18\t \x03(\t\x12/\n\x07\x64omains\x18\n \x03(\x0b\x32\x1e.cdgrs.v1.Profile.DomainsEntry\x12\x35\n\nattributes\x18\x0b \x03(\x0b\x32!.cdgrs.v1.Profile.AttributesEntry\x12\x15\n\rdisliked_tags\x18\x0c \x03(\t\x1aK\n\x0c\x44omainsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12*\n\x05value\x18\x02 \x01(\x0b\x32\x1b.cdgrs.v1.DomainPreferences:\x02\x38\x01\x1a\x31\n\x0f\x41ttributesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\x42\r\n\x0b_birth_year\"u\n\x11\x44omainPreferences\x12\x13\n\x06\x62udget\x18\x01 \x01(\x01H\x00\x88\x01\x01\x12\x12\n\nliked_tags\x18\x02 \x03(\t\x12\x15\n\rrequired_tags\x18\x03 \x03(\t\x12\x15\n\rdisliked_tags\x18\x04 \x03(\tB\t\n\x07_budget\"d\n\x12PutProfilesRequest\x12#\n\x08profiles\x18\x01 \x03(\x0b\x32\x11.cdgrs.v1.Profile\x12\x12\n\nrequest_id\x18\x02 \x01(\t\x12\x15\n\rupdate_fields\x18\x03 \x03(\t\"<\n\x13PutProfilesResponse\x12%\n\x06\x63ounts\x18\x01 \x01(\x0b\x32\x15.cdgrs.v1.WriteCounts\"$\n\x11GetProfileRequest\x12\x0f\n\x07user_id\x18\x01 \x01(\t\"8\n\x12GetProfileResponse\x12\"\n\x07profile\x18\x01 \x01(\x0b\x32\x11.cdgrs.v1.Profile\"L\n\x13ListProfilesRequest\x12\x11\n\tpage_size\x18\x01 \x01(\x05\x12\x12\n\npage_token\x18\x02 \x01(\t\x12\x0e\n\x06search\x18\x03 \x01(\t\"T\n\x14ListProfilesResponse\x12#\n\x08profiles\x18\x01 \x03(\x0b\x32\x11.cdgrs.v1.Profile\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\";\n\x14\x44\x65leteProfileRequest\x12\x0f\n\x07user_id\x18\x01 \x01(\t\x12\x12\n\nrequest_id\x18\x02 \x01(\t\"\x17\n\x15\x44\x65leteProfileResponse2\xc6\x02\n\x0eProfileService\x12J\n\x0bPutProfiles\x12\x1c.cdgrs.v1.PutProfilesRequest\x1a\x1d.cdgrs.v1.PutProfilesResponse\x12G\n\nGetProfile\x12\x1b.cdgrs.v1.GetProfileRequest\x1a\x1c.cdgrs.v1.GetProfileResponse\x12M\n\x0cListProfiles\x12\x1d.cdgrs.v1.ListProfilesRequest\x1a\x1e.cdgrs.v1.ListProfilesResponse\x12P\n\rDeleteProfile\x12\x1e.cdgrs.v1.DeleteProfileRequest\x1a\x1f.cdgrs.v1.DeleteProfileResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -38,29 +38,29 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_PROFILE_ATTRIBUTESENTRY']._loaded_options = None
   _globals['_PROFILE_ATTRIBUTESENTRY']._serialized_options = b'8\001'
   _globals['_PROFILE']._serialized_start=92
-  _globals['_PROFILE']._serialized_end=534
-  _globals['_PROFILE_DOMAINSENTRY']._serialized_start=393
-  _globals['_PROFILE_DOMAINSENTRY']._serialized_end=468
-  _globals['_PROFILE_ATTRIBUTESENTRY']._serialized_start=470
-  _globals['_PROFILE_ATTRIBUTESENTRY']._serialized_end=519
-  _globals['_DOMAINPREFERENCES']._serialized_start=536
-  _globals['_DOMAINPREFERENCES']._serialized_end=630
-  _globals['_PUTPROFILESREQUEST']._serialized_start=632
-  _globals['_PUTPROFILESREQUEST']._serialized_end=732
-  _globals['_PUTPROFILESRESPONSE']._serialized_start=734
-  _globals['_PUTPROFILESRESPONSE']._serialized_end=794
-  _globals['_GETPROFILEREQUEST']._serialized_start=796
-  _globals['_GETPROFILEREQUEST']._serialized_end=832
-  _globals['_GETPROFILERESPONSE']._serialized_start=834
-  _globals['_GETPROFILERESPONSE']._serialized_end=890
-  _globals['_LISTPROFILESREQUEST']._serialized_start=892
-  _globals['_LISTPROFILESREQUEST']._serialized_end=968
-  _globals['_LISTPROFILESRESPONSE']._serialized_start=970
-  _globals['_LISTPROFILESRESPONSE']._serialized_end=1054
-  _globals['_DELETEPROFILEREQUEST']._serialized_start=1056
-  _globals['_DELETEPROFILEREQUEST']._serialized_end=1115
-  _globals['_DELETEPROFILERESPONSE']._serialized_start=1117
-  _globals['_DELETEPROFILERESPONSE']._serialized_end=1140
-  _globals['_PROFILESERVICE']._serialized_start=1143
-  _globals['_PROFILESERVICE']._serialized_end=1469
+  _globals['_PROFILE']._serialized_end=557
+  _globals['_PROFILE_DOMAINSENTRY']._serialized_start=416
+  _globals['_PROFILE_DOMAINSENTRY']._serialized_end=491
+  _globals['_PROFILE_ATTRIBUTESENTRY']._serialized_start=493
+  _globals['_PROFILE_ATTRIBUTESENTRY']._serialized_end=542
+  _globals['_DOMAINPREFERENCES']._serialized_start=559
+  _globals['_DOMAINPREFERENCES']._serialized_end=676
+  _globals['_PUTPROFILESREQUEST']._serialized_start=678
+  _globals['_PUTPROFILESREQUEST']._serialized_end=778
+  _globals['_PUTPROFILESRESPONSE']._serialized_start=780
+  _globals['_PUTPROFILESRESPONSE']._serialized_end=840
+  _globals['_GETPROFILEREQUEST']._serialized_start=842
+  _globals['_GETPROFILEREQUEST']._serialized_end=878
+  _globals['_GETPROFILERESPONSE']._serialized_start=880
+  _globals['_GETPROFILERESPONSE']._serialized_end=936
+  _globals['_LISTPROFILESREQUEST']._serialized_start=938
+  _globals['_LISTPROFILESREQUEST']._serialized_end=1014
+  _globals['_LISTPROFILESRESPONSE']._serialized_start=1016
+  _globals['_LISTPROFILESRESPONSE']._serialized_end=1100
+  _globals['_DELETEPROFILEREQUEST']._serialized_start=1102
+  _globals['_DELETEPROFILEREQUEST']._serialized_end=1161
+  _globals['_DELETEPROFILERESPONSE']._serialized_start=1163
+  _globals['_DELETEPROFILERESPONSE']._serialized_end=1186
+  _globals['_PROFILESERVICE']._serialized_start=1189
+  _globals['_PROFILESERVICE']._serialized_end=1515
 # @@protoc_insertion_point(module_scope)

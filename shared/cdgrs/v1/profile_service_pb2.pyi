@@ -78,6 +78,7 @@ class Profile(_message.Message):
     REQUIRED_TAGS_FIELD_NUMBER: _builtins.int
     DOMAINS_FIELD_NUMBER: _builtins.int
     ATTRIBUTES_FIELD_NUMBER: _builtins.int
+    DISLIKED_TAGS_FIELD_NUMBER: _builtins.int
     user_id: _builtins.str
     """The id that their ratings carry."""
     name: _builtins.str
@@ -110,6 +111,10 @@ class Profile(_message.Message):
     def attributes(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]:
         """Anything else to keep with the profile. It changes no answer."""
 
+    @_builtins.property
+    def disliked_tags(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Items with these tags rank lower, in every domain."""
+
     def __init__(
         self,
         *,
@@ -124,10 +129,11 @@ class Profile(_message.Message):
         required_tags: _abc.Iterable[_builtins.str] | None = ...,
         domains: _abc.Mapping[_builtins.str, Global___DomainPreferences] | None = ...,
         attributes: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
+        disliked_tags: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_birth_year", b"_birth_year", "birth_year", b"birth_year", "home", b"home"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_birth_year", b"_birth_year", "attributes", b"attributes", "birth_year", b"birth_year", "companion", b"companion", "domains", b"domains", "gender", b"gender", "home", b"home", "liked_tags", b"liked_tags", "locality", b"locality", "name", b"name", "required_tags", b"required_tags", "user_id", b"user_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_birth_year", b"_birth_year", "attributes", b"attributes", "birth_year", b"birth_year", "companion", b"companion", "disliked_tags", b"disliked_tags", "domains", b"domains", "gender", b"gender", "home", b"home", "liked_tags", b"liked_tags", "locality", b"locality", "name", b"name", "required_tags", b"required_tags", "user_id", b"user_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__birth_year: _TypeAlias = _typing.Literal["birth_year"]  # noqa: Y015
     _WhichOneofArgType__birth_year: _TypeAlias = _typing.Literal["_birth_year", b"_birth_year"]  # noqa: Y015
@@ -144,6 +150,7 @@ class DomainPreferences(_message.Message):
     BUDGET_FIELD_NUMBER: _builtins.int
     LIKED_TAGS_FIELD_NUMBER: _builtins.int
     REQUIRED_TAGS_FIELD_NUMBER: _builtins.int
+    DISLIKED_TAGS_FIELD_NUMBER: _builtins.int
     budget: _builtins.float
     """A hard need: the highest price."""
     @_builtins.property
@@ -154,16 +161,21 @@ class DomainPreferences(_message.Message):
     def required_tags(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """A hard need: an item must have all of these tags."""
 
+    @_builtins.property
+    def disliked_tags(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Items with these tags rank lower. A tag that is liked or disliked here overrides the profile's own lists."""
+
     def __init__(
         self,
         *,
         budget: _builtins.float | None = ...,
         liked_tags: _abc.Iterable[_builtins.str] | None = ...,
         required_tags: _abc.Iterable[_builtins.str] | None = ...,
+        disliked_tags: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_budget", b"_budget", "budget", b"budget"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_budget", b"_budget", "budget", b"budget", "liked_tags", b"liked_tags", "required_tags", b"required_tags"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_budget", b"_budget", "budget", b"budget", "disliked_tags", b"disliked_tags", "liked_tags", b"liked_tags", "required_tags", b"required_tags"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__budget: _TypeAlias = _typing.Literal["budget"]  # noqa: Y015
     _WhichOneofArgType__budget: _TypeAlias = _typing.Literal["_budget", b"_budget"]  # noqa: Y015

@@ -33,7 +33,7 @@ class _VerdictEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Verdict.Value
     VERDICT_GOOD: _Verdict.ValueType  # 1
     """It was a good one."""
     VERDICT_BAD: _Verdict.ValueType  # 2
-    """It was a bad one."""
+    """It was a bad one. The item goes last in every list that the member is part of."""
 
 class Verdict(_Verdict, metaclass=_VerdictEnumTypeWrapper):
     """How a recommendation turned out."""
@@ -43,7 +43,7 @@ VERDICT_UNSPECIFIED: Verdict.ValueType  # 0
 VERDICT_GOOD: Verdict.ValueType  # 1
 """It was a good one."""
 VERDICT_BAD: Verdict.ValueType  # 2
-"""It was a bad one."""
+"""It was a bad one. The item goes last in every list that the member is part of."""
 Global___Verdict: _TypeAlias = Verdict  # noqa: Y015
 
 @_typing.final
@@ -468,7 +468,7 @@ Global___ListAnswersResponse: _TypeAlias = ListAnswersResponse  # noqa: Y015
 
 @_typing.final
 class SendFeedbackRequest(_message.Message):
-    """Feedback on one item of a saved answer. A later verdict replaces an earlier one."""
+    """Feedback on one item of a saved answer. It replaces the member's verdict on that item from any answer."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -521,6 +521,60 @@ class SendFeedbackResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___SendFeedbackResponse: _TypeAlias = SendFeedbackResponse  # noqa: Y015
+
+@_typing.final
+class WithdrawFeedbackRequest(_message.Message):
+    """The verdicts to take back. Their answers need no longer be saved."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    DOMAIN_FIELD_NUMBER: _builtins.int
+    ITEM_ID_FIELD_NUMBER: _builtins.int
+    MEMBER_IDS_FIELD_NUMBER: _builtins.int
+    domain: _builtins.str
+    """The item's domain."""
+    item_id: _builtins.str
+    """The item."""
+    @_builtins.property
+    def member_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The members whose verdicts on it go."""
+
+    def __init__(
+        self,
+        *,
+        domain: _builtins.str = ...,
+        item_id: _builtins.str = ...,
+        member_ids: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["domain", b"domain", "item_id", b"item_id", "member_ids", b"member_ids"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___WithdrawFeedbackRequest: _TypeAlias = WithdrawFeedbackRequest  # noqa: Y015
+
+@_typing.final
+class WithdrawFeedbackResponse(_message.Message):
+    """The verdicts are gone, with the trust that they moved."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    WITHDRAWN_COUNT_FIELD_NUMBER: _builtins.int
+    withdrawn_count: _builtins.int
+    """How many of the members had one."""
+    def __init__(
+        self,
+        *,
+        withdrawn_count: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["withdrawn_count", b"withdrawn_count"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___WithdrawFeedbackResponse: _TypeAlias = WithdrawFeedbackResponse  # noqa: Y015
 
 @_typing.final
 class Feedback(_message.Message):

@@ -60,6 +60,11 @@ class RecommendationServiceStub:
                 request_serializer=cdgrs_dot_v1_dot_recommendation__service__pb2.SendFeedbackRequest.SerializeToString,
                 response_deserializer=cdgrs_dot_v1_dot_recommendation__service__pb2.SendFeedbackResponse.FromString,
                 _registered_method=True)
+        self.WithdrawFeedback = channel.unary_unary(
+                '/cdgrs.v1.RecommendationService/WithdrawFeedback',
+                request_serializer=cdgrs_dot_v1_dot_recommendation__service__pb2.WithdrawFeedbackRequest.SerializeToString,
+                response_deserializer=cdgrs_dot_v1_dot_recommendation__service__pb2.WithdrawFeedbackResponse.FromString,
+                _registered_method=True)
 
 
 class RecommendationServiceServicer:
@@ -95,7 +100,14 @@ class RecommendationServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def SendFeedback(self, request, context):
-        """Moves trust in the neighbours behind a recommended item. Sent twice, it counts once.
+        """Gives a verdict on a recommended item, which moves trust in the neighbours behind it. A bad one is a veto.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def WithdrawFeedback(self, request, context):
+        """Takes verdicts back. Withdrawing one that does not exist succeeds.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -128,6 +140,11 @@ def add_RecommendationServiceServicer_to_server(servicer, server):
                     servicer.SendFeedback,
                     request_deserializer=cdgrs_dot_v1_dot_recommendation__service__pb2.SendFeedbackRequest.FromString,
                     response_serializer=cdgrs_dot_v1_dot_recommendation__service__pb2.SendFeedbackResponse.SerializeToString,
+            ),
+            'WithdrawFeedback': grpc.unary_unary_rpc_method_handler(
+                    servicer.WithdrawFeedback,
+                    request_deserializer=cdgrs_dot_v1_dot_recommendation__service__pb2.WithdrawFeedbackRequest.FromString,
+                    response_serializer=cdgrs_dot_v1_dot_recommendation__service__pb2.WithdrawFeedbackResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -266,6 +283,33 @@ class RecommendationService:
             '/cdgrs.v1.RecommendationService/SendFeedback',
             cdgrs_dot_v1_dot_recommendation__service__pb2.SendFeedbackRequest.SerializeToString,
             cdgrs_dot_v1_dot_recommendation__service__pb2.SendFeedbackResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def WithdrawFeedback(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/cdgrs.v1.RecommendationService/WithdrawFeedback',
+            cdgrs_dot_v1_dot_recommendation__service__pb2.WithdrawFeedbackRequest.SerializeToString,
+            cdgrs_dot_v1_dot_recommendation__service__pb2.WithdrawFeedbackResponse.FromString,
             options,
             channel_credentials,
             insecure,

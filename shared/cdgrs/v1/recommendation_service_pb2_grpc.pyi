@@ -42,7 +42,9 @@ class RecommendationServiceStub:
     ListAnswers: _grpc.UnaryUnaryMultiCallable[_recommendation_service_pb2.ListAnswersRequest, _recommendation_service_pb2.ListAnswersResponse]
     """Lists the saved answers of a user or a saved group, newest first."""
     SendFeedback: _grpc.UnaryUnaryMultiCallable[_recommendation_service_pb2.SendFeedbackRequest, _recommendation_service_pb2.SendFeedbackResponse]
-    """Moves trust in the neighbours behind a recommended item. Sent twice, it counts once."""
+    """Gives a verdict on a recommended item, which moves trust in the neighbours behind it. A bad one is a veto."""
+    WithdrawFeedback: _grpc.UnaryUnaryMultiCallable[_recommendation_service_pb2.WithdrawFeedbackRequest, _recommendation_service_pb2.WithdrawFeedbackResponse]
+    """Takes verdicts back. Withdrawing one that does not exist succeeds."""
 
 @_typing.type_check_only
 class RecommendationServiceAsyncStub(RecommendationServiceStub):
@@ -58,7 +60,9 @@ class RecommendationServiceAsyncStub(RecommendationServiceStub):
     ListAnswers: _aio.UnaryUnaryMultiCallable[_recommendation_service_pb2.ListAnswersRequest, _recommendation_service_pb2.ListAnswersResponse]  # type: ignore[assignment]
     """Lists the saved answers of a user or a saved group, newest first."""
     SendFeedback: _aio.UnaryUnaryMultiCallable[_recommendation_service_pb2.SendFeedbackRequest, _recommendation_service_pb2.SendFeedbackResponse]  # type: ignore[assignment]
-    """Moves trust in the neighbours behind a recommended item. Sent twice, it counts once."""
+    """Gives a verdict on a recommended item, which moves trust in the neighbours behind it. A bad one is a veto."""
+    WithdrawFeedback: _aio.UnaryUnaryMultiCallable[_recommendation_service_pb2.WithdrawFeedbackRequest, _recommendation_service_pb2.WithdrawFeedbackResponse]  # type: ignore[assignment]
+    """Takes verdicts back. Withdrawing one that does not exist succeeds."""
 
 class RecommendationServiceServicer(metaclass=_abc_1.ABCMeta):
     """Recommendations, predictions, and feedback on them."""
@@ -101,6 +105,14 @@ class RecommendationServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _recommendation_service_pb2.SendFeedbackRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_recommendation_service_pb2.SendFeedbackResponse, _abc.Awaitable[_recommendation_service_pb2.SendFeedbackResponse]]:
-        """Moves trust in the neighbours behind a recommended item. Sent twice, it counts once."""
+        """Gives a verdict on a recommended item, which moves trust in the neighbours behind it. A bad one is a veto."""
+
+    @_abc_1.abstractmethod
+    def WithdrawFeedback(
+        self,
+        request: _recommendation_service_pb2.WithdrawFeedbackRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_recommendation_service_pb2.WithdrawFeedbackResponse, _abc.Awaitable[_recommendation_service_pb2.WithdrawFeedbackResponse]]:
+        """Takes verdicts back. Withdrawing one that does not exist succeeds."""
 
 def add_RecommendationServiceServicer_to_server(servicer: RecommendationServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

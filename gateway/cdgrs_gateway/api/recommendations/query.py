@@ -13,6 +13,7 @@ from cdgrs.v1.ranking_pb2 import MODEL_BLEND, STRATEGY_INFLUENCE
 from cdgrs.v1.recommendation_service_pb2 import RecommendRequest
 from cdgrs_gateway.people.directory import Directory
 from cdgrs_gateway.people.needs import ProfileNeeds
+from cdgrs_gateway.recommend.vetoes import Vetoes
 
 _DEFAULT_PAGE_SIZE = 10
 
@@ -38,7 +39,7 @@ class RecommendQuery:
         self._n_served = len(self._served())
         self.depth = min(self._n_served + (request.page_size or _DEFAULT_PAGE_SIZE), limits.PAGING_DEPTH)
 
-    def write_query(self, query: Query, contexts: Mapping[str, bytes]) -> None:
+    def write_query(self, query: Query, contexts: Mapping[str, bytes], vetoes: Vetoes) -> None:
         """Fill in the domain's query."""
         request = self.request
         query.page_size = self.depth - self._n_served
@@ -49,10 +50,13 @@ class RecommendQuery:
             query.constraints.CopyFrom(request.constraints)
         for user_id, needs in zip(self.member_ids, self._needs, strict=True):
             member = query.members.add(user_id=user_id, context=contexts.get(user_id, b""))
+            if vetoed := vetoes.of(user_id, request.domain):
+                member.vetoed_item_ids.extend(vetoed)
             if self._weights:
                 member.weight = self._weights[user_id]
             if needs is not None:
                 member.liked_tags.extend(needs.liked_tags)
+                member.disliked_tags.extend(needs.disliked_tags)
                 if needs.home:
                     member.home.latitude, member.home.longitude = needs.home
         if not request.ignore_needs and any(self._needs):

@@ -1,13 +1,15 @@
 """RecommendationService."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from cdgrs.checks import quote
 from cdgrs.errors import invalid, not_found
+from cdgrs.names import AGGREGATOR
 from cdgrs.paging import DEFAULT_LIST_SIZE, BatchRoom, Room, make_token, read_token
 from cdgrs.runtime.pacing import paced
 from cdgrs.v1 import recommendation_service_pb2 as pb
-from cdgrs.v1.aggregator_service_pb2 import RecordFeedbackRequest
+from cdgrs.v1.aggregator_service_pb2 import RecordFeedbackRequest, RemoveFeedbackRequest
 from cdgrs.v1.domain_service_pb2 import RankRequest
 from cdgrs_gateway.api.parts import Parts
 from cdgrs_gateway.api.recommendations.batching import chunks_of_like
@@ -82,31 +84,50 @@ class RecommendationService:
         feedback = pb.Feedback(
             answer_id=answer.answer_id, domain=answer.domain, item_id=request.item_id, verdict=request.verdict
         )
-        async with self._parts.invalidator.announcing(user_ids):
-            reply = await self._parts.backends.aggregator.call(
-                "RecordFeedback", RecordFeedbackRequest(user_ids=user_ids, feedback=feedback)
-            )
+        record = RecordFeedbackRequest(user_ids=user_ids, feedback=feedback)
+        reply = await self._change_verdicts("RecordFeedback", record)
         return pb.SendFeedbackResponse(neighbor_count=reply.neighbor_count)
+
+    async def WithdrawFeedback(self, request: pb.WithdrawFeedbackRequest) -> pb.WithdrawFeedbackResponse:
+        remove = RemoveFeedbackRequest(
+            user_ids=request.member_ids, domain=request.domain, item_id=request.item_id
+        )
+        reply = await self._change_verdicts("RemoveFeedback", remove)
+        return pb.WithdrawFeedbackResponse(withdrawn_count=reply.removed_count)
+
+    async def _change_verdicts(
+        self, method: str, request: RecordFeedbackRequest | RemoveFeedbackRequest
+    ) -> Any:
+        """The change is read back before it is acknowledged, so that it holds if the aggregator then goes."""
+        parts = self._parts
+        async with parts.invalidator.announcing(request.user_ids):
+            reply = await parts.backends.aggregator.call(method, request)
+        parts.vetoes.note_change()
+        await parts.vetoes.catch_up()
+        return reply
 
     async def _answer(
         self, queries: Sequence[RecommendQuery], stale: bool, seconds: float
     ) -> list[pb.RecommendResponse]:
-        """Answer queries of one kind: fetch their members' contexts, rank, and page."""
+        """Answer queries of one kind: fetch their members' contexts and vetoes, rank, and page."""
         parts = self._parts
         domain, model, alone = queries[0].kind
         user_ids = {user_id: None for query in queries for user_id in query.member_ids}
         fetched = FetchedContexts({}) if alone else await parts.contexts.get(domain, user_ids, model, seconds)
+        unreachable = (
+            fetched.unreachable if await parts.vetoes.catch_up() else [*fetched.unreachable, AGGREGATOR]
+        )
 
         request = RankRequest()
         for query in queries:
-            query.write_query(request.queries.add(), fetched.by_user)
+            query.write_query(request.queries.add(), fetched.by_user, parts.vetoes)
         ranked = await parts.backends.domains[domain].call("Rank", request)
         parts.contexts.note_generation(domain, ranked.generation)
 
         for query, ranking in zip(queries, ranked.rankings, strict=True):
             answer = ranking.answer
             answer.domain = domain
-            mark_missing(answer, fetched.unreachable, stale or fetched.stale or ranked.stale)
+            mark_missing(answer, unreachable, stale or fetched.stale or ranked.stale)
             if ranking.more:
                 answer.next_page_token = query.next_page_token(_item_ids(answer))
         return [ranking.answer for ranking in ranked.rankings]

@@ -3,8 +3,6 @@
 Gains are rounded to float32, which lets equal ones tie. The earlier candidate in the pool then wins.
 """
 
-import dataclasses
-
 import numpy as np
 from numba import njit
 
@@ -81,5 +79,4 @@ def _pool(group: ScoredGroup, tops: list[np.ndarray], depth: int) -> np.ndarray:
     mean = group.mean(group.scores)
     wanted = np.zeros(len(mean), bool)
     wanted[np.concatenate([*tops, group.top(mean, depth).items])] = True
-    narrowed = dataclasses.replace(group, tiers=[tier & wanted for tier in group.tiers])
-    return narrowed.top(mean, len(mean)).items
+    return group.among(wanted).top(mean, len(mean)).items

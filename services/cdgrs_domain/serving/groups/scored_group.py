@@ -1,8 +1,8 @@
 """The members who have a say, as a strategy reads them."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import dataclass, replace
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -32,6 +32,11 @@ class ScoredGroup:
     weights: np.ndarray
     tiers: list[np.ndarray]
     tie_breaks: list[np.ndarray]
+    served: np.ndarray  # the items of earlier pages
+
+    def among(self, items: np.ndarray) -> Self:
+        """Return the group with only the marked items as candidates."""
+        return replace(self, tiers=[tier & items for tier in self.tiers])
 
     @property
     def candidates(self) -> np.ndarray:
@@ -49,15 +54,25 @@ class ScoredGroup:
         """Yield each member's in turn, in units of the scale, rounded so that equal ratings are equal."""
         return (scored.all_stars().clip(0, 1).round(5) for scored in self.scored_members)
 
+    def acceptable(self) -> np.ndarray:
+        """Mark the items that no member is expected to dislike."""
+        mask = np.ones(len(self.scores[0]), bool)
+        for scored in self.scored_members:
+            mask[scored.disliked] = False
+        return mask
+
+    def floored(self) -> list[np.ndarray]:
+        """Return the tiers, with the items that a member is expected to dislike after all others."""
+        if not any(len(scored.disliked) for scored in self.scored_members):
+            return self.tiers
+        acceptable = self.acceptable()
+        return [tier & acceptable for tier in self.tiers] + [tier > acceptable for tier in self.tiers]
+
     def top(
         self, values: np.ndarray, k: int, mean_score: np.ndarray | None = None, floor: bool = False
     ) -> Choice:
         """Return the `k` best by some value. With `floor`, items that a member may dislike go last."""
-        tiers, chosen = self.tiers, np.zeros(0, np.intp)
-        if floor and len(disliked := np.concatenate([scored.disliked for scored in self.scored_members])):
-            liked = np.ones(len(values), bool)
-            liked[disliked] = False
-            tiers = [tier & liked for tier in tiers] + [tier > liked for tier in tiers]
+        tiers, chosen = self.floored() if floor else self.tiers, np.zeros(0, np.intp)
         tie_breaks = self.tie_breaks if mean_score is None else [mean_score, *self.tie_breaks]
         for tier in tiers:
             if len(chosen) < k:

@@ -9,6 +9,7 @@ import numpy as np
 from cdgrs_domain.data.matrix import is_like
 from cdgrs_domain.serving.groups.fair import ep_fuzzda, gfar
 from cdgrs_domain.serving.groups.scored_group import Choice, ScoredGroup
+from cdgrs_domain.serving.groups.turns import with_turns
 
 
 def average(group: ScoredGroup, k: int) -> Choice:
@@ -17,6 +18,10 @@ def average(group: ScoredGroup, k: int) -> Choice:
 
 def average_without_misery(group: ScoredGroup, k: int) -> Choice:
     return group.top(group.mean(group.scores), k, floor=True)
+
+
+def average_with_turns(group: ScoredGroup, k: int) -> Choice:
+    return with_turns(group, group.mean(group.scores), k)
 
 
 def least_misery(group: ScoredGroup, k: int) -> Choice:
@@ -63,7 +68,7 @@ class Strategy(NamedTuple):
 
 
 STRATEGIES = {
-    "influence": Strategy(average_without_misery, by_influence=True),
+    "influence": Strategy(average_with_turns, by_influence=True),
     "average": Strategy(average),
     "least_misery": Strategy(least_misery, in_stars=True),
     "most_pleasure": Strategy(most_pleasure, in_stars=True),

@@ -17,9 +17,8 @@ def random_group(seed):
         (random.integers(0, 5, shape) if seed % 2 else random.random(shape) ** 8).astype(np.float32)
     )
     weights = random.integers(1, 3, len(scores))
-    return ScoredGroup(
-        [], scores, scores, weights / weights.sum(), [np.ones(N_ITEMS, bool)], [-np.arange(N_ITEMS)]
-    )
+    tiers, tie_breaks = [np.ones(N_ITEMS, bool)], [-np.arange(N_ITEMS)]
+    return ScoredGroup([], scores, scores, weights / weights.sum(), tiers, tie_breaks, np.zeros(0, int))
 
 
 def greedy(group, gains):

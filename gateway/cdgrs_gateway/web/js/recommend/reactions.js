@@ -42,7 +42,7 @@ export function reactionControls(entry, domain) {
 export function showVerdicts() {
   for (const control of document.querySelectorAll("[data-subject]")) {
     const given = verdicts.get(control.dataset.subject + actor.value);
-    control.ariaPressed = String(given?.word === control.textContent);
+    control.ariaPressed = String(given === control.textContent);
   }
 }
 
@@ -93,20 +93,21 @@ async function rate(userId, entry, domain, rating) {
   toast(`${nameOf(userId)} gave ${titleOf(entry)} a rating of ${rating}.`, { undo: () => act(undo) });
 }
 
-/** A change of mind goes to the answer that had the first verdict: it replaces that one, and is not added. */
-async function judge(userId, entry, domain, word) {
+async function judge(userId, { answerId, ...entry }, domain, word) {
+  const { itemId } = entry;
   const key = subject(domain, entry) + userId;
-  const { answerId } = verdicts.get(key) ?? entry;
-  const request = { answerId, itemId: entry.itemId, userId, verdict: `VERDICT_${word.toUpperCase()}` };
-  const { neighborCount } = await call("RecommendationService/SendFeedback", request).catch((error) => {
-    if (error.code === "not_found") verdicts.delete(key);
-    throw error;
-  });
-  verdicts.set(key, { answerId, word });
+  const request = { answerId, itemId, userId, verdict: `VERDICT_${word.toUpperCase()}` };
+  const { neighborCount } = await call("RecommendationService/SendFeedback", request);
+  verdicts.set(key, word);
+  const undo = async () => {
+    await call("RecommendationService/WithdrawFeedback", { domain, itemId, memberIds: [userId] });
+    verdicts.delete(key);
+    toast("The verdict is withdrawn.");
+  };
   const effect = neighborCount
     ? `Their trust in ${counted(neighborCount, "like-minded user")} has moved.`
     : "No like-minded user was behind it, so no trust has moved.";
-  toast(`${nameOf(userId)} found ${titleOf(entry)} a ${word.toLowerCase()} pick. ${effect}`);
+  toast(`${nameOf(userId)} found ${titleOf(entry)} a ${word.toLowerCase()} pick. ${effect}`, { undo: () => act(undo) });
 }
 
 actor.addEventListener("change", showVerdicts);

@@ -1,0 +1,64 @@
+"""One user's record of verdicts: which of them stand, and the changes that set and remove them."""
+
+import dataclasses
+
+from cdgrs import limits
+from cdgrs.checks import quote
+from cdgrs.errors import not_ready
+from cdgrs.storage.journal import NOW, Change, Record
+from cdgrs.storage.packing import pack, unpack
+from cdgrs_aggregator.trust.feedback import Place, Verdict
+
+FEEDBACK = "feedback"
+GOOD_VERDICTS_KEPT = 500
+
+
+class UserVerdicts:
+    """A place may have several fields, as format 1 first had one for each answer. The latest stands."""
+
+    def __init__(self, user_id: str, record: Record | None = None) -> None:
+        self._user_id = user_id
+        stored = zip(record.fields, record.values, strict=True) if record else ()
+        oldest_first = sorted(stored, key=lambda field: (_micros(field[1]), field[0]))
+        self._times = {name.decode(): value[:8] for name, value in oldest_first}
+        self._fields = {name.decode(): unpack(Verdict, value[8:]) for name, value in oldest_first}
+        self.standing: dict[Place, Verdict] = {verdict.place: verdict for verdict in self._fields.values()}
+        self.newest_micros = max(map(_micros, self._times.values()), default=0)
+
+    @property
+    def vetoed(self) -> list[Place]:
+        return [place for place, verdict in self.standing.items() if not verdict.good]
+
+    def giving(self, verdict: Verdict) -> Change:
+        """Return the change that stores a verdict. Old good ones make room, and a bad one never does."""
+        if not verdict.good and len({*self.vetoed, verdict.place}) > limits.VETOES:
+            raise not_ready(
+                f"verdict: {quote(self._user_id)} has the limit of {limits.VETOES} bad ones; withdraw some"
+            )
+        others = {
+            name: each
+            for name, each in self._fields.items()
+            if each.place != verdict.place and self.standing[each.place] is each
+        }
+        good = [name for name, each in others.items() if each.good]
+        kept = others.keys() - good[: max(len(good) + verdict.good - GOOD_VERDICTS_KEPT, 0)]
+        removed = [name for name in self._fields if name not in kept]
+        return Change(FEEDBACK, self._user_id, ["\n".join(verdict.place)], [NOW + pack(verdict)], removed)
+
+    def withdrawing(self, place: Place) -> Change:
+        names = [name for name, verdict in self._fields.items() if verdict.place == place]
+        return Change(FEEDBACK, self._user_id, remove=names)
+
+    def without_contributor(self, key: int) -> list[Change]:
+        """Return the changes that take a neighbour out of the verdicts, which keep their times."""
+        changes = []
+        for name, verdict in self._fields.items():
+            if key in verdict.contributors:
+                others = [each for each in verdict.contributors if each != key]
+                value = self._times[name] + pack(dataclasses.replace(verdict, contributors=others))
+                changes.append(Change(FEEDBACK, self._user_id, [name], [value], creates=False))
+        return changes
+
+
+def _micros(value: bytes) -> int:
+    return int.from_bytes(value[:8], "little")

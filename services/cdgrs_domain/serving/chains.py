@@ -1,0 +1,104 @@
+"""Keeping a page from filling up with the branches of one chain."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from numba import njit
+
+from cdgrs_domain.data import geography
+from cdgrs_domain.models.selection import best
+from cdgrs_domain.serving.groups.scored_group import Choice, ScoredGroup
+
+MOST_BRANCHES = 2
+
+Choose = Callable[[np.ndarray, int], Choice]
+"""Returns a strategy's list of at most so many of the marked items."""
+
+
+@dataclass(frozen=True)
+class ChainLimit:
+    """`chain_of` has each item's chain, or 0 for none. With `near`, a chain shows its nearest branches."""
+
+    group: ScoredGroup
+    choose: Choose
+    chain_of: np.ndarray
+    points: np.ndarray
+    near: tuple[float, float] | None
+
+    def within(self, candidates: np.ndarray, k: int) -> Choice:
+        """Return a list within the limit. It is short of `k` only if just further branches are left."""
+        choice = self.choose(candidates, k)
+        chains = self.chain_of[choice.items]
+        if np.unique(chains[chains > 0], return_counts=True)[1].max(initial=0) > MOST_BRANCHES:
+            choice = self.choose(self._thinned(candidates, choice.items), k)
+        return choice if self.near is None else self._with_nearest(candidates, choice, self.near)
+
+    def beyond(self, branches: np.ndarray, k: int) -> Choice:
+        """Return the further branches that fill a page."""
+        if self.near is not None:
+            closeness = -np.nan_to_num(geography.distances_km(self.points, self.near), nan=np.inf)
+            keys = [self._acceptable(), closeness, self._mean(), *self.group.tie_breaks]
+            branches = _marked(best(branches, keys, k), len(branches))
+        return self.choose(branches, k)
+
+    def _thinned(self, candidates: np.ndarray, listed: np.ndarray) -> np.ndarray:
+        """Keep each chain's best branches: first those that the strategy has listed, then by mean score."""
+        places = np.zeros(len(candidates))
+        places[listed] = np.arange(len(listed), 0, -1)
+        branches = candidates & (self.chain_of > 0)
+        leading = self._leading(np.flatnonzero(branches), places + self._acceptable())
+        return (candidates & ~branches) | _marked(leading[leading >= 0], len(candidates))
+
+    def _with_nearest(self, candidates: np.ndarray, choice: Choice, near: tuple[float, float]) -> Choice:
+        """Give each listed chain's places on the page to its nearest branches, and order the page again."""
+        chains = self.chain_of[choice.items]
+        on_page = _marked(chains[chains > 0], self.chain_of.max(initial=0) + 1)
+        branches = np.flatnonzero(candidates & on_page[self.chain_of])
+        if len(branches) == np.count_nonzero(chains):
+            return choice
+        closeness = np.zeros(len(candidates))
+        distances = geography.distances_km(self.points[branches], near)
+        # From 0 to 1, so that a branch that someone dislikes comes after all others.
+        closeness[branches] = np.nan_to_num(1 / (2 + distances))
+        nearest = self._leading(branches, closeness + self._acceptable())
+        shown = nearest[np.arange(MOST_BRANCHES) < np.bincount(chains, minlength=len(nearest))[:, None]]
+        page = _marked(np.concatenate([choice.items[chains == 0], shown[shown >= 0]]), len(candidates))
+        return choice if page[choice.items].all() else self.choose(page, len(choice.items))
+
+    def _leading(self, branches: np.ndarray, merits: np.ndarray) -> np.ndarray:
+        keys = np.array([key[branches] for key in (merits, self._mean(), *self.group.tie_breaks)], float)
+        return _leading_branches(branches, self.chain_of[branches], keys)
+
+    def _mean(self) -> np.ndarray:
+        return self.group.mean(self.group.scores)
+
+    def _acceptable(self) -> np.ndarray:
+        return self.group.acceptable().astype(np.float32)
+
+
+def _marked(rows: np.ndarray, size: int) -> np.ndarray:
+    mask = np.zeros(size, np.bool_)
+    mask[rows] = True
+    return mask
+
+
+@njit(cache=True, nogil=True)
+def _leading_branches(branches: np.ndarray, chains: np.ndarray, keys: np.ndarray) -> np.ndarray:
+    """Return chains × MOST_BRANCHES: those with the largest first key, or -1. Later keys settle ties."""
+    leaders = np.full((chains.max() + 1, MOST_BRANCHES), -1)
+    for branch, chain in enumerate(chains):
+        rising = branch
+        for place in range(MOST_BRANCHES):
+            held = leaders[chain, place]
+            if rising >= 0 and (held < 0 or _outranks(keys, rising, held)):
+                leaders[chain, place], rising = rising, held
+    return np.where(leaders >= 0, branches[leaders.ravel()].reshape(leaders.shape), -1)
+
+
+@njit(cache=True, nogil=True)
+def _outranks(keys: np.ndarray, one: int, other: int) -> bool:
+    for key in range(len(keys)):
+        if keys[key, one] != keys[key, other]:
+            return keys[key, one] > keys[key, other]
+    return False
