@@ -1,7 +1,12 @@
-"""The id of a visit that was given none."""
+"""The id of a visit that was given none, and how stored visits are known to be one."""
+
+import re
+from collections.abc import Iterable
 
 from cdgrs.keys import key_of
 from cdgrs.v1.rating_service_pb2 import Rating, Visit
+
+_GENERATED = re.compile(r"([0-9a-f]{16})(-[0-9a-f]{16})?")
 
 
 def given_micros(entry: Rating | Visit) -> int:
@@ -11,8 +16,7 @@ def given_micros(entry: Rating | Visit) -> int:
 
 def described_id(visit: Visit) -> str:
     """Return the id that all visits with this item, time and members share."""
-    described = "\n".join([visit.item_id, str(given_micros(visit)), *sorted(set(visit.member_ids))])
-    return f"{key_of(described):016x}"
+    return _description(visit.item_id, given_micros(visit), sorted(set(visit.member_ids)))
 
 
 def new_id(visit: Visit, request_id: str) -> str:
@@ -20,3 +24,25 @@ def new_id(visit: Visit, request_id: str) -> str:
     if visit.visit_id or visit.HasField("timestamp"):
         return visit.visit_id or described_id(visit)
     return f"{described_id(visit)}-{key_of(request_id):016x}"
+
+
+def is_generated(visit_id: str) -> bool:
+    return bool(_GENERATED.fullmatch(visit_id))
+
+
+def shared_key(user_id: str, item_id: str, visit_id: str, micros: int) -> int | None:
+    """Return a key that a stored visit has for all who made it, or None if its id shows that they were alone.
+
+    A generated id depends on the members. A caller's own, such as "1", may be anyone's, so the time has to
+    agree as well.
+    """
+    if not (generated := _GENERATED.fullmatch(visit_id)):
+        return key_of(f"{item_id}\n{visit_id}\n{micros}")
+    if any(generated[1] == _description(item_id, given, [user_id]) for given in (0, micros)):
+        return None
+    return key_of(f"{item_id}\n{visit_id}")
+
+
+def _description(item_id: str, micros: int, member_ids: Iterable[str]) -> str:
+    described = "\n".join([item_id, str(micros), *member_ids])
+    return f"{key_of(described):016x}"

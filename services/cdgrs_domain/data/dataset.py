@@ -1,4 +1,4 @@
-"""A domain's data in memory: its scale, ratings and catalogue."""
+"""A domain's data in memory: its scale, ratings, outings and catalogue."""
 
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -7,6 +7,7 @@ import numpy as np
 
 from cdgrs_domain.data.catalogue import Catalogue, Details
 from cdgrs_domain.data.digest import digest
+from cdgrs_domain.data.outings import Outings
 from cdgrs_domain.data.ratings import History, Ratings
 from cdgrs_domain.data.scale import Scale
 
@@ -26,6 +27,7 @@ class Dataset:
         self.name = name
         self.scale = Scale()
         self.ratings = Ratings()
+        self.outings = Outings()
         self.catalogue = Catalogue()
         self.digest = 0
 
@@ -38,6 +40,7 @@ class Dataset:
         self._toggle_digest(keys)
         self.ratings.update(histories, self.catalogue.ids.ranks)
         self._toggle_digest(keys)
+        self.outings.update({key: history.shared_visits for key, history in histories.items()})
 
     def present(self) -> np.ndarray:
         """Return which items exist: those in the catalogue, or rated or visited and not deleted."""

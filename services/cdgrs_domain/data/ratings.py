@@ -20,6 +20,7 @@ class History(NamedTuple):
     user_id: str
     items: np.ndarray
     values: np.ndarray
+    shared_visits: bytes = b""  # as `Outings` keeps them
 
 
 class Ratings:

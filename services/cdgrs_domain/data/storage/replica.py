@@ -6,8 +6,10 @@ import numpy as np
 
 from cdgrs.storage.journal import Record
 from cdgrs.storage.packing import unpack
+from cdgrs.visit_ids import shared_key
 from cdgrs_domain.data.catalogue import Details
 from cdgrs_domain.data.dataset import Dataset, Entry
+from cdgrs_domain.data.outings import VISIT
 from cdgrs_domain.data.ratings import History
 from cdgrs_domain.data.scale import Scale
 from cdgrs_domain.data.storage import layout
@@ -52,8 +54,22 @@ class Replica(Generic[D]):
         items, start = self.dataset.catalogue.ids.put(item_ids), 0
         for record in records:
             own = slice(start, start := start + len(record.fields))
-            history = _count_visits(items[own], values[own]) if has_visits else (items[own], values[own])
-            self._histories[record.key] = History(record.name, *history)
+            if has_visits:
+                shared = _shared_visits(record.name, fields[own], items[own], cells["micros"][own])
+                history = History(record.name, *_count_visits(items[own], values[own]), shared)
+            else:
+                history = History(record.name, items[own], values[own])
+            self._histories[record.key] = history
+
+
+def _shared_visits(user_id: str, fields: list[str], items: np.ndarray, times: np.ndarray) -> bytes:
+    """Return those of a user's visits on which others may have been, whether or not the place is rated."""
+    visits = []
+    for field, item, micros in zip(fields, items.tolist(), times.tolist(), strict=True):
+        item_id, _, visit_id = field.partition(layout.VISIT_MARK)
+        if visit_id and (key := shared_key(user_id, item_id, visit_id, micros)) is not None:
+            visits.append((key, item))
+    return np.array(visits, VISIT).tobytes()
 
 
 def _count_visits(items: np.ndarray, values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
