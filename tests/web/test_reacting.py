@@ -75,6 +75,10 @@ def test_feedback_names_its_own_page_and_a_change_of_mind_replaces_it(tab, api, 
     assert len(tab.item_ids()) == 20
     feedback = api.export_user(newcomer).feedback
     assert [(each.item_id, each.verdict) for each in feedback] == [(item_id, VERDICT_BAD)]
+    button(tab.page, "Undo").click()
+    tab.toast("withdrawn")
+    expect(card).to_have_count(1)
+    assert not api.export_user(newcomer).feedback
 
 
 def test_the_keyboard_picks_a_person_rates_and_keeps_its_place(tab, api, newcomer):

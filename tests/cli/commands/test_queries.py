@@ -139,6 +139,9 @@ def test_a_profile_changes_part_by_part_and_its_needs_bind(cdgrs, listed):
     assert "Bo" in cdgrs("profiles", "list", "--search", "bo").out
     assert sorted(listed("bo")) == ["p1", "p3"]
     assert len(listed("bo", "--ignore-needs")) == 10
+    cdgrs("profiles", "set", "bo", "--dislike", "veg")
+    assert "veg" in cdgrs("profiles", "show", "bo", "--json").json["profile"]["disliked_tags"]
+    assert not {"p1", "p3"} & set(listed("bo", "--ignore-needs")[:3])
     cdgrs("profiles", "delete", "bo")
     cdgrs("profiles", "show", "bo", status=1)
 
@@ -154,6 +157,10 @@ def test_a_saved_group_asks_keeps_a_history_and_gives_feedback(cdgrs, listed):
     [answer] = cdgrs("history", "--group", "club", "--json").json["answers"]
     cdgrs("feedback", answer["answer_id"], items[0], "good", "--user", "u3")
     assert [given["item_id"] for given in cdgrs("export-user", "u3").json["feedback"]] == items[:1]
+    cdgrs("feedback", answer["answer_id"], items[0], "bad")
+    assert items[0] not in listed("--group", "club", "--strategy", "gfar")[:-1]
+    assert "2" in cdgrs("withdraw-feedback", "restaurants", items[0], "u1", "u3").err
+    assert listed("--group", "club") == items
     cdgrs("groups", "delete", "club")
     cdgrs("groups", "show", "club", status=1)
 

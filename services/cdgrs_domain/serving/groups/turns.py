@@ -28,7 +28,7 @@ def with_turns(group: ScoredGroup, mean: np.ndarray, k: int) -> Choice:
     if len(group.scored_members) < 2 or not wishing:
         return by_mean
     pulls, claims = [pull for pull, _ in wishing], np.array([claim for _, claim in wishing])
-    acceptable, best_fits = group.floored()[0], np.array([pull.max() for pull in pulls])
+    acceptable, best_fits = next(filter(np.any, group.floored())), np.array([pull.max() for pull in pulls])
     picks = [
         iter(best(acceptable & (pull > 0), [pull, mean, *group.tie_breaks], k).tolist()) for pull in pulls
     ]

@@ -93,8 +93,8 @@ async function rate(userId, entry, domain, rating) {
   toast(`${nameOf(userId)} gave ${titleOf(entry)} a rating of ${rating}.`, { undo: () => act(undo) });
 }
 
-async function judge(userId, { answerId, ...entry }, domain, word) {
-  const { itemId } = entry;
+async function judge(userId, entry, domain, word) {
+  const { answerId, itemId } = entry;
   const key = subject(domain, entry) + userId;
   const request = { answerId, itemId, userId, verdict: `VERDICT_${word.toUpperCase()}` };
   const { neighborCount } = await call("RecommendationService/SendFeedback", request);
