@@ -3,12 +3,12 @@
 import struct
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
+from cdgrs import limits
 from cdgrs.checks import quote
 from cdgrs.errors import invalid
 from cdgrs.keys import key_of
 from cdgrs.storage.journal import NOW, Change, Journal, Record
 from cdgrs.storage.store import Store
-from cdgrs.trust_edges import TRUSTEES
 from cdgrs_aggregator.trust.declared import DeclaredTrust
 
 DECLARED = "declared"
@@ -35,10 +35,10 @@ def additions(graph: DeclaredTrust, edges: Mapping[str, Sequence[tuple[str, floa
     """Yield the changes that store each truster's new edges. Raise if one of them would have too many."""
     for truster_id, given in edges.items():
         trustee_ids, held = [user_id for user_id, _ in given], graph.trustees.get(key_of(truster_id), {})
-        if len(held) + len(given) > TRUSTEES:
+        if len(held) + len(given) > limits.TRUSTEES:
             count = len(held.keys() | map(key_of, trustee_ids))
-            if count > max(TRUSTEES, len(held)):
-                problem = f"would trust {count} users, more than the limit of {TRUSTEES}"
+            if count > max(limits.TRUSTEES, len(held)):
+                problem = f"would trust {count} users, more than the limit of {limits.TRUSTEES}"
                 raise invalid("edges", f"{quote(truster_id)} {problem}")
         yield Change(DECLARED, truster_id, trustee_ids, [NOW + _WEIGHT.pack(weight) for _, weight in given])
 

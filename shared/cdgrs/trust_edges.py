@@ -6,8 +6,6 @@ from cdgrs.checks import check_id, check_range, quote
 from cdgrs.errors import invalid
 from cdgrs.v1.trust_service_pb2 import TrustEdge
 
-TRUSTEES = 20_000
-
 
 def check_edge(field: str, edge: TrustEdge) -> None:
     at = f"{field}." if field else ""

@@ -21,6 +21,10 @@ SPELLINGS = {
     "rating": "ratings|score|stars?|rate|overall|starrating|bookrating",
     "timestamp": "time|date|datetime|ts|created|(created|rated|visited)at|unix(review)?time",
     "member_ids": f"members|userids|users|(id)?({_PEOPLE})(id)?",
+    "truster_id": "(truster|trustor|follower|from|source|src|user)(user)?(id)?|(user|friend)(id)?[1a]",
+    "trustee_id": "(trustee|trusted|followee|followed|following|friend|to|target|dst)(user)?(id)?"
+    "|(user|friend)(id)?[2b]",
+    "weight": "trust(value|weight|level|score)?|strength|value",
     "group_id": "group",
     "query_id": "query|qid|id",
     "name": "title|label|(full|display|item|place|restaurant|hotel|location)name|namesprimary|movietitle",

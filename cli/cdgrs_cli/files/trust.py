@@ -3,9 +3,10 @@
 from collections import Counter
 from typing import Any
 
+from cdgrs import limits
 from cdgrs.checks import quote
 from cdgrs.errors import invalid
-from cdgrs.trust_edges import TRUSTEES, check_edge, with_reverses
+from cdgrs.trust_edges import check_edge, with_reverses
 from cdgrs.v1.trust_service_pb2 import TrustEdge
 from cdgrs_cli.files.fields import Fields, Row
 from cdgrs_cli.files.headers import Layout
@@ -28,8 +29,8 @@ def read_edges(table: Table, mutual: bool = False) -> list[TrustEdge]:
     edges = with_reverses(fields.read_rows(read)) if mutual else fields.read_rows(read)
     pairs = {(edge.truster_id, edge.trustee_id) for edge in edges}
     for user_id, count in Counter(truster_id for truster_id, _ in pairs).most_common(1):
-        if count > TRUSTEES:
-            problem = f"{quote(user_id)} trusts {count} users, more than the limit of {TRUSTEES}"
+        if count > limits.TRUSTEES:
+            problem = f"{quote(user_id)} trusts {count} users, more than the limit of {limits.TRUSTEES}"
             raise invalid(table.name, problem)
     return edges
 

@@ -13,7 +13,7 @@ def edges(outcome, prefix):
 
 
 def test_an_imported_file_is_exported_with_its_reverses_and_weights(cdgrs, saved):
-    file = saved("Truster ID;Trustee ID;Weight\nf-ann;f-ben;0,5\nf-ann;f-cat;\nf-cat;f-ann;0,25\n")
+    file = saved("Follower;Followee;Weight\nf-ann;f-ben;0,5\nf-ann;f-cat;\nf-cat;f-ann;0,25\n")
     assert "trust: 4 stored" in cdgrs("import", "trust", file, "--mutual").out
     export = cdgrs("export", "trust")
     assert [(a, b, float(weight)) for a, b, weight in edges(export, "f-")] == [

@@ -4,8 +4,8 @@ import json
 
 import pytest
 
+from cdgrs import limits
 from cdgrs.client import Client, TrustEdge
-from cdgrs.trust_edges import TRUSTEES
 from cdgrs.v1.trust_service_pb2 import ListTrustRequest, PutTrustRequest
 from tests.gateway.town import fetch, refused
 
@@ -80,15 +80,15 @@ def own(start_module_cluster):
 
 
 def test_the_longest_list_is_paged_and_exported_whole_and_takes_no_more(own):
-    edges = [("keen", f"n{n:05}", 1) for n in range(TRUSTEES)]
+    edges = [("keen", f"n{n:05}", 1) for n in range(limits.TRUSTEES)]
     own.put_trust(edges, mutual=True)
-    with refused("INVALID_ARGUMENT", f'^edges: "keen" would trust {TRUSTEES + 1} users'):
+    with refused("INVALID_ARGUMENT", f'^edges: "keen" would trust {limits.TRUSTEES + 1} users'):
         own.put_trust([("keen", "one more")])
     assert own.put_trust(edges[:1]).counts.replaced == 1
     assert len(own.stubs.trust.ListTrust(ListTrustRequest(user_id="keen")).edges) == 100
     export = own.export_user("keen")
     assert triples(own.list_trust("keen").edges) == triples(export.trust) == edges
-    assert len(export.trust_received) == TRUSTEES
+    assert len(export.trust_received) == limits.TRUSTEES
     own.erase_user("keen")
 
 
