@@ -63,10 +63,11 @@ class Refresher:
         outcome = await self._train(last, number)
         seconds, error = time.monotonic() - started, "; ".join(outcome.failures)
         record = RefreshRecord(number, number, time.time(), seconds, error, outcome.domain_changes, *marks)
+        # It may hold erased users, and once its record is replaced nothing would find it after a crash.
+        await STORED_GENERATION.drop(self._store.store, last.generation)
         # A user who was erased again meanwhile may have been in a domain's snapshot.
         still = (await self._store.follower.certain()).erased_at
         await self._store.put_refresh(record, [key for key, when in erased.items() if still.get(key) == when])
-        await STORED_GENERATION.drop(self._store.store, last.generation)
         if refused := await self._domains.publish(number, outcome.domain_changes):
             failures = [f"the refresh failed in {name}: {problem}" for name, problem in refused.items()]
             served = {name: count for name, count in outcome.domain_changes.items() if name not in refused}
