@@ -37,6 +37,14 @@ def workers(cluster, service):
     ]
 
 
+def is_alive(process):
+    """An orphan that has ended stays a zombie where nothing reaps it, as in some containers."""
+    try:
+        return process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
+
+
 def restart(cluster, client, service, **settings):
     (child,) = cluster.processes[service]
     child.stop()
