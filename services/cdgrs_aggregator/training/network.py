@@ -23,7 +23,7 @@ EDGES_PER_USER = 30
 _MIDDLE_RANK = np.array([0.5], np.float32)
 
 
-class Network(NamedTuple):
+class TrustNetwork(NamedTuple):
     """Every user's neighbourhood pairs, in chunks: over all domains, and within each alone."""
 
     user_keys: np.ndarray
@@ -61,9 +61,9 @@ class Network(NamedTuple):
 
 async def gather_network(
     trainers: Mapping[str, TrainerClient], correlations: Correlations, user_keys: np.ndarray
-) -> Network:
+) -> TrustNetwork:
     """Return the pairs of all users. x1 is Eq. 2 averaged over the domains that have ratings."""
-    network = Network(user_keys, [], {name: [] for name in correlations.domains})
+    network = TrustNetwork(user_keys, [], {name: [] for name in correlations.domains})
     targets = correlations.rated_domains()
     for start in range(0, len(user_keys), CHUNK_USERS):
         keys = user_keys[start : start + CHUNK_USERS]

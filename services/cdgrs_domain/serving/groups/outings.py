@@ -22,7 +22,7 @@ def with_outings(
     if len(scored_members) < 2 or not all(len(scored.visits) for scored in scored_members):
         return scores
     shared = np.flatnonzero(
-        np.bincount(np.concatenate([o.visits for o in scored_members])) == len(scored_members)
+        np.bincount(np.concatenate([scored.visits for scored in scored_members])) == len(scored_members)
     )
     if not len(shared):
         return scores

@@ -23,7 +23,8 @@ def with_own_history(
     """
     n_candidates = np.count_nonzero(allowed)
     rated_all = all(
-        np.count_nonzero(allowed[o.history] & (o.history_values >= 0)) == n_candidates for o in scored_members
+        np.count_nonzero(allowed[scored.history] & (scored.history_values >= 0)) == n_candidates
+        for scored in scored_members
     )
     best_guess = max(float(guess.max(initial=0)) for guess in guesses)
     result = []
