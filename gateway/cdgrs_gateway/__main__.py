@@ -31,7 +31,7 @@ async def serve(settings: GatewaySettings) -> None:
     store = Store(settings, GATEWAY)
     await store.open()
     backends = Backends(settings)
-    context, vetoes = ContextCache(backends), Vetoes(backends.aggregator)
+    context, vetoes = ContextCache(backends), Vetoes(backends)
 
     def users_changed(keys: Iterable[int] | None) -> None:
         context.drop(keys)

@@ -13,7 +13,7 @@ from cdgrs.model_needs import ModelNumber
 from cdgrs.names import AGGREGATOR
 from cdgrs.runtime.failures import named_in_errors
 from cdgrs.runtime.links import Link
-from cdgrs.v1.aggregator_service_pb2 import GetUserContextsRequest
+from cdgrs.v1.aggregator_service_pb2 import GetUserContextsRequest, ListVetoesRequest
 from cdgrs.v1.aggregator_service_pb2_grpc import AggregatorServiceStub
 from cdgrs.v1.domain_service_pb2 import ListChangedUsersRequest
 from cdgrs.v1.domain_service_pb2_grpc import DomainServiceStub
@@ -32,6 +32,7 @@ _DOMAIN_STUBS = (DomainServiceStub, StoreServiceStub, RatingServiceStub, ItemSer
 _AGGREGATOR_STUBS = (AggregatorServiceStub, StoreServiceStub, InfluenceServiceStub, TrustServiceStub)
 _CONNECT_SECONDS = 1.0
 _CHANGES_SECONDS = 2.0
+_VETOES_SECONDS = 30.0
 _CALLS_AT_ONCE = 3
 
 
@@ -94,6 +95,14 @@ class EncodedContexts(NamedTuple):
     stale: bool
 
 
+class ChangedVetoes(NamedTuple):
+    """For each user's key, their vetoed items by domain. With `everyone`, whoever is not listed has none."""
+
+    by_user: dict[int, dict[str, list[str]]]
+    everyone: bool
+    position: bytes
+
+
 class Backends:
     """Every domain, and the aggregator."""
 
@@ -122,6 +131,16 @@ class Backends:
         request = ListChangedUsersRequest(position=since)
         reply = await self.domains[domain].call("ListChangedUsers", request, timeout=_CHANGES_SECONDS)
         return reply.position, read_keys(reply.user_keys).tolist()
+
+    async def changed_vetoes(self, since: bytes) -> ChangedVetoes:
+        request = ListVetoesRequest(position=since)
+        reply = await self.aggregator.call("ListVetoes", request, timeout=_VETOES_SECONDS)
+        changed = ChangedVetoes({}, reply.everyone, reply.position)
+        for user in reply.users:
+            by_domain = changed.by_user[user.user_key] = {}
+            for domain, item_id in zip(user.domains, user.item_ids, strict=True):
+                by_domain.setdefault(domain, []).append(item_id)
+        return changed
 
     async def stay_connected(self) -> None:
         """Keep connections open for good, so that no call waits for one."""

@@ -6,18 +6,17 @@ from contextlib import suppress
 
 from cdgrs.errors import CdgrsError
 from cdgrs.keys import key_of
-from cdgrs.v1.aggregator_service_pb2 import ListVetoesRequest
-from cdgrs_gateway.backends import Backend
+from cdgrs_gateway.backends import Backends
 
 _POLL_SECONDS = 1.0  # A gateway may have died between a verdict and its announcement.
-_WAIT_SECONDS, _FETCH_SECONDS = 1.0, 30.0
+_WAIT_SECONDS = 1.0
 
 
 class Vetoes:
     """Follows the aggregator's verdicts in rounds. After news of a change, queries wait for the next."""
 
-    def __init__(self, aggregator: Backend) -> None:
-        self._aggregator = aggregator
+    def __init__(self, backends: Backends) -> None:
+        self._backends = backends
         self._by_user: dict[int, dict[str, list[str]]] = {}
         self._position = b""
         self._news = asyncio.Event()
@@ -54,12 +53,12 @@ class Vetoes:
                 await asyncio.wait_for(self._news.wait(), _POLL_SECONDS)
 
     async def _fetch(self) -> None:
-        request = ListVetoesRequest(position=self._position)
-        reply = await self._aggregator.call("ListVetoes", request, timeout=_FETCH_SECONDS)
-        if reply.everyone:
+        changed = await self._backends.changed_vetoes(self._position)
+        if changed.everyone:
             self._by_user.clear()
-        for user in reply.users:
-            self._by_user.pop(user.user_key, None)
-            for domain, item_id in zip(user.domains, user.item_ids, strict=True):
-                self._by_user.setdefault(user.user_key, {}).setdefault(domain, []).append(item_id)
-        self._position = reply.position
+        for key, by_domain in changed.by_user.items():
+            if by_domain:
+                self._by_user[key] = by_domain
+            else:
+                self._by_user.pop(key, None)
+        self._position = changed.position
