@@ -10,6 +10,7 @@ from cdgrs.user_context import PeerLists, Sources, UserContext
 from cdgrs_domain.data.catalogue import Details
 from cdgrs_domain.data.dataset import Entry
 from cdgrs_domain.data.ratings import History
+from cdgrs_domain.models.areas import user_areas
 from cdgrs_domain.models.baseline import fit_leniency
 from cdgrs_domain.models.ctr import Corpus, Tuning, fit_ctr, fit_lda
 from cdgrs_domain.models.embedding import describe, fit_item_factors
@@ -31,7 +32,12 @@ def load_query_kernels() -> Domain:
     domain, random = Domain("toy", 0), np.random.default_rng(0)
     items = domain.catalogue.ids.put([str(n) for n in range(30)])
     entries = {
-        int(row): Entry(Details("a chain", " ".join(random.choice(_WORDS, 2))), False, False) for row in items
+        int(row): Entry(
+            Details("a chain", "", tuple(random.choice(_WORDS, 2).tolist()), tuple(random.random(2))),
+            False,
+            False,
+        )
+        for row in items
     }
     histories = [
         History(str(n), random.permutation(items)[:15], random.random(15, np.float32)) for n in range(6)
@@ -48,6 +54,7 @@ def load_query_kernels() -> Domain:
         domain, "paper", domain.people(domain.ratings.users.keys[:1], UserContext.none(1), True), one, one
     )
     describe(domain.ratings.matrix, one, np.zeros((1, 1), np.float32), np.full(len(items), -1))
+    user_areas(domain.ratings.matrix, one, domain.catalogue.points)
     count_shared(domain.ratings.matrix, one, np.zeros(2, np.int32), one)
     add_at(np.zeros(1, np.float32), one, np.zeros(1, np.float32), 1.0)
     return domain

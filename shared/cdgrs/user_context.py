@@ -83,7 +83,10 @@ class DeclaredPeers(NamedTuple):
 
 
 # The columns of a user's features. protos/cdgrs/v1/neighborhood.proto describes them.
-RATED, HISTORY, RESIDUAL, EMBEDDING = 0, 1, 2, 3
+RATED, HISTORY, RESIDUAL = range(3)
+EMBEDDING_WIDTH, AREAS_PER_USER, AREA_WIDTH = 34, 8, 5
+EMBEDDING = slice(RESIDUAL + 1, RESIDUAL + 1 + EMBEDDING_WIDTH)
+AREAS = slice(EMBEDDING.stop, EMBEDDING.stop + AREAS_PER_USER * AREA_WIDTH)
 
 
 class Neighborhoods(NamedTuple):
@@ -106,8 +109,8 @@ class Sources(NamedTuple):
 
     @classmethod
     def of(cls, features: Mapping[str, np.ndarray], n_users: int) -> Self:
-        """Join the sources' tables. One that has no embeddings, beside others that do, gets zeros."""
-        width = max((table.shape[1] for table in features.values()), default=EMBEDDING)
+        """Join the sources' tables. One that ends early, for want of embeddings or areas, gets zeros."""
+        width = max((table.shape[1] for table in features.values()), default=EMBEDDING.start)
         joined = np.zeros((len(features), n_users, width), np.float32)
         for place, table in enumerate(features.values()):
             joined[place, :, : table.shape[1]] = table

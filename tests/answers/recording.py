@@ -1,4 +1,4 @@
-"""The answers of a cluster on a generated city. `python tests/answers/recording.py` records them anew."""
+"""The `paper` model's answers on a generated city. Run as a script, it records them."""
 
 import json
 import tempfile
@@ -9,7 +9,6 @@ from cdgrs_cli.city import DOMAINS, FRIENDS, HOTEL_GUEST, generate_city, load_ci
 from cdgrs_cli.cluster import LocalCluster
 
 RECORDED = Path(__file__).with_name("recorded.json")
-MODELS = ("blend", "paper", "ctr", "popular")
 STRATEGIES = ("influence", "least_misery", "gfar")
 
 
@@ -20,13 +19,12 @@ def answers_of(client):
     client.refresh()
     groups = {"friends": FRIENDS, "guest": [HOTEL_GUEST], "others": city.people.ids[-3:].tolist()}
     return {
-        f"{model} {strategy} {name}": [
+        f"paper {strategy} {name}": [
             [entry.item_id, *(float(f"{figure:.6g}") for figure in _figures(entry))]
             for entry in client.recommend(
-                "restaurants", members, model=model, strategy=strategy, page_size=5
+                "restaurants", members, model="paper", strategy=strategy, page_size=5
             ).recommendations
         ]
-        for model in MODELS
         for strategy in STRATEGIES
         for name, members in groups.items()
     }

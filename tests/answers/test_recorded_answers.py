@@ -7,7 +7,7 @@ from cdgrs_cli.city import DOMAINS
 from tests.answers.recording import RECORDED, answers_of
 
 
-def test_a_generated_city_gets_the_answers_that_the_first_release_gave(start_cluster):
+def test_the_papers_model_gives_the_answers_that_the_first_release_gave(start_cluster):
     with Client(start_cluster(DOMAINS).address) as client:
         answers = answers_of(client)
     for question, rows in json.loads(RECORDED.read_text()).items():

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from cdgrs_cli.commands.influence import gain_in_words
 from cdgrs_cli.options import Json, User, option
 from cdgrs_cli.terminal import note, print_json, printable, progress, report
 
@@ -30,6 +31,9 @@ def status(as_json: Json = False) -> None:
             print(printable(f"Erasures wait: {_reasons(state.erasure_obstacles)}"))
         if state.HasField("refresh"):
             print(printable(f"Refresh: {_refresh_summary(state.refresh)}"))
+        for domain in state.domains:
+            if helps := [f"{each.source} {gain_in_words(each.gain)}" for each in domain.source_gains]:
+                print(f"Help for {domain.name}: {', '.join(helps)}")
     if state.unreachable:
         raise unavailable(f"no answer from {', '.join(state.unreachable)}")
     if state.redis_full:

@@ -1,21 +1,36 @@
 """Correlations of domains, and the reputation and likeness of people."""
 
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from cdgrs_cli.options import Json, Limit, TasteDomain, User, option
 from cdgrs_cli.terminal import note_gaps, print_table, report
 
+if TYPE_CHECKING:
+    from cdgrs.v1.influence_service_pb2 import Correlation
+
 
 def correlations(as_json: Json = False) -> None:
-    """Show how much each domain's tastes say about another's."""
+    """Show how much each domain helps each other one, beside the paper's correlation and weight."""
     from cdgrs.client import Client
 
     with Client() as client:
         found = client.list_correlations()
-    rows = ((c.target, c.source, c.correlation, c.weight, c.common_users) for c in found.correlations)
-    report(found, as_json, ["target", "source", "correlation", "weight", "common users"], rows)
+    rows = (
+        (c.target, c.source, c.correlation, c.weight, c.common_users, _help(c)) for c in found.correlations
+    )
+    report(found, as_json, ["target", "source", "correlation", "weight", "common users", "helps by"], rows)
+
+
+def gain_in_words(gain: float) -> str:
+    return f"{gain:.1%}" if gain else "nothing"
+
+
+def _help(pair: "Correlation") -> str | None:
+    if pair.source == pair.target:
+        return None
+    return gain_in_words(pair.held_out.gain) if pair.HasField("held_out") else "not measured"
 
 
 def influence(

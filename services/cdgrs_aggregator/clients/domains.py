@@ -71,11 +71,16 @@ class Domains:
         stale = any(reply.stale for reply in replies.values())
         return Gathered(rows, [name for name in names if name not in replies], stale)
 
-    async def states(self, as_loaded: bool = False) -> dict[str, DomainProgress]:
-        """Return the states of the domains that answer and can reach their Redis."""
+    async def statuses(self, as_loaded: bool = False) -> dict[str, DomainStatus]:
         request = pb.DescribeDomainRequest(as_loaded=as_loaded)
         replies = await self.ask(self.names, lambda name: self[name].DescribeDomain(request))
-        statuses = {name: reply.status for name, reply in replies.items() if not reply.status.stale}
+        return {name: reply.status for name, reply in replies.items()}
+
+    async def states(self, as_loaded: bool = False) -> dict[str, DomainProgress]:
+        """Return the states of the domains that answer and can reach their Redis."""
+        statuses = {
+            name: status for name, status in (await self.statuses(as_loaded)).items() if not status.stale
+        }
         self._unreadable |= {name: status.unreadable_generation for name, status in statuses.items()}
         return {name: _read_state(status) for name, status in statuses.items()}
 

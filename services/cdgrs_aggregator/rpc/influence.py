@@ -30,6 +30,10 @@ class InfluenceServicer:
             (await self._follower.current()).generation.correlations,
             pb.ListCorrelationsResponse(),
         )
+        statuses = await self._domains.statuses()
+        gains = {
+            (name, each.source): each for name, status in statuses.items() for each in status.source_gains
+        }
         for t, target in enumerate(table.domains):
             for s, source in enumerate(table.domains):
                 response.correlations.add(
@@ -38,6 +42,7 @@ class InfluenceServicer:
                     correlation=table.values[t, s],
                     weight=table.weight(target, source),
                     common_users=table.common_users[t, s],
+                    held_out=gains.get((target, source)),
                 )
         return response
 

@@ -11,6 +11,7 @@ from cdgrs_domain.data import geography
 from cdgrs_domain.data.item_ids import ItemIds
 from cdgrs_domain.data.lines import resized
 from cdgrs_domain.data.tag_index import TagIndex
+from cdgrs_domain.data.traits import Traits
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,3 +83,6 @@ class Catalogue:
     def count_tags(self, tags: Iterable[str]) -> tuple[np.ndarray, int]:
         """Return how many of the tags each item has, and how many distinct tags those are."""
         return self._tags.count(tags, len(self))
+
+    def traits(self) -> Traits:
+        return Traits(self.points, self._tags.table(len(self)))

@@ -13,10 +13,12 @@ from numba.extending import register_jitable
 from scipy import sparse
 
 from cdgrs_domain.data.lines import Lines
-from cdgrs_domain.data.scale import LIKED
+from cdgrs_domain.data.scale import DISLIKED, LIKED
 
-OTHER_RATING = 0.25
-"""The interest shown by a rating that is not a like. A like or a visit shows 1."""
+MIDDLING_INTEREST = 0.25
+"""What a rating between a dislike and a like says for its item. A like or a visit says 1, and a dislike 0."""
+MIDDLING_AFFINITY, DISLIKE_AFFINITY = 0.5, -0.25
+"""How far each draws its user toward items of that kind. A like or a visit draws by 1."""
 
 
 class Tally(NamedTuple):
@@ -66,9 +68,27 @@ def is_like(values: Any) -> Any:
 
 
 @register_jitable
+def is_dislike(values: Any) -> Any:
+    """Say of a value, or of each in an array, whether it is a rating in the bottom quarter."""
+    return (values >= 0) & (values <= DISLIKED)
+
+
+@register_jitable
 def interest(values: Any) -> Any:
-    """Return the interest that a value, or each in an array, shows."""
-    return np.float32(OTHER_RATING) + np.float32(1 - OTHER_RATING) * is_like(values)
+    """Return what a value, or each in an array, says for its item."""
+    return _by_kind(values, MIDDLING_INTEREST, 0.0)
+
+
+@register_jitable
+def affinity(values: Any) -> Any:
+    """Return how far a value, or each in an array, draws its user toward more of the same."""
+    return _by_kind(values, MIDDLING_AFFINITY, DISLIKE_AFFINITY)
+
+
+@register_jitable
+def _by_kind(values: Any, middling: float, dislike: float) -> Any:
+    above, below = np.float32(1 - middling), np.float32(middling - dislike)
+    return np.float32(middling) + above * is_like(values) - below * is_dislike(values)
 
 
 def build(

@@ -2,11 +2,12 @@
 
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 import numpy as np
 import regex
+from scipy import sparse
 
 from cdgrs.tags import plain_tag
 
@@ -22,14 +23,18 @@ class TagIndex:
     def __init__(self) -> None:
         self._rows: defaultdict[str, dict[Accents, set[int]]] = defaultdict(dict)
         self._arrays: dict[tuple[str, Accents], np.ndarray] = {}
+        self._table: sparse.csr_array | None = None
 
-    def replace(self, row: int, old: Iterable[str], new: Iterable[str]) -> None:
+    def replace(self, row: int, old: Sequence[str], new: Sequence[str]) -> None:
         """Change an item's tags."""
+        if old == new:
+            return
         for plain, accents in map(_spelling, old):
             self._rows[plain][accents].discard(row)
         for plain, accents in map(_spelling, new):
             self._rows[plain].setdefault(accents, set()).add(row)
         self._arrays.clear()
+        self._table = None
 
     def count(self, tags: Iterable[str], size: int) -> tuple[np.ndarray, int]:
         """Return how many of the tags each of `size` items has, and how many distinct tags those are."""
@@ -39,6 +44,19 @@ class TagIndex:
             if found := [self._array(plain, accents) for accents in spellings if _agree(wanted, accents)]:
                 counts[np.concatenate(found)] += 1  # A row that comes twice is counted once.
         return counts, len(distinct)
+
+    def table(self, size: int) -> sparse.csr_array:
+        """Return items × tags, with the tags in alphabetical order and a column for each spelling."""
+        if self._table is None or self._table.shape[0] != size:
+            tags = sorted(
+                (plain, accents) for plain, own in self._rows.items() for accents in own if own[accents]
+            )
+            columns = [self._array(*tag) for tag in tags]
+            rows = np.concatenate([np.zeros(0, np.int32), *columns], dtype=np.int32)
+            offsets = np.cumsum([0, *map(len, columns)], dtype=np.int32)
+            ones = np.ones(len(rows), np.float32)
+            self._table = sparse.csc_array((ones, rows, offsets), (size, len(tags))).tocsr()
+        return self._table
 
     def _array(self, plain: str, accents: Accents) -> np.ndarray:
         if (plain, accents) not in self._arrays:

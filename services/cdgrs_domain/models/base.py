@@ -10,7 +10,7 @@ import numpy as np
 
 from cdgrs.user_context import UserContext
 from cdgrs_domain.models.scores import Scores
-from cdgrs_domain.models.sparse_vector import SparseVector
+from cdgrs_domain.models.values import Values
 
 
 class Basis(Enum):
@@ -35,6 +35,10 @@ SIMILAR_USERS = Cause("similar_users")
 OTHER_DOMAIN = Cause("other_domain")
 TRUSTED_USERS = Cause("trusted_users")
 TOPICS = Cause("topics")
+TAGS = Cause("tags")
+NEARBY = Cause("nearby")
+SIMILAR_ITEMS = Cause("similar_items")
+ENJOYMENT = Cause("enjoyment")
 PROFILE = Cause("profile")
 OWN_HISTORY = Cause("own_history")
 
@@ -44,6 +48,7 @@ class People(NamedTuple):
 
     rows: np.ndarray
     context: UserContext
+    home: tuple[float, float] | None = None  # of one person who is being scored
 
 
 class Pairs(NamedTuple):
@@ -66,7 +71,7 @@ class Stars(NamedTuple):
 
     usual: np.ndarray
     offset: float
-    personal: SparseVector
+    personal: Values
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,6 +100,9 @@ class Model(ABC):
 
     personal = True
     """Whether scores depend on the member, and so on their profile too."""
+
+    reads_home = False
+    """Whether it weighs a member's home itself, so that their profile's tilt must not."""
 
     follows_outings = False
     """Whether a group's scores draw on the places that its members have visited together."""

@@ -12,6 +12,10 @@ from cdgrs_domain.models.base import Pairs, People
 
 
 class BaselineSettings(NamedTuple):
+    mean: float = 0.7
+    """The mean rating to expect of a domain, in units of its scale."""
+    mean_shrink: int = 5
+    """How many ratings that is worth."""
     item_shrink: int = 2
     """How many ratings the bias of items with as many ratings is worth, beside an item's own."""
     user_shrink: int = 10
@@ -42,7 +46,9 @@ class Baseline:
     """
 
     def __init__(self, matrix: Matrix, leniency: np.ndarray, carry: Mapping[str, float]) -> None:
-        self.mean, counts = matrix.mean(), np.append(matrix.items.counts, 0)  # The last is for the row -1.
+        counts = np.append(matrix.items.counts, 0)  # The last is for the row -1.
+        imagined = SETTINGS.mean_shrink
+        self.mean = float(matrix.items.sums.sum() + imagined * SETTINGS.mean) / int(counts.sum() + imagined)
         # excess_i = Σ_u (r_ui − mean − bias_u)
         excess = (np.append(matrix.items.sums - leniency, 0) - counts * self.mean) * (counts > 0)
         # expected_i = a + b · log(1 + n_i), by ridge regression of the items' mean excess

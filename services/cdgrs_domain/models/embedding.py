@@ -5,12 +5,11 @@ from typing import NamedTuple
 import numpy as np
 from numba import njit
 
-from cdgrs_domain.data.matrix import Matrix
+from cdgrs.user_context import EMBEDDING_WIDTH
+from cdgrs_domain.data.matrix import Matrix, affinity
 
 
 class EmbeddingSettings(NamedTuple):
-    rank: int = 32
-    """The directions of taste."""
     spare_rank: int = 10
     """Further directions that the iteration carries, so that the last wanted ones converge."""
     rounds: int = 11
@@ -28,9 +27,8 @@ class EmbeddingSettings(NamedTuple):
 
 
 SETTINGS = EmbeddingSettings()
-RANK = SETTINGS.rank
-WIDTH = RANK + 2
-"""A description is a direction of taste, how mainstream the user's items are, and how many they are."""
+RANK = EMBEDDING_WIDTH - 2
+"""A description is a direction of taste, then how mainstream the user's items are and how many they are."""
 
 
 class Embedding(NamedTuple):
@@ -73,8 +71,8 @@ def _orthonormal(basis: np.ndarray) -> np.ndarray:
 
 @njit(cache=True, nogil=True)
 def describe(matrix: Matrix, rows: np.ndarray, factors: np.ndarray, factor_rows: np.ndarray) -> np.ndarray:
-    """Return users × WIDTH, from their history now."""
-    lines, described = matrix.by_user, np.zeros((len(rows), WIDTH), np.float32)
+    """Return users × EMBEDDING_WIDTH, from their history now."""
+    lines, described = matrix.by_user, np.zeros((len(rows), EMBEDDING_WIDTH), np.float32)
     for n, row in enumerate(rows):
         count = lines.length[row] if row >= 0 else 0
         if count == 0:
@@ -83,11 +81,13 @@ def describe(matrix: Matrix, rows: np.ndarray, factors: np.ndarray, factor_rows:
         for place in range(lines.start[row], lines.start[row] + count):
             factor_row = factor_rows[lines.indices[place]]
             if factor_row >= 0:
-                for k in range(RANK + 1):
-                    own[k] += factors[factor_row, k]
+                pull = affinity(lines.values[place])
+                for k in range(RANK):
+                    own[k] += pull * factors[factor_row, k]
+                own[RANK] += factors[factor_row, RANK]
         for k in range(RANK):
             squares += own[k] ** 2
-        # direction = Σ factor_i / |Σ factor_i| · √(n / (n + shrink))
+        # direction = Σ affinity_i · factor_i, at the length √(n / (n + shrink))
         for k in range(RANK):
             own[k] *= np.sqrt(count / (count + SETTINGS.history_shrink) / squares)
         own[RANK] *= SETTINGS.fame_scale / (count + SETTINGS.history_shrink)

@@ -10,6 +10,7 @@ from cdgrs_domain.data.catalogue import Catalogue, Details
 from cdgrs_domain.data.matrix import of_rows
 from cdgrs_domain.data.ratings import Ratings
 from cdgrs_domain.data.scale import Scale
+from cdgrs_domain.data.traits import Traits
 from cdgrs_domain.models.baseline import Baseline
 from cdgrs_domain.models.blend.stored import BlendFit
 from cdgrs_domain.models.ctr import TopicModel, TopicSpace
@@ -74,13 +75,14 @@ class Placed:
         )
         return np.append(self.fitted.arrivals, now)[places]
 
-    def state(self, ratings: Ratings, scale: Scale) -> DomainState:
+    def state(self, ratings: Ratings, scale: Scale, traits: Traits) -> DomainState:
         """Return the domain as it is now, with this fit."""
         fitted, n_items = self.fitted, ratings.matrix.n_items
         fit_rows = self.fit_rows(n_items)
         return DomainState(
             ratings,
             scale,
+            traits,
             Baseline(ratings.matrix, of_rows(fitted.leniency, fit_rows), fitted.carry),
             ItemMap(self._rows, fit_rows),
             new=self.arrivals(n_items) > time.time() - _NEW_SECONDS,

@@ -2,7 +2,8 @@
 
 Eq. 1 (Pearson) sums over the items that both users rated, and takes each user's mean over all of
 their ratings. It is 0 below two shared items, or where either user's shared ratings all equal their mean.
-The co-visit similarity is Σ raters(i)^-½ over shared items, visits included, over √((n_x + 5)(n_y + 5)).
+The co-visit similarity is Σ affinity_xi · affinity_yi · raters(i)^-½ over shared items, visits included,
+over √((n_x + 5)(n_y + 5)).
 
 A search reads a bounded number of raters, of each item and in all, so its cost
 does not grow with the domain. Past that it reads the raters whose keys follow the user's own: a random
@@ -15,7 +16,7 @@ from typing import NamedTuple
 import numpy as np
 from numba import njit
 
-from cdgrs_domain.data.matrix import Matrix
+from cdgrs_domain.data.matrix import Matrix, affinity
 from cdgrs_domain.models.selection import largest_positive
 
 
@@ -117,7 +118,7 @@ def _meet(matrix: Matrix, user: int, by_pearson: bool, sums: np.ndarray, met: np
             continue
         x = value - means[user]
         start, length = columns.start[item], columns.length[item]
-        weight = np.float32(1 / np.sqrt(length))
+        weight = np.float32(affinity(value) / np.sqrt(length))
         first = _place(columns.indices[start : start + length], matrix.user_keys, user) if length > cap else 0
         for step in range(first, first + min(length, cap)):
             place = start + (step - length if step >= length else step)
@@ -133,7 +134,7 @@ def _meet(matrix: Matrix, user: int, by_pearson: bool, sums: np.ndarray, met: np
                 sums[other, 2] += x * x
                 sums[other, 3] += y * y
             else:
-                sums[other, 1] += weight
+                sums[other, 1] += weight * affinity(columns.values[place])
     return n_met
 
 

@@ -5,6 +5,7 @@ from typing import Protocol
 import numpy as np
 from numba import njit
 
+_NO_ITEMS = np.zeros(0, np.int32)
 _LEVELS = 2**16
 _LEVELS_PER_NAT = 2048
 _CHANCES = np.exp(-np.arange(_LEVELS) / _LEVELS_PER_NAT).astype(np.float32)
@@ -28,10 +29,14 @@ class Exact:
 
 
 class Softmax:
-    """Probabilities from logits, in two bytes each: exact to 0.05%, and never below e^-32 of the largest."""
+    """Probabilities from logits, in two bytes each: exact to 0.05%, and never below e^-32 of the largest.
 
-    def __init__(self, logits: np.ndarray) -> None:
-        self._levels, self._scale = _to_levels(logits, logits.max(initial=-np.inf), _CHANCES)
+    They add up to 1 over the items that the person has not `seen`, so that nobody's say is spent on where
+    they have already been. Those get at most the chance of the best other item.
+    """
+
+    def __init__(self, logits: np.ndarray, seen: np.ndarray = _NO_ITEMS) -> None:
+        self._levels, self._scale = _to_levels(logits, seen, _CHANCES)
         self.nbytes = self._levels.nbytes
 
     def values(self) -> np.ndarray:
@@ -39,13 +44,18 @@ class Softmax:
 
 
 @njit(cache=True, fastmath={"reassoc"})
-def _to_levels(logits: np.ndarray, largest: float, chances: np.ndarray) -> tuple[np.ndarray, float]:
-    levels, total = np.empty(len(logits), np.uint16), np.float32(0)
+def _to_levels(logits: np.ndarray, seen: np.ndarray, chances: np.ndarray) -> tuple[np.ndarray, float]:
+    levels, unseen = np.empty(len(logits), np.uint16), np.ones(len(logits), np.bool_)
+    unseen[seen] = len(seen) == len(logits)
+    largest, total = np.float32(-np.inf), np.float32(0)
     for item in range(len(logits)):
-        level = (largest - logits[item]) * np.float32(_LEVELS_PER_NAT)
+        if unseen[item] and logits[item] > largest:
+            largest = logits[item]
+    for item in range(len(logits)):
+        level = max((largest - logits[item]) * np.float32(_LEVELS_PER_NAT), np.float32(0))
         levels[item] = np.int32(level if level < np.float32(_LEVELS - 1) else np.float32(_LEVELS - 1))
     for item in range(len(logits)):
-        total += chances[levels[item]]
+        total += chances[levels[item]] * unseen[item]
     return levels, 1 / max(float(total), 1.0)
 
 

@@ -65,3 +65,20 @@ def add_at(total: np.ndarray, items: np.ndarray, values: np.ndarray, weight: flo
 def add_scaled(total: np.ndarray, values: np.ndarray, weight: float) -> None:
     for item in range(len(total)):
         total[item] += np.float32(weight) * values[item]
+
+
+@njit(cache=True, nogil=True)
+def add_rows(
+    indptr: np.ndarray,
+    indices: np.ndarray,
+    values: np.ndarray,
+    rows: np.ndarray,
+    weights: np.ndarray,
+    total: np.ndarray,
+) -> None:
+    """Add weighted rows of a compressed matrix to `total`, skipping rows and columns out of range."""
+    for index, row in enumerate(rows):
+        if 0 <= row < len(indptr) - 1:
+            for entry in range(indptr[row], indptr[row + 1]):
+                if indices[entry] < len(total):
+                    total[indices[entry]] += weights[index] * values[entry]

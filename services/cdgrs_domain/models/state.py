@@ -7,9 +7,11 @@ import numpy as np
 
 from cdgrs_domain.data.ratings import Ratings
 from cdgrs_domain.data.scale import Scale
+from cdgrs_domain.data.traits import Traits
 from cdgrs_domain.models.baseline import Baseline
+from cdgrs_domain.models.ctr import TopicSpace
 from cdgrs_domain.models.embedding import Embedding
-from cdgrs_domain.models.topics import TopicSpace
+from cdgrs_domain.models.sparse_vector import places_of
 
 
 class ItemMap(NamedTuple):
@@ -18,6 +20,10 @@ class ItemMap(NamedTuple):
     to_rows: np.ndarray
     to_fit: np.ndarray
 
+    def among(self, fit_items: np.ndarray) -> np.ndarray:
+        """Return each row's place among some of the fit's items, or -1."""
+        return places_of(self.to_rows[fit_items], len(self.to_fit))
+
 
 @dataclass(frozen=True)
 class DomainState:
@@ -25,6 +31,7 @@ class DomainState:
 
     ratings: Ratings
     scale: Scale
+    traits: Traits
     baseline: Baseline
     item_map: ItemMap
     new: np.ndarray  # for each item, whether it arrived lately
@@ -32,9 +39,9 @@ class DomainState:
     topics: TopicSpace | None = None
 
     @classmethod
-    def unfitted(cls, ratings: Ratings, scale: Scale) -> "DomainState":
+    def unfitted(cls, ratings: Ratings, scale: Scale, traits: Traits) -> "DomainState":
         """Return the state before a first refresh."""
         n_items = ratings.matrix.n_items
         baseline = Baseline(ratings.matrix, np.zeros(n_items), {})
         item_map = ItemMap(np.zeros(0, np.int64), np.full(n_items, -1))
-        return cls(ratings, scale, baseline, item_map, np.zeros(n_items, bool))
+        return cls(ratings, scale, traits, baseline, item_map, np.zeros(n_items, bool))

@@ -3,23 +3,29 @@
 import numpy as np
 from scipy import sparse
 
-from cdgrs.user_context import Neighborhoods, PeerLists
+from cdgrs.user_context import EMBEDDING_WIDTH, Neighborhoods, PeerLists
 from cdgrs_domain.data.matrix import Matrix, build, of_rows
 from cdgrs_domain.models import neighbours
+from cdgrs_domain.models.areas import user_areas
 from cdgrs_domain.models.baseline import Baseline
-from cdgrs_domain.models.embedding import describe
+from cdgrs_domain.models.embedding import Embedding, describe
 
 
 def user_features(
     matrix: Matrix,
     baseline: Baseline,
     rows: np.ndarray,
-    embedding: tuple[np.ndarray, np.ndarray] | None = None,
+    embedding: Embedding | None = None,
+    points: np.ndarray | None = None,
 ) -> np.ndarray:
-    """Return each user's features. `embedding` is the item factors, and each item's row among them."""
+    """Return each user's features, which end with the last part that any of them has."""
     counts = [of_rows(matrix.users.counts, rows), of_rows(matrix.by_user.length, rows)]
-    embeddings = [describe(matrix, rows, *embedding)] if embedding else []
-    return np.column_stack([*counts, baseline.residual_sums(matrix, rows), *embeddings]).astype(np.float32)
+    parts = [*counts, baseline.residual_sums(matrix, rows)]
+    if embedding:
+        parts.append(describe(matrix, rows, *embedding))
+    if points is not None and (areas := user_areas(matrix, rows, points)).any():
+        parts += [areas] if embedding else [np.zeros((len(rows), EMBEDDING_WIDTH)), areas]
+    return np.column_stack(parts).astype(np.float32)
 
 
 def with_neighbours(features: np.ndarray, matrix: Matrix, rows: np.ndarray) -> Neighborhoods:

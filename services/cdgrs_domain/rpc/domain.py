@@ -47,9 +47,15 @@ class DomainServicer:
         matrix, view = domain.ratings.matrix, domain.view(request.generation)
         rows = domain.ratings.users.rows(wire.read_keys(request.user_keys))
         # Another generation's embeddings would be in another space.
-        embedding = view.embedded if request.generation in domain.fits else None
+        embedding = view.state.embedding if request.generation in domain.fits else None
         neighborhoods = await describe_users(
-            request, matrix, rows, domain.catalogue.ids.ranks, view.baseline, embedding
+            request,
+            matrix,
+            rows,
+            domain.catalogue.ids.ranks,
+            view.state.baseline,
+            embedding,
+            domain.catalogue.points,
         )
         return pb.GetNeighborhoodResponse(neighborhoods=neighborhoods, stale=self._store.follower.stale)
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from cdgrs.v1.status_pb2 import DomainStatus
+from cdgrs.v1.status_pb2 import DomainStatus, SourceGain
 from cdgrs_domain.serving.store import ServingStore
 
 
@@ -11,6 +11,8 @@ def write_status(store: ServingStore) -> DomainStatus:
     domain = follower.state.dataset
     matrix = domain.ratings.matrix
     ratings = int(matrix.users.counts.sum())
+    served = domain.fits.get(domain.published)
+    gains = served.fitted.blend.source_gains if served else {}
     return DomainStatus(
         name=domain.name,
         serving=True,
@@ -23,6 +25,9 @@ def write_status(store: ServingStore) -> DomainStatus:
         changes=follower.head.changes,
         generation=domain.published,
         unreadable_generation=0 if domain.published else follower.state.fits.published,
+        source_gains=[
+            SourceGain(source=name, gain=each.gain, users=each.users) for name, each in gains.items()
+        ],
         stale=follower.stale,
         digest=f"{domain.digest:016x}",
     )

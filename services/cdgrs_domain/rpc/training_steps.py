@@ -9,6 +9,7 @@ from cdgrs.v1 import trainer_service_pb2 as pb
 from cdgrs.v1.domain_service_pb2 import GetItemStatsResponse, GetNeighborhoodRequest, GetNeighborhoodResponse
 from cdgrs.v1.neighborhood_pb2 import UserContext
 from cdgrs_domain.data.storage.store import DomainStore, position_of
+from cdgrs_domain.models.embedding import Embedding
 from cdgrs_domain.models.item_stats import summarise
 from cdgrs_domain.models.stored_fit import STORED_FIT
 from cdgrs_domain.rpc.neighborhoods import describe_users
@@ -55,7 +56,13 @@ class TrainingSteps:
         trainer = self._trainer
         rows, items = trainer.rows(wire.read_keys(request.user_keys)), np.arange(trainer.matrix.n_items)
         described = await describe_users(
-            request, trainer.matrix, rows, items, trainer.baseline, (trainer.factors, items)
+            request,
+            trainer.matrix,
+            rows,
+            items,
+            trainer.baseline,
+            Embedding(trainer.factors, items),
+            trainer.points,
         )
         return GetNeighborhoodResponse(neighborhoods=described)
 

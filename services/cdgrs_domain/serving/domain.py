@@ -105,7 +105,7 @@ class Domain(Dataset):
         number = generation if generation in self.fits else self.published
         if number not in self._views or not self._views[number][1].holds(self.ratings):
             self._drop_expired_scores()
-            view = View(self.ratings, self.scale, self.fits.get(number))
+            view = View(self, self.fits.get(number))
             self._views[number] = view, Freshness.now(self.ratings, _VIEW_SHARE, _VIEW_SECONDS)
         return self._views[number][0]
 
@@ -114,7 +114,9 @@ class Domain(Dataset):
             context = context._replace(trusted=PeerLists(), credited=PeerLists())
         if context.generation not in self.fits:  # Their embeddings are in a space that no fit here knows.
             names, features = context.sources
-            context = context._replace(sources=Sources(names, features[:, :, :EMBEDDING]))
+            features = features.copy()
+            features[:, :, EMBEDDING] = 0
+            context = context._replace(sources=Sources(names, features))
         return People(self.ratings.users.rows(keys), context)
 
     def scored(self, member: Member, model: str, with_trust: bool) -> ScoredMember:

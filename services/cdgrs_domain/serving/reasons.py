@@ -18,6 +18,10 @@ _TEXTS = {
     "other_domain": "People with the same taste in {there} like it",
     "trusted_users": "Trusted users like it",
     "topics": "It is like other favourites",
+    "nearby": "It is near where members go",
+    "tags": "It is of a kind that members like",
+    "similar_items": "It goes with places that members like",
+    "enjoyment": "Members should like it more than most people do",
     "profile": "It matches a profile",
     "own_history": "It fits where members have been",
 }

@@ -50,8 +50,8 @@ class ScoredMember:
 
     def stars(self, items: np.ndarray) -> np.ndarray:
         """Return their ratings of some items, own or predicted, in units of the scale."""
-        usual, offset, (shifted, shifts) = self.scoring.stars
-        return _stars_at(usual, offset, shifted, shifts, self.history, self.history_values, items)
+        usual, offset, personal = self.scoring.stars
+        return _stars_at(usual, offset, personal.at(items), self.history, self.history_values, items)
 
     def all_stars(self) -> np.ndarray:
         return _all_stars(self.scoring, self.history, self.history_values)
@@ -60,13 +60,15 @@ class ScoredMember:
 def score_member(
     model: Model, matrix: Matrix, catalogue: Catalogue, person: People, preferences: Preferences
 ) -> ScoredMember:
-    scoring, context, has_preferences = model.score(person), person.context, any(preferences)
+    scoring = model.score(person._replace(home=preferences.home))
+    context, has_preferences = person.context, any(preferences)
     history, values = matrix.by_user.line(person.rows[0])
     order = history.argsort()
     history, values = history[order], values[order]
     pull, profile_share = None, _profile_share(len(history), context)
     if has_preferences and model.personal and not model.in_stars:
-        scoring, pull = _tilted(scoring, _pull(catalogue, preferences, profile_share))
+        tilting = preferences._replace(home=None) if model.reads_home else preferences
+        scoring, pull = _tilted(scoring, _pull(catalogue, tilting, profile_share), history)
     disliked = (_all_stars(scoring, history, values) <= DISLIKED + 1e-6).nonzero()[0]
     if context.rejected:
         rejected = catalogue.ids.rows(context.rejected)
@@ -88,7 +90,7 @@ def score_member(
 def _all_stars(scoring: Scoring, history: np.ndarray, values: np.ndarray) -> np.ndarray:
     usual, offset, personal = scoring.stars
     stars, rated = usual + np.float32(offset), values >= 0
-    personal.add_to(stars)
+    personal.add_to(stars, 1.0)
     stars[history[rated]] = values[rated]
     return stars
 
@@ -97,7 +99,6 @@ def _all_stars(scoring: Scoring, history: np.ndarray, values: np.ndarray) -> np.
 def _stars_at(
     usual: np.ndarray,
     offset: float,
-    shifted: np.ndarray,
     shifts: np.ndarray,
     history: np.ndarray,
     values: np.ndarray,
@@ -105,11 +106,11 @@ def _stars_at(
 ) -> np.ndarray:
     stars = np.empty(len(items), np.float32)
     for n, item in enumerate(items):
-        own, shift = place_of(history, item), place_of(shifted, item)
+        own = place_of(history, item)
         if own >= 0 and values[own] >= 0:
             stars[n] = values[own]
         else:
-            stars[n] = usual[item] + np.float32(offset) + (shifts[shift] if shift >= 0 else np.float32(0))
+            stars[n] = usual[item] + np.float32(offset) + shifts[n]
     return stars
 
 
@@ -129,15 +130,15 @@ def _pull(catalogue: Catalogue, preferences: Preferences, profile_share: float) 
     return matches * np.float32(_PROFILE_STRENGTH * profile_share)
 
 
-def _tilted(scoring: Scoring, pull: np.ndarray) -> tuple[Scoring, np.ndarray | None]:
+def _tilted(scoring: Scoring, pull: np.ndarray, history: np.ndarray) -> tuple[Scoring, np.ndarray | None]:
     """Return the scoring with a pull, and the pull as it is kept."""
     if not pull.any():
         return scoring, None
     explain, kept = scoring.explain, pull.astype(np.float16)
     tilted = dataclasses.replace(
         scoring,
-        scores=Softmax(np.log(scoring.scores.values()) + pull),
-        bases=(*scoring.bases, Basis.PROFILE),
+        scores=Softmax(np.log(scoring.scores.values()) + pull, history),
+        bases=tuple(dict.fromkeys((*scoring.bases, Basis.PROFILE))),
         causes=(*scoring.causes, PROFILE),
         explain=lambda items: np.concatenate([explain(items), kept[None, items]]),
         nbytes=scoring.nbytes + kept.nbytes,

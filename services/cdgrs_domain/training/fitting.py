@@ -1,85 +1,87 @@
 """Fitting a domain's models to a snapshot."""
 
+import dataclasses
 from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 
-from cdgrs.user_context import PeerLists, Sources, UserContext
-from cdgrs_domain.data.matrix import Matrix, interest
-from cdgrs_domain.data.ratings import Ratings
-from cdgrs_domain.data.scale import Scale
-from cdgrs_domain.models.base import People
-from cdgrs_domain.models.baseline import Baseline, fit_carry, fit_leniency
-from cdgrs_domain.models.blend.model import Blend
+from cdgrs.user_context import PeerLists, Sources
+from cdgrs_domain.data.matrix import interest
+from cdgrs_domain.models.baseline import fit_carry
+from cdgrs_domain.models.blend.enjoyment import fit_enjoyment_weights
 from cdgrs_domain.models.blend.signals.base import TrainingData
 from cdgrs_domain.models.blend.stored import BlendFit
 from cdgrs_domain.models.blend.weights import weights_by_name
-from cdgrs_domain.models.ctr import Corpus, TopicModel, TopicSpace, fit_ctr, fit_lda, tune
-from cdgrs_domain.models.embedding import Embedding, fit_item_factors
+from cdgrs_domain.models.ctr import Corpus, Lda, TopicModel, fit_ctr, fit_lda, tune
 from cdgrs_domain.models.fitted import Fitted, text_mark
 from cdgrs_domain.models.item_stats import item_reputations
-from cdgrs_domain.models.state import DomainState, ItemMap
-from cdgrs_domain.training.calibration import calibrate, fit_residual_weight
+from cdgrs_domain.training.calibration import calibrate
+from cdgrs_domain.training.folds import Fold
 from cdgrs_domain.training.holdout import HoldOut
 from cdgrs_domain.training.snapshot import Snapshot
+from cdgrs_domain.training.source_gains import source_gains
 
 
 class Inputs(NamedTuple):
-    """`sources` and `reputations` have a row for each user, and `trusted` one for each held-out user."""
+    """`sources` and `reputations` have a row for each user.
+
+    `trusted` has one for each user that the first fold holds out. It has seen the other folds' ratings.
+    """
 
     snapshot: Snapshot
     factors: np.ndarray
     leniency: np.ndarray
     sources: Sources
-    held: HoldOut
+    held: list[HoldOut]
     trusted: PeerLists
     reputations: np.ndarray
 
 
 def fit(inputs: Inputs) -> Fitted:
     """Fit everything without the hidden ratings, to choose settings and weights by them; then again with."""
-    (matrix, item_ids, texts, _), sources = inputs.snapshot, inputs.sources
-    train, hidden = inputs.held.split(matrix)
-    corpus = Corpus(texts)
+    snapshot, sources, matrix = inputs.snapshot, inputs.sources, inputs.snapshot.matrix
+    corpus = Corpus(snapshot.texts)
     lda = fit_lda(corpus)
-    trial_topics = tune(_interest(train.compressed()), _interest(hidden), corpus, lda)
-    weights, residual_weight = _calibrate(inputs, train, hidden, trial_topics)
-    blend = BlendFit.uncalibrated(TrainingData(matrix, inputs.factors, sources))
+    folds, tuned = _folds(inputs, corpus, lda)
+    topics = fit_ctr(_interest(matrix.compressed()), corpus, lda, start=tuned)
+    data = TrainingData(matrix, snapshot.traits, inputs.factors, sources)
     return Fitted(
-        item_ids=item_ids,
-        arrivals=inputs.snapshot.arrivals,
-        text_marks=np.array([text_mark(text) for text in texts], np.uint32),
+        item_ids=snapshot.item_ids,
+        arrivals=snapshot.arrivals,
+        text_marks=np.array([text_mark(text) for text in snapshot.texts], np.uint32),
         item_reputations=item_reputations(matrix, inputs.reputations),
         leniency=inputs.leniency,
         carry=fit_carry(matrix, inputs.leniency, sources),
         factors=inputs.factors,
-        topics=fit_ctr(_interest(matrix.compressed()), corpus, lda, start=trial_topics),
-        blend=BlendFit(blend.parts, weights_by_name(weights), residual_weight),
+        topics=topics,
+        blend=_calibrated(BlendFit.uncalibrated(data, topics.lda.theta), folds, sources),
     )
 
 
-def _calibrate(
-    inputs: Inputs, train: Matrix, hidden: sparse.csr_array, topics: TopicModel
-) -> tuple[np.ndarray, float]:
-    users, items = inputs.held.users, np.arange(train.n_items)
-    sources = inputs.sources._replace(features=inputs.sources.features[:, users])
-    context = UserContext.none(len(users))._replace(sources=sources, trusted=inputs.trusted)
-    leniency, factors = fit_leniency(train), fit_item_factors(train)
-    baseline = Baseline(train, leniency, fit_carry(train, leniency, inputs.sources))
-    state = DomainState(
-        Ratings.of(train),
-        Scale(),
-        baseline,
-        ItemMap(items, items),
-        new=inputs.held.hidden_items,
-        embedding=Embedding(factors, items),
-        topics=TopicSpace(topics, items),
-    )
-    trial = Blend(state, BlendFit.uncalibrated(TrainingData(train, factors, inputs.sources)))
-    return (
-        calibrate(train, hidden, inputs.held, context, trial, inputs.snapshot.has_text),
-        fit_residual_weight(train, hidden, People(users, context), baseline),
+def _folds(inputs: Inputs, corpus: Corpus, lda: Lda) -> tuple[list[Fold], TopicModel]:
+    """Return each fold's models, and the topic model that was tuned on the first."""
+    snapshot, (first, *others) = inputs.snapshot, inputs.held
+    train, hidden = split = first.split(snapshot.matrix)
+    topics = tuned = tune(_interest(train.compressed()), _interest(hidden), corpus, lda)
+    folds = [Fold(snapshot, first, split, tuned, inputs.sources, inputs.trusted)]
+    for held in others:
+        train, _ = split = held.split(snapshot.matrix)
+        if tuned.n_topics:  # Without text, no signal reads the topic model.
+            topics = fit_ctr(_interest(train.compressed()), corpus, lda, tuned.tuning)
+        folds.append(Fold(snapshot, held, split, topics, inputs.sources, PeerLists()))
+    return folds, tuned
+
+
+def _calibrated(blend: BlendFit, folds: list[Fold], sources: Sources) -> BlendFit:
+    random = np.random.default_rng(0)
+    trials = [trial for fold in folds for trial in fold.trials(random)]
+    weights = calibrate(trials)
+    return dataclasses.replace(
+        blend,
+        weights=weights_by_name(weights),
+        enjoyment_weights=fit_enjoyment_weights(np.hstack([fold.star_errors() for fold in folds])),
+        source_gains=source_gains([trial for trial in trials if trial.is_cold], weights, sources.names),
     )
 
 

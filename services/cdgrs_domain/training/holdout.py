@@ -5,17 +5,29 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from cdgrs_domain.data.matrix import Matrix, build, interest
+from cdgrs_domain.data.matrix import Matrix, build, is_like
 
-COLD_USERS = 800
-WARM_USERS = 1500
-HIDDEN_SHARE = 0.2
-HIDDEN_ITEM_SHARE = 0.1
-_KNOWN_ELSEWHERE = 5
+
+class HoldOutSettings(NamedTuple):
+    folds: int = 5
+    """The ratings and the users are dealt into so many folds, of which one is hidden at a time."""
+    enough_likes: int = 2_000
+    """Further folds are used until so many likes have been hidden."""
+    cold_users: int = 800
+    """The most users who lose all their ratings in one fold."""
+    warm_users: int = 1_500
+    """The most who lose that fold's ratings."""
+    known_elsewhere: int = 3
+    """The items in other domains that a user needs to be among the former."""
+    hidden_item_share: float = 0.1
+    """The share of the items with text that lose all their ratings."""
+
+
+SETTINGS = HoldOutSettings()
 
 
 class HoldOut(NamedTuple):
-    """`hidden` marks the matrix's cells, in the order of `Matrix.compressed`."""
+    """One fold. `hidden` marks the matrix's cells, in the order of `Matrix.compressed`."""
 
     cold_users: np.ndarray
     warm_users: np.ndarray
@@ -36,19 +48,29 @@ class HoldOut(NamedTuple):
         return build(kept, matrix.user_keys, np.arange(matrix.n_items, dtype=np.int32)), hidden.tocsr()
 
 
-def hold_out(matrix: Matrix, elsewhere: np.ndarray, has_text: np.ndarray) -> HoldOut:
-    """Choose at random, with a fixed seed. `elsewhere` is the size of each user's history in other domains.
+def hold_out(matrix: Matrix, elsewhere: np.ndarray, has_text: np.ndarray) -> list[HoldOut]:
+    """Return one fold, or several where ratings are few. They are chosen at random, with a fixed seed.
 
-    Cold users are known elsewhere and lose everything. Warm users lose a fifth, a like among it, and keep
-    something. Whole items are hidden only if they have text, since nothing else could find them.
+    Cold users are known elsewhere and lose everything; `elsewhere` is the size of each user's history in
+    other domains. Warm users lose a fold's ratings, a like among them, and keep something. Whole items are
+    hidden only if they have text, since nothing else could find them.
     """
     random, cells = np.random.default_rng(0), matrix.compressed().tocoo()
-    known = random.permutation(np.flatnonzero(elsewhere >= _KNOWN_ELSEWHERE))
-    cold = known[: min(COLD_USERS, len(known) // 4)]
-    items = has_text & (random.random(matrix.n_items) < HIDDEN_ITEM_SHARE)
-    drawn, of_item = random.random(cells.nnz, np.float32) < HIDDEN_SHARE, items[cells.col]
-    keeps = np.bincount(cells.row[~(drawn | of_item)], minlength=matrix.n_users) > 0
-    loses_like = np.bincount(cells.row[drawn & (interest(cells.data) == 1)], minlength=matrix.n_users) > 0
-    warm = random.permutation(np.setdiff1d(np.flatnonzero(keeps & loses_like), cold))[:WARM_USERS]
-    hidden = (drawn & np.isin(cells.row, warm)) | np.isin(cells.row, cold) | of_item
-    return HoldOut(cold, warm, items, hidden)
+    known = random.permutation(np.flatnonzero(elsewhere >= SETTINGS.known_elsewhere))
+    fold_of_cell = random.integers(SETTINGS.folds, size=cells.nnz, dtype=np.int8)
+    fold_of_item = random.random(matrix.n_items) // SETTINGS.hidden_item_share
+    liked, folds, hidden_likes = is_like(cells.data), [], 0
+    for fold in range(SETTINGS.folds):
+        cold, items = known[fold :: SETTINGS.folds][: SETTINGS.cold_users], has_text & (fold_of_item == fold)
+        drawn, of_item = fold_of_cell == fold, items[cells.col]
+        keeps = np.bincount(cells.row[~(drawn | of_item)], minlength=matrix.n_users) > 0
+        loses_like = np.bincount(cells.row[drawn & liked], minlength=matrix.n_users) > 0
+        warm = random.permutation(np.setdiff1d(np.flatnonzero(keeps & loses_like), cold))[
+            : SETTINGS.warm_users
+        ]
+        of_user = (drawn & np.isin(cells.row, warm)) | np.isin(cells.row, cold)
+        folds.append(HoldOut(cold, warm, items, of_user | of_item))
+        hidden_likes += int((of_user & liked).sum())
+        if hidden_likes >= SETTINGS.enough_likes:
+            break
+    return folds

@@ -7,6 +7,7 @@ from scipy import sparse
 
 from cdgrs_domain.data.dataset import Dataset
 from cdgrs_domain.data.matrix import Matrix, build
+from cdgrs_domain.data.traits import Traits
 
 
 class Snapshot(NamedTuple):
@@ -16,6 +17,7 @@ class Snapshot(NamedTuple):
     item_ids: list[str]
     texts: list[str]
     arrivals: np.ndarray
+    traits: Traits
 
     @classmethod
     def of(cls, dataset: Dataset, arrivals: np.ndarray | None = None) -> Self:
@@ -34,6 +36,7 @@ class Snapshot(NamedTuple):
             [catalogue.ids.ids[row] for row in items.tolist()],
             [catalogue.details[row].text if row in catalogue.details else "" for row in items.tolist()],
             np.zeros(len(items)) if arrivals is None else arrivals[items],
+            catalogue.traits().of_items(items),
         )
 
     @property

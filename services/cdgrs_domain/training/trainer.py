@@ -18,7 +18,7 @@ class Trainer:
 
     def __init__(self, snapshot: Snapshot) -> None:
         self._snapshot = snapshot
-        self.matrix = snapshot.matrix
+        self.matrix, self.points = snapshot.matrix, snapshot.traits.points
         self.factors, self._leniency = fit_item_factors(self.matrix), fit_leniency(self.matrix)
         self.baseline = Baseline(self.matrix, self._leniency, {})
 
@@ -30,11 +30,11 @@ class Trainer:
         return count_shared(self.matrix, self.rows(user_keys), peers.offsets.copy(), self.rows(peers.keys))
 
     def hold_out(self, sources: Sources) -> tuple[np.ndarray, ItemSummary]:
-        """Choose the ratings to hide. Return the held-out users' keys, and the summary of what is left."""
+        """Choose what to hide. Return the first fold's users' keys, and the summary of what it leaves."""
         self._sources = sources
         self._held = hold_out(self.matrix, sources.history(), self._snapshot.has_text)
-        visible, _ = self._held.split(self.matrix)
-        return self.matrix.user_keys[self._held.users], summarise(visible)
+        visible, _ = self._held[0].split(self.matrix)
+        return self.matrix.user_keys[self._held[0].users], summarise(visible)
 
     def fit(self, trusted: PeerLists, reputations: np.ndarray) -> Fitted:
         """Fit the models, after `hold_out`."""

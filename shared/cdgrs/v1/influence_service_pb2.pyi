@@ -3,6 +3,7 @@
 isort:skip_file
 """
 
+from cdgrs.v1 import status_pb2 as _status_pb2
 from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
@@ -46,16 +47,23 @@ class Correlation(_message.Message):
     CORRELATION_FIELD_NUMBER: _builtins.int
     WEIGHT_FIELD_NUMBER: _builtins.int
     COMMON_USERS_FIELD_NUMBER: _builtins.int
+    HELD_OUT_FIELD_NUMBER: _builtins.int
     target: _builtins.str
     """The domain that is asked about."""
     source: _builtins.str
     """The source domain."""
     correlation: _builtins.float
-    """Eq. 3. Values are small, and only their ratios matter."""
+    """Eq. 3 of the paper. Values are small, and only their ratios matter."""
     weight: _builtins.float
-    """The source's weight in Eq. 2, from 0 to 1."""
+    """The source's weight in Eq. 2, from 0 to 1, as the paper's model uses it."""
     common_users: _builtins.int
     """Users with ratings in both."""
+    @_builtins.property
+    def held_out(self) -> _status_pb2.SourceGain:
+        """How much the source helps the target in the default model. Unset if too few users could be held out
+        to tell, or if the target is down.
+        """
+
     def __init__(
         self,
         *,
@@ -64,10 +72,11 @@ class Correlation(_message.Message):
         correlation: _builtins.float = ...,
         weight: _builtins.float = ...,
         common_users: _builtins.int = ...,
+        held_out: _status_pb2.SourceGain | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["held_out", b"held_out"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["common_users", b"common_users", "correlation", b"correlation", "source", b"source", "target", b"target", "weight", b"weight"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["common_users", b"common_users", "correlation", b"correlation", "held_out", b"held_out", "source", b"source", "target", b"target", "weight", b"weight"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

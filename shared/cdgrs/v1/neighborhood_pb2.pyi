@@ -111,7 +111,9 @@ Global___DeclaredPeers: _TypeAlias = DeclaredPeers  # noqa: Y015
 class UserFeatures(_message.Message):
     """A table of float32 with a row for each user: the number of items that they have rated (the denominator
     of Eq. 5), the number rated or visited, the sum of their ratings less the items' usual ones in units of
-    the scale, and then their embedding, if that was asked for.
+    the scale, and then, unless only counts were asked for, their embedding and their areas. An area is a
+    centre of where they go: a point in km from the Earth's centre, the visits there, and their mean squared
+    distance from it. A table ends early where the rest would be zeros.
     """
 
     DESCRIPTOR: _descriptor.Descriptor

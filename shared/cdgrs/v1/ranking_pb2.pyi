@@ -170,6 +170,14 @@ class _ReasonKindEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ReasonKind
     """It matches a member's profile."""
     REASON_KIND_OWN_HISTORY: _ReasonKind.ValueType  # 7
     """Members have rated or visited it themselves."""
+    REASON_KIND_NEARBY: _ReasonKind.ValueType  # 8
+    """It is near where members go, or live."""
+    REASON_KIND_TAGS: _ReasonKind.ValueType  # 9
+    """It has the tags of items that members like."""
+    REASON_KIND_SIMILAR_ITEMS: _ReasonKind.ValueType  # 10
+    """It goes with items that members like."""
+    REASON_KIND_ENJOYMENT: _ReasonKind.ValueType  # 11
+    """Members are expected to rate it above its usual rating."""
 
 class ReasonKind(_ReasonKind, metaclass=_ReasonKindEnumTypeWrapper):
     """Why an item scores well."""
@@ -190,6 +198,14 @@ REASON_KIND_PROFILE: ReasonKind.ValueType  # 6
 """It matches a member's profile."""
 REASON_KIND_OWN_HISTORY: ReasonKind.ValueType  # 7
 """Members have rated or visited it themselves."""
+REASON_KIND_NEARBY: ReasonKind.ValueType  # 8
+"""It is near where members go, or live."""
+REASON_KIND_TAGS: ReasonKind.ValueType  # 9
+"""It has the tags of items that members like."""
+REASON_KIND_SIMILAR_ITEMS: ReasonKind.ValueType  # 10
+"""It goes with items that members like."""
+REASON_KIND_ENJOYMENT: ReasonKind.ValueType  # 11
+"""Members are expected to rate it above its usual rating."""
 Global___ReasonKind: _TypeAlias = ReasonKind  # noqa: Y015
 
 @_typing.final

@@ -25,7 +25,7 @@ _sym_db = _symbol_database.Default()
 from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x15\x63\x64grs/v1/status.proto\x12\x08\x63\x64grs.v1\x1a\x1fgoogle/protobuf/timestamp.proto\"\xf7\x01\n\x0c\x44omainStatus\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0f\n\x07serving\x18\x02 \x01(\x08\x12\x12\n\nmin_rating\x18\x03 \x01(\x01\x12\x12\n\nmax_rating\x18\x04 \x01(\x01\x12\r\n\x05users\x18\x05 \x01(\x05\x12\r\n\x05items\x18\x06 \x01(\x05\x12\x0f\n\x07ratings\x18\x07 \x01(\x05\x12\x0e\n\x06visits\x18\x08 \x01(\x05\x12\x0f\n\x07\x63hanges\x18\t \x01(\x03\x12\x12\n\ngeneration\x18\n \x01(\x03\x12\r\n\x05stale\x18\x0b \x01(\x08\x12\x0e\n\x06\x64igest\x18\x0c \x01(\t\x12\x1d\n\x15unreadable_generation\x18\r \x01(\x03\"\x9d\x01\n\rRefreshStatus\x12\x12\n\ngeneration\x18\x01 \x01(\x03\x12/\n\x0b\x66inish_time\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x0f\n\x07seconds\x18\x03 \x01(\x01\x12\x0f\n\x07running\x18\x04 \x01(\x08\x12\r\n\x05\x65rror\x18\x05 \x01(\t\x12\x16\n\x0e\x66\x61iled_domains\x18\x06 \x03(\tb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x15\x63\x64grs/v1/status.proto\x12\x08\x63\x64grs.v1\x1a\x1fgoogle/protobuf/timestamp.proto\"\xa3\x02\n\x0c\x44omainStatus\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0f\n\x07serving\x18\x02 \x01(\x08\x12\x12\n\nmin_rating\x18\x03 \x01(\x01\x12\x12\n\nmax_rating\x18\x04 \x01(\x01\x12\r\n\x05users\x18\x05 \x01(\x05\x12\r\n\x05items\x18\x06 \x01(\x05\x12\x0f\n\x07ratings\x18\x07 \x01(\x05\x12\x0e\n\x06visits\x18\x08 \x01(\x05\x12\x0f\n\x07\x63hanges\x18\t \x01(\x03\x12\x12\n\ngeneration\x18\n \x01(\x03\x12\r\n\x05stale\x18\x0b \x01(\x08\x12\x0e\n\x06\x64igest\x18\x0c \x01(\t\x12\x1d\n\x15unreadable_generation\x18\r \x01(\x03\x12*\n\x0csource_gains\x18\x0e \x03(\x0b\x32\x14.cdgrs.v1.SourceGain\"9\n\nSourceGain\x12\x0e\n\x06source\x18\x01 \x01(\t\x12\x0c\n\x04gain\x18\x02 \x01(\x01\x12\r\n\x05users\x18\x03 \x01(\x05\"\x9d\x01\n\rRefreshStatus\x12\x12\n\ngeneration\x18\x01 \x01(\x03\x12/\n\x0b\x66inish_time\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x0f\n\x07seconds\x18\x03 \x01(\x01\x12\x0f\n\x07running\x18\x04 \x01(\x08\x12\r\n\x05\x65rror\x18\x05 \x01(\t\x12\x16\n\x0e\x66\x61iled_domains\x18\x06 \x03(\tb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -33,7 +33,9 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'cdgrs.v1.status_pb2', _glob
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
   _globals['_DOMAINSTATUS']._serialized_start=69
-  _globals['_DOMAINSTATUS']._serialized_end=316
-  _globals['_REFRESHSTATUS']._serialized_start=319
-  _globals['_REFRESHSTATUS']._serialized_end=476
+  _globals['_DOMAINSTATUS']._serialized_end=360
+  _globals['_SOURCEGAIN']._serialized_start=362
+  _globals['_SOURCEGAIN']._serialized_end=419
+  _globals['_REFRESHSTATUS']._serialized_start=422
+  _globals['_REFRESHSTATUS']._serialized_end=579
 # @@protoc_insertion_point(module_scope)

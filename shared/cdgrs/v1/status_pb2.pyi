@@ -38,6 +38,7 @@ class DomainStatus(_message.Message):
     STALE_FIELD_NUMBER: _builtins.int
     DIGEST_FIELD_NUMBER: _builtins.int
     UNREADABLE_GENERATION_FIELD_NUMBER: _builtins.int
+    SOURCE_GAINS_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """Its name."""
     serving: _builtins.bool
@@ -64,6 +65,10 @@ class DomainStatus(_message.Message):
     """A hash of the ratings and visits in the memory of the replica that answered."""
     unreadable_generation: _builtins.int
     """The refresh whose stored models it cannot read, if any. It then answers as before the first."""
+    @_builtins.property
+    def source_gains(self) -> _containers.RepeatedCompositeFieldContainer[Global___SourceGain]:
+        """How much other domains help it in the default model, for those that the last refresh could measure."""
+
     def __init__(
         self,
         *,
@@ -80,14 +85,47 @@ class DomainStatus(_message.Message):
         stale: _builtins.bool = ...,
         digest: _builtins.str = ...,
         unreadable_generation: _builtins.int = ...,
+        source_gains: _abc.Iterable[Global___SourceGain] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["changes", b"changes", "digest", b"digest", "generation", b"generation", "items", b"items", "max_rating", b"max_rating", "min_rating", b"min_rating", "name", b"name", "ratings", b"ratings", "serving", b"serving", "stale", b"stale", "unreadable_generation", b"unreadable_generation", "users", b"users", "visits", b"visits"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["changes", b"changes", "digest", b"digest", "generation", b"generation", "items", b"items", "max_rating", b"max_rating", "min_rating", b"min_rating", "name", b"name", "ratings", b"ratings", "serving", b"serving", "source_gains", b"source_gains", "stale", b"stale", "unreadable_generation", b"unreadable_generation", "users", b"users", "visits", b"visits"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___DomainStatus: _TypeAlias = DomainStatus  # noqa: Y015
+
+@_typing.final
+class SourceGain(_message.Message):
+    """How much one domain helps another in the default model, measured on users whose ratings in the other
+    were held out.
+    """
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SOURCE_FIELD_NUMBER: _builtins.int
+    GAIN_FIELD_NUMBER: _builtins.int
+    USERS_FIELD_NUMBER: _builtins.int
+    source: _builtins.str
+    """The domain that helps."""
+    gain: _builtins.float
+    """By what share it makes their held-out likes likelier: 0.2 is 20%. It is 0 unless that is beyond chance."""
+    users: _builtins.int
+    """The number of those users."""
+    def __init__(
+        self,
+        *,
+        source: _builtins.str = ...,
+        gain: _builtins.float = ...,
+        users: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["gain", b"gain", "source", b"source", "users", b"users"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SourceGain: _TypeAlias = SourceGain  # noqa: Y015
 
 @_typing.final
 class RefreshStatus(_message.Message):

@@ -19,10 +19,10 @@ from tests.domain.domains import domain_of, random_ratings
 
 
 def choose_hidden(ratings, elsewhere):
-    """Return the hold-out that a trainer makes, and its hidden cells as (user id, item id)."""
+    """Return the first fold that a trainer makes, and its hidden cells as (user id, item id)."""
     snapshot = Snapshot.of(domain_of(ratings))
     matrix, user_ids = snapshot.matrix, dict(zip(keys_of(ratings).tolist(), ratings, strict=True))
-    held = hold_out(matrix, np.full(matrix.n_users, elsewhere), snapshot.has_text)
+    held = hold_out(matrix, np.full(matrix.n_users, elsewhere), snapshot.has_text)[0]
     cells = held.split(matrix)[1].tocoo()
     users = [user_ids[key] for key in matrix.user_keys[cells.row].tolist()]
     return held, list(zip(users, [snapshot.item_ids[item] for item in cells.col], strict=True))
@@ -48,7 +48,7 @@ def test_other_hidden_ratings_leave_the_trial_fit_as_it_was(monkeypatch):
             return super().split(matrix)[0], answers
 
     def hide_all_else(matrix, *_):
-        return SameAnswers(*held._replace(hidden=~is_visible[matrix.compressed().tocoo().coords]))
+        return [SameAnswers(*held._replace(hidden=~is_visible[matrix.compressed().tocoo().coords]))]
 
     def train():
         learner = Trainer(Snapshot.of(domain_of(ratings)))
@@ -65,7 +65,7 @@ def test_other_hidden_ratings_leave_the_trial_fit_as_it_was(monkeypatch):
     assert not np.array_equal(first.factors, second.factors)
     np.testing.assert_equal(other_summary, summary)
     np.testing.assert_equal(second.blend.weights, first.blend.weights)
-    assert second.blend.residual_weight == first.blend.residual_weight
+    assert second.blend.enjoyment_weights == first.blend.enjoyment_weights
 
 
 def test_hidden_stars_do_not_reach_calibration_through_the_weights_of_eq_3(start_cluster):
@@ -92,7 +92,7 @@ def test_hidden_stars_do_not_reach_calibration_through_the_weights_of_eq_3(start
                     )
                     for item in rng.sample(range(20), 8)
                 }
-                for user in range(300)
+                for user in range(1500)  # enough for one fold: a second would train on the first's ratings
             }
             client.put_ratings(domain, [(u, i, r) for u, rated in ratings.items() for i, r in rated.items()])
         first, eq_3 = refresh()

@@ -2,78 +2,82 @@
 
 from collections.abc import Callable, Sequence
 from functools import cache, partial
+from typing import NamedTuple
 
 import numpy as np
 
-from cdgrs_domain.data.matrix import Matrix, interest
-from cdgrs_domain.models.base import TOPICS, Basis, Model, Pairs, People, Scoring, Stars
-from cdgrs_domain.models.baseline import Baseline
-from cdgrs_domain.models.blend.settings import SETTINGS
+from cdgrs_domain.data.matrix import interest
+from cdgrs_domain.models.base import NEARBY, TAGS, TOPICS, Basis, Cause, Model, Pairs, People, Scoring, Stars
+from cdgrs_domain.models.blend.enjoyment import Enjoyment
 from cdgrs_domain.models.blend.signals.base import Evidence, Reading
 from cdgrs_domain.models.blend.signals.table import READERS
 from cdgrs_domain.models.blend.stored import BlendFit
 from cdgrs_domain.models.blend.weights import COLUMN, row_shares, weight_table
-from cdgrs_domain.models.neighbours import Neighbours, covisit
+from cdgrs_domain.models.neighbours import covisit
 from cdgrs_domain.models.scores import Softmax
-from cdgrs_domain.models.sparse_vector import SparseVector
 from cdgrs_domain.models.state import DomainState
-from cdgrs_domain.models.votes import Voters, deviations
+from cdgrs_domain.models.values import Dense, Values
+
+
+class _Term(NamedTuple):
+    """One part of the log of a member's scores."""
+
+    cause: Cause
+    values: Values
+    weight: float
 
 
 class Blend(Model):
     """The chance that an item is a member's next like: the softmax of Σ weight · signal.
 
-    Stars are the baseline's, plus a share of how far the member's co-visitors rate the item above what
-    its bias explains.
+    Some signals tell whether they would go, and others whether they would enjoy it, so the score is the
+    product of those two chances. Stars are the baseline's, shifted by the member's enjoyment.
     """
 
     follows_outings = True
+    reads_home = True
 
     def __init__(self, state: DomainState, fitted: BlendFit | None) -> None:
         fitted = fitted or BlendFit()
+        self.enjoyment = Enjoyment(state, fitted.main_topics, fitted.enjoyment_weights)
         self._state = state
         self._readers = [reader(state, fitted.parts.get(name)) for name, reader in READERS.items()]
         self._weights = weight_table(fitted.weights)
-        self._residual_weight = np.float32(fitted.residual_weight)
+
+    def evidence(self, person: People) -> Evidence:
+        return Evidence(self._state.ratings.matrix, person, self.enjoyment)
 
     def read(self, member: Evidence) -> list[Reading]:
         """Return a member's values of every signal that has any."""
         return [reading for reader in self._readers for reading in reader.read(member)]
 
+    def logits(self, member: Evidence, readings: Sequence[Reading]) -> np.ndarray:
+        return _total(self._terms(member, readings), member.matrix.n_items)
+
     def score(self, person: People) -> Scoring:
-        member = Evidence(self._state.ratings.matrix, person)
-        readings = self.read(member)
-        weights = (row_shares(len(member.items)) @ self._weights)[[COLUMN[r.signal] for r in readings]]
-        logits = np.zeros(member.matrix.n_items, np.float32)
-        for reading, weight in zip(readings, weights.tolist(), strict=True):
-            reading.values.add_to(logits, weight)
-        causes = [reading.cause for reading in readings]
-        used = {
-            Basis.OWN_RATINGS: len(member.items),
-            Basis.OTHER_DOMAINS: any(cause.domain for cause in causes),
-            Basis.ITEM_TEXT: TOPICS in causes,
-            Basis.POPULARITY: True,
-        }
+        member, baseline = self.evidence(person), self._state.baseline
+        terms = self._terms(member, self.read(member))
+        n_items = member.matrix.n_items
+        scores, terms = Softmax(_total(terms, n_items), member.items), _compacted(terms, n_items)
+        causes = [term.cause for term in terms]
         return Scoring(
-            scores=Softmax(logits),
-            stars=self._stars(member, person),
-            bases=tuple(basis for basis, is_used in used.items() if is_used),
+            scores=scores,
+            stars=Stars(baseline.usual, member.bias, member.star_shifts),
+            bases=_bases(member, causes),
             causes=causes,
-            explain=partial(_terms, readings, weights),
-            nbytes=sum(reading.values.nbytes for reading in readings),
+            explain=partial(_parts, terms),
+            nbytes=sum(term.values.nbytes for term in terms),
             topic_words=self._topic_words(member),
         )
 
     def predict(self, people: People, pairs: Pairs) -> np.ndarray:
-        matrix, baseline = self._state.ratings.matrix, self._state.baseline
-        shifts = self._residual_weight * residuals(matrix, baseline, covisit(matrix, people.rows), pairs)
-        return baseline.predict(matrix, people, pairs) + shifts
+        matrix = self._state.ratings.matrix
+        shifts = self.enjoyment.shifts(matrix, people, covisit(matrix, people.rows), pairs)
+        return self._state.baseline.predict(matrix, people, pairs) + shifts
 
-    def _stars(self, member: Evidence, person: People) -> Stars:
-        matrix, baseline = member.matrix, self._state.baseline
-        everything = Pairs.of_one(np.arange(matrix.n_items))
-        shifts = self._residual_weight * residuals(matrix, baseline, member.covisitors, everything)
-        return Stars(baseline.usual, float(baseline.user_biases(matrix, person)[0]), SparseVector.of(shifts))
+    def _terms(self, member: Evidence, readings: Sequence[Reading]) -> list[_Term]:
+        weights = (row_shares(len(member.items)) @ self._weights).tolist()
+        return [_Term(reading.cause, reading.values, weights[COLUMN[reading.signal]]) for reading in readings]
 
     def _topic_words(self, member: Evidence) -> Callable[[int], Sequence[str]]:
         space = self._state.topics
@@ -83,14 +87,37 @@ class Blend(Model):
         return lambda item: space.shared_topic_words(vector(), item)
 
 
-def _terms(readings: Sequence[Reading], weights: np.ndarray, items: np.ndarray) -> np.ndarray:
-    """Return readings × items: what each adds to the log of the score."""
-    return np.array([reading.values.at(items) for reading in readings], np.float32) * weights[:, None]
+def _total(terms: Sequence[_Term], n_items: int) -> np.ndarray:
+    total = np.zeros(n_items, np.float32)
+    for term in terms:
+        term.values.add_to(total, term.weight)
+    return total
 
 
-def residuals(matrix: Matrix, baseline: Baseline, near: Neighbours, pairs: Pairs) -> np.ndarray:
-    """Return Eq. 8's fraction over some neighbours, shrunk, with the item's bias taken out."""
-    totals, masses = deviations(matrix, Voters(near.offsets, near.rows, near.similarities), *pairs)
-    # (Σ sim · (r − the neighbour's mean) − Σ sim · item bias) / (Σ sim + shrink)
-    biases = baseline.at(pairs.items) - np.float32(baseline.mean)
-    return (totals - masses * biases) / (masses + np.float32(SETTINGS.residual_shrink))
+def _parts(terms: Sequence[_Term], items: np.ndarray) -> np.ndarray:
+    """Return terms × items."""
+    parts = np.array([term.values.at(items) for term in terms], np.float32)
+    return parts * np.array([[term.weight] for term in terms], np.float32)
+
+
+def _compacted(terms: Sequence[_Term], n_items: int) -> list[_Term]:
+    """Join each cause's large terms, with only the digits that an explanation needs, to spare the cache."""
+    kept: list[_Term] = []
+    large: dict[Cause, list[_Term]] = {}
+    for term in terms:
+        (large.setdefault(term.cause, []) if type(term.values) is Dense else kept).append(term)
+    joined = {cause: _total(own, n_items).astype(np.float16) for cause, own in large.items()}
+    return kept + [_Term(cause, Dense(values), 1.0) for cause, values in joined.items()]
+
+
+def _bases(member: Evidence, causes: Sequence[Cause]) -> tuple[Basis, ...]:
+    by_position = NEARBY in causes
+    used = {
+        Basis.OWN_RATINGS: len(member.items),
+        Basis.OTHER_DOMAINS: any(cause.domain for cause in causes)
+        or (by_position and len(member.remote_areas)),
+        Basis.ITEM_TEXT: TOPICS in causes or TAGS in causes,
+        Basis.POPULARITY: True,
+        Basis.PROFILE: by_position and member.home,
+    }
+    return tuple(basis for basis, is_used in used.items() if is_used)

@@ -23,6 +23,11 @@ def weights_by_name(table: np.ndarray) -> dict[str, list[float]]:
 
 
 def row_shares(history: int) -> np.ndarray:
-    """Return how much each row of a table counts for someone who has rated or visited so many items."""
-    experience = math.log1p(min(history, SETTINGS.longest_history)) - SETTINGS.middle_experience
-    return np.array([0, 1, experience] if history else [1, 0, 0], np.float32)
+    """Return how much each row of a table counts for someone who has rated or visited so many items.
+
+    The shares are never negative and add up to 1, so a bound that holds for each row holds for everyone.
+    """
+    if not history:
+        return np.array([1, 0, 0], np.float32)
+    experience = math.log(min(history, SETTINGS.longest_history), SETTINGS.longest_history)
+    return np.array([0, 1 - experience, experience], np.float32)

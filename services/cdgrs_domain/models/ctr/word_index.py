@@ -1,10 +1,10 @@
 """Word-level similarity between items, through an inverted index of their TF-IDF rows."""
 
 import numpy as np
-from numba import njit
 from scipy import sparse
 
 from cdgrs_domain.models.ctr.settings import SETTINGS
+from cdgrs_domain.models.sparse_vector import add_rows
 
 
 class WordIndex:
@@ -91,24 +91,7 @@ class _Segment:
         return columns[entries], weights[entries]
 
     def add_profile(self, rows: np.ndarray, likes: np.ndarray, profile: np.ndarray) -> None:
-        _add_rows(*self._by_item, rows, likes, profile)
+        add_rows(*self._by_item, rows, likes, profile)
 
     def add_scores(self, words: np.ndarray, weights: np.ndarray, scores: np.ndarray) -> None:
-        _add_rows(*self._by_word, words, weights, scores)
-
-
-@njit(cache=True, nogil=True)
-def _add_rows(
-    indptr: np.ndarray,
-    indices: np.ndarray,
-    values: np.ndarray,
-    rows: np.ndarray,
-    weights: np.ndarray,
-    total: np.ndarray,
-) -> None:
-    """Add weighted rows of a compressed matrix to `total`, skipping rows and columns out of range."""
-    for index, row in enumerate(rows):
-        if 0 <= row < len(indptr) - 1:
-            for entry in range(indptr[row], indptr[row + 1]):
-                if indices[entry] < len(total):
-                    total[indices[entry]] += weights[index] * values[entry]
+        add_rows(*self._by_word, words, weights, scores)

@@ -4,8 +4,8 @@ import numpy as np
 
 from cdgrs_domain.models.base import POPULARITY, Basis, Model, Pairs, People, Scoring, Stars
 from cdgrs_domain.models.scores import Softmax
-from cdgrs_domain.models.sparse_vector import SparseVector
 from cdgrs_domain.models.state import DomainState
+from cdgrs_domain.models.values import NO_VALUES
 
 
 class Popular(Model):
@@ -18,7 +18,7 @@ class Popular(Model):
         logits = np.log1p(state.ratings.matrix.items.likes, dtype=np.float32)
         self._scoring = Scoring(
             scores=Softmax(logits),
-            stars=Stars(baseline.usual, 0.0, SparseVector.of(np.zeros_like(logits))),
+            stars=Stars(baseline.usual, 0.0, NO_VALUES),
             bases=(Basis.POPULARITY,),
             causes=(POPULARITY,),
             explain=lambda items: logits[None, items],

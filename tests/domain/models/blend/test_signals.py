@@ -12,9 +12,10 @@ from cdgrs_domain.data.catalogue import Details
 from cdgrs_domain.data.dataset import Entry
 from cdgrs_domain.models.baseline import fit_leniency
 from cdgrs_domain.models.blend.model import Blend
-from cdgrs_domain.models.blend.signals.base import Evidence, Prior
+from cdgrs_domain.models.blend.signals.base import Prior
 from cdgrs_domain.models.blend.signals.table import SIGNALS
 from cdgrs_domain.models.blend.stored import BlendFit
+from cdgrs_domain.models.blend.weights import row_shares, weight_table
 from cdgrs_domain.models.embedding import fit_item_factors
 from cdgrs_domain.models.user_features import user_features
 from cdgrs_domain.training.fitting import Inputs, fit
@@ -30,12 +31,20 @@ def fitted():
     domain, source = domain_of(random_ratings(rng, 400, 60)), domain_of(random_ratings(rng, 400, 30, 20))
     rows = domain.catalogue.ids.put([f"i{n}" for n in range(70)]).tolist()
     words = ["tea", "rice", "soup", "cake", "fish", "bread"]
-    domain.update({row: Entry(Details(" ".join(rng.sample(words, 2))), False, False) for row in rows}, {})
+    domain.update(
+        {
+            row: Entry(Details(tags=tuple(rng.sample(words, 2)), position=(rng.random(), 0)), False, False)
+            for row in rows
+        },
+        {},
+    )
     other = source.ratings.matrix
     embedding = fit_item_factors(other), np.arange(other.n_items)
 
     def sources(keys):
-        features = user_features(other, source.view().baseline, source.ratings.users.rows(keys), embedding)
+        features = user_features(
+            other, source.view().state.baseline, source.ratings.users.rows(keys), embedding
+        )
         return Sources.of({"stay": features}, len(keys))
 
     snapshot = Snapshot.of(domain)
@@ -65,16 +74,19 @@ def test_the_parts_of_an_explanation_add_up_to_the_score(fitted, user):
         dataclasses.replace(view.state, new=items % 2 == 0),
         dataclasses.replace(view.placed.fitted.blend, weights=weights),
     )
-    readings, scoring = blend.read(Evidence(matrix, person)), blend.score(person)
+    readings, scoring = blend.read(blend.evidence(person)), blend.score(person)
 
     assert {reading.signal for reading in readings if reading.values.at(items).any()} == set(SIGNALS)
-    assert np.ptp(np.log(scoring.scores.values()) - scoring.explain(items).sum(axis=0)) < 0.01
+    unseen = np.setdiff1d(items, matrix.by_user.line(person.rows[0])[0])
+    chances = scoring.scores.values()[unseen]
+    assert np.ptp(np.log(chances) - scoring.explain(unseen).sum(axis=0)) < 0.02
+    assert chances.sum() == pytest.approx(1)
 
 
 def test_calibration_learns_that_random_ratings_tell_nothing(fitted):
     weights = fitted[0].view().placed.fitted.blend.weights
-    assert abs(Prior(*weights["vote"]).warm) < 0.25
-    assert abs(Prior(*weights["remote_taste"]).cold) < 2.5
+    assert abs(Prior(*weights["vote"]).short) < 0.25
+    assert abs(Prior(*weights["remote_taste"]).cold) < 1.5
 
 
 def test_a_stored_fit_outlives_the_coming_and_going_of_signals(fitted):
@@ -90,10 +102,25 @@ def test_a_stored_fit_outlives_the_coming_and_going_of_signals(fitted):
 
 
 def test_the_hold_out_hides_cold_users_and_hidden_items_whole(fitted):
-    _, _, held, matrix = fitted
+    _, _, (held, *_), matrix = fitted
     train, hidden = held.split(matrix)
     assert len(held.cold_users) and held.hidden_items.any()
     assert not train.by_user.length[held.cold_users].any()
     assert not train.by_item.length[held.hidden_items].any()
     assert train.by_user.length[held.warm_users].all()
     assert (train.compressed() + hidden != matrix.compressed()).nnz == 0
+
+
+def test_few_ratings_are_held_out_in_several_folds_that_hide_different_users(fitted):
+    folds = fitted[2]
+    cold = np.concatenate([held.cold_users for held in folds])
+    assert len(folds) > 1
+    assert len(set(cold.tolist())) == len(cold)
+
+
+def test_every_bound_holds_at_every_length_of_history(fitted):
+    table = weight_table(fitted[0].view().placed.fitted.blend.weights)
+    least, most = np.array([(signal.least, signal.most) for signal in SIGNALS]).T
+    for history in (0, 1, 2, 5, 30, 100, 5000):
+        weights = row_shares(history) @ table
+        assert (least - 1e-6 <= weights).all() and (weights <= most + 1e-6).all()

@@ -1,45 +1,46 @@
 """What defines a signal. Scoring, calibration and explanation all read this one definition."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass
-from enum import Enum
 from functools import cached_property
 from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
-from cdgrs.user_context import Sources
-from cdgrs_domain.data.matrix import Matrix
-from cdgrs_domain.models.base import Cause, People
-from cdgrs_domain.models.blend.signals.values import Values
+from cdgrs.user_context import AREA_WIDTH, AREAS, Sources
+from cdgrs_domain.data.matrix import Matrix, affinity
+from cdgrs_domain.data.traits import Traits
+from cdgrs_domain.models.areas import VISITS
+from cdgrs_domain.models.base import Cause, Pairs, People
+from cdgrs_domain.models.blend.enjoyment import Enjoyment
 from cdgrs_domain.models.neighbours import NOBODY, Neighbours, covisit
+from cdgrs_domain.models.sparse_vector import SparseVector
 from cdgrs_domain.models.state import DomainState
-
-
-class Sign(Enum):
-    """The sign that calibration may give a signal's weight."""
-
-    ANY = 0
-    POSITIVE = 1
+from cdgrs_domain.models.values import NO_VALUES, Dense, Values, smallest
 
 
 class Prior(NamedTuple):
     """A signal's weights before any calibration, and the point that calibration is drawn toward."""
 
     cold: float  # for a member without history in this domain
-    warm: float  # for one with some
-    slope: float = 0.0  # how the latter changes with the log of that history
+    short: float  # for one with a single item
+    long: float  # for one with very many; between the two it moves with the log of their number
 
 
 @dataclass(frozen=True, eq=False)
 class Signal:
-    """One term of a member's score. Its weights are stored under its name."""
+    """One term of a member's score. Its weights are stored under its name.
+
+    `least` and `most` bound them, and so give the signal a sign at every length of history.
+    """
 
     name: str
     prior: Prior
     cause: Cause
-    sign: Sign = Sign.ANY
+    least: float = -math.inf
+    most: float = math.inf
 
 
 class Reading(NamedTuple):
@@ -57,20 +58,42 @@ class Reading(NamedTuple):
 class Evidence:
     """What is known of one member."""
 
-    def __init__(self, matrix: Matrix, person: People) -> None:
+    def __init__(self, matrix: Matrix, person: People, enjoyment: Enjoyment) -> None:
         self.matrix = matrix
-        self.rows, self.context = person
+        self.person, self._enjoyment = person, enjoyment
+        self.rows, self.context, self.home = person
         self.items, self.values = matrix.by_user.line(person.rows[0])
+        self.affinities = affinity(self.values)
 
     @cached_property
     def covisitors(self) -> Neighbours:
         return covisit(self.matrix, self.rows) if self.rows[0] >= 0 else NOBODY
+
+    @cached_property
+    def bias(self) -> float:
+        """How much more than its usual rating they give an item on the whole."""
+        return float(self._enjoyment.baseline.user_biases(self.matrix, self.person)[0])
+
+    @cached_property
+    def star_shifts(self) -> SparseVector | Dense:
+        """For every item, how much more than its usual rating and their own bias they would give it."""
+        if not len(self.items):
+            return NO_VALUES
+        everything = Pairs.of_one(np.arange(self.matrix.n_items))
+        return smallest(self._enjoyment.shifts(self.matrix, self.person, self.covisitors, everything))
+
+    @cached_property
+    def remote_areas(self) -> np.ndarray:
+        """Where they go in the other domains."""
+        areas = self.context.sources.features[:, 0, AREAS].reshape(-1, AREA_WIDTH)
+        return areas[areas[:, VISITS] > 0]
 
 
 class TrainingData(NamedTuple):
     """What a signal is fitted to. The factors have a row for each item, and the sources one for each user."""
 
     matrix: Matrix
+    traits: Traits
     factors: np.ndarray
     sources: Sources
 

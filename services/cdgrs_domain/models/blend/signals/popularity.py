@@ -7,17 +7,17 @@ import numpy as np
 
 from cdgrs_domain.models.base import POPULARITY
 from cdgrs_domain.models.blend.signals.base import Evidence, Prior, Reading, Signal, SignalReader
-from cdgrs_domain.models.blend.signals.values import Shared
 from cdgrs_domain.models.state import DomainState
+from cdgrs_domain.models.values import Shared
 from cdgrs_domain.models.votes import history_damping, vote
 
-LIKED = Signal("liked", Prior(0.60, 0.63, 0.25), POPULARITY)
+LIKED = Signal("liked", Prior(0.7, 0.7, 0.7), POPULARITY, least=0.0)
 """log(1 + likes)."""
-CASUAL = Signal("casual", Prior(0.46, 0.47, -0.33), POPULARITY)
+CASUAL = Signal("casual", Prior(0.3, 0.3, 0.3), POPULARITY, least=0.0)
 """The same with each user counting 1 / (n + 3), which favours what casual users pick."""
-UNRATED = Signal("unrated", Prior(0.0, 0.0), POPULARITY)
+UNRATED = Signal("unrated", Prior(0.0, 0.0, 0.0), POPULARITY, most=0.0)
 """1 for an item that nobody has rated or visited."""
-NEW = Signal("new", Prior(1.0, 1.0), POPULARITY)
+NEW = Signal("new", Prior(1.0, 1.0, 1.0), POPULARITY, least=0.0)
 """For an unrated item that is also new, log(1 + the mean item's likes)."""
 
 

@@ -1,11 +1,23 @@
 """Every signal of `blend`."""
 
-from cdgrs_domain.models.blend.signals import popularity, quality, taste, text, votes
+from cdgrs_domain.models.blend.signals import (
+    item_to_item,
+    nearness,
+    popularity,
+    quality,
+    tags,
+    taste,
+    text,
+    votes,
+)
 from cdgrs_domain.models.blend.signals.base import SignalReader
 
 READERS: dict[str, type[SignalReader]] = {
     "popularity": popularity.Popularity,
     "quality": quality.Quality,
+    "nearness": nearness.Nearness,
+    "tags": tags.Tags,
+    "item_to_item": item_to_item.ItemToItem,
     "taste": taste.Taste,
     "votes": votes.Votes,
     "text": text.Text,

@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from cdgrs.user_context import EMBEDDING, Sources
+from cdgrs.user_context import EMBEDDING, EMBEDDING_WIDTH, Sources
 from cdgrs_domain.data.matrix import interest
 from cdgrs_domain.models.base import OTHER_DOMAIN, SIMILAR_USERS
 from cdgrs_domain.models.blend.signals.base import (
@@ -25,18 +25,18 @@ from cdgrs_domain.models.blend.signals.base import (
     SignalReader,
     TrainingData,
 )
-from cdgrs_domain.models.blend.signals.values import ItemColumns, Linear
-from cdgrs_domain.models.embedding import RANK, WIDTH, describe
+from cdgrs_domain.models.embedding import RANK, describe
 from cdgrs_domain.models.selection import largest
 from cdgrs_domain.models.state import DomainState
+from cdgrs_domain.models.values import ItemColumns, Linear
 from cdgrs_domain.models.votes import history_damping
 
-TASTE = Signal("taste", Prior(0.0, 8.0, -0.6), SIMILAR_USERS)
+TASTE = Signal("taste", Prior(3.0, 4.0, 4.0), SIMILAR_USERS, least=0.5)
 """How far the item's raters are like the member."""
-NICHE = Signal("niche", Prior(0.0, -1.0, 0.3), SIMILAR_USERS)
+NICHE = Signal("niche", Prior(0.0, -2.0, -2.0), SIMILAR_USERS)
 """How far they are unlike everyone: the profile's squared length."""
-REMOTE_TASTE = Signal("remote_taste", Prior(5.2, 3.6, -0.8), OTHER_DOMAIN)
-REMOTE_NICHE = Signal("remote_niche", Prior(-2.3, -1.8, -0.2), OTHER_DOMAIN)
+REMOTE_TASTE = Signal("remote_taste", Prior(2.5, 2.0, 1.0), OTHER_DOMAIN, least=0.0)
+REMOTE_NICHE = Signal("remote_niche", Prior(-1.2, -1.0, -1.0), OTHER_DOMAIN)
 """The same two, by taste in the other domains."""
 
 
@@ -76,8 +76,8 @@ class TasteFit:
         """Return each source's part of one person's centred remote taste, for those that know them."""
         parts = {
             name: embedding @ self.projections[name]
-            for name, embedding in zip(sources.names, sources.features[:, 0, EMBEDDING:], strict=True)
-            if name in self.projections and embedding.size
+            for name, embedding in zip(sources.names, sources.features[:, 0, EMBEDDING], strict=True)
+            if name in self.projections and embedding.any()
         }
         if not parts:
             return parts
@@ -94,19 +94,22 @@ class Taste(SignalReader):
 
     @staticmethod
     def fit(data: TrainingData) -> TasteFit:
-        matrix, factors, sources = data
+        matrix, _, factors, sources = data
         likes, lengths = matrix.compressed(), matrix.by_user.length
         likes.data = interest(likes.data)
         items = largest(likes.sum(axis=0), SETTINGS.profiled_items)
         likes.data *= np.repeat(history_damping(lengths).astype(np.float32), lengths)
 
         local = describe(matrix, np.arange(matrix.n_users), factors, np.arange(matrix.n_items))[:, :RANK]
-        remote = np.hstack([local[:, :0], *sources.features[:, :, EMBEDDING:]])
+        remote = np.hstack([local[:, :0], *sources.features[:, :, EMBEDDING]])
         both = np.flatnonzero(remote.any(axis=1) & (lengths > 0))
         centre, projection = _reduce(likes[both], remote[both])
         projected = (remote[both] - centre) @ projection
         projected /= np.sqrt((projected**2).sum(axis=1, keepdims=True) + SETTINGS.soft_length)
-        blocks = {name: projection[n * WIDTH : (n + 1) * WIDTH] for n, name in enumerate(sources.names)}
+        blocks = {
+            name: projection[n * EMBEDDING_WIDTH : (n + 1) * EMBEDDING_WIDTH]
+            for n, name in enumerate(sources.names)
+        }
         return TasteFit(
             items,
             *_profiles(likes, local, items),

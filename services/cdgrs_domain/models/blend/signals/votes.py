@@ -7,17 +7,17 @@ import numpy as np
 
 from cdgrs.user_context import find_sorted
 from cdgrs_domain.models.base import OTHER_DOMAIN, SIMILAR_USERS, TRUSTED_USERS
-from cdgrs_domain.models.blend.signals.base import Evidence, Prior, Reading, Sign, Signal, SignalReader
+from cdgrs_domain.models.blend.signals.base import Evidence, Prior, Reading, Signal, SignalReader
 from cdgrs_domain.models.selection import largest_positive
 from cdgrs_domain.models.sparse_vector import SparseVector
 from cdgrs_domain.models.state import DomainState
 from cdgrs_domain.models.votes import vote
 
-VOTE = Signal("vote", Prior(0.0, 0.3, 0.14), SIMILAR_USERS, Sign.POSITIVE)
+VOTE = Signal("vote", Prior(0.3, 0.3, 0.8), SIMILAR_USERS, least=0.01)
 """The vote of the users who share most items with the member."""
-TRUSTED_VOTE = Signal("trusted_vote", Prior(0.3, 0.1), TRUSTED_USERS, Sign.POSITIVE)
+TRUSTED_VOTE = Signal("trusted_vote", Prior(0.3, 0.1, 0.1), TRUSTED_USERS, least=0.01)
 """That of the users whom they trust most (Eq. 7)."""
-REMOTE_VOTE = Signal("remote_vote", Prior(1.0, 0.3), OTHER_DOMAIN)
+REMOTE_VOTE = Signal("remote_vote", Prior(1.0, 0.3, 0.3), OTHER_DOMAIN)
 """That of their neighbours in other domains (Eq. 2). It stands in for remote taste until a first refresh."""
 
 
@@ -45,7 +45,7 @@ class Votes(SignalReader):
         if len(member.items):
             yield from self._lift(VOTE, member, member.covisitors.rows, _credited(member))
         if len(context.trusted.keys):
-            keys, trust = context.trusted.keys[::-1], context.trusted.weights[::-1].copy()
+            keys, trust = context.trusted.keys, context.trusted.weights.copy()
             voters = largest_positive(trust, SETTINGS.trusted_voters)
             yield from self._lift(TRUSTED_VOTE, member, rows_of(keys[voters]), trust[voters])
         if len((peers := context.merged).keys):

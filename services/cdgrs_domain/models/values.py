@@ -4,7 +4,7 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from cdgrs_domain.models.sparse_vector import add_at, add_scaled, places_of
+from cdgrs_domain.models.sparse_vector import SparseVector, add_at, add_scaled, places_of
 
 
 class Values(Protocol):
@@ -19,14 +19,14 @@ class Values(Protocol):
         """Add the weighted value of every item."""
 
 
-class Shared(NamedTuple):
-    """Values that are the same for every member."""
+class Dense(NamedTuple):
+    """A value for every item. Only float32 ones can be added up."""
 
     by_item: np.ndarray
 
     @property
     def nbytes(self) -> int:
-        return 0
+        return self.by_item.nbytes
 
     def at(self, items: np.ndarray) -> np.ndarray:
         return self.by_item.take(items)
@@ -35,22 +35,20 @@ class Shared(NamedTuple):
         add_scaled(total, self.by_item, weight)
 
 
-class Dense:
-    """One member's values. Once they have been added up, only the digits that explain a score are kept."""
-
-    def __init__(self, by_item: np.ndarray) -> None:
-        self._by_item = by_item
+class Shared(Dense):
+    """Values that are the same for every member."""
 
     @property
     def nbytes(self) -> int:
-        return self._by_item.nbytes
+        return 0
 
-    def at(self, items: np.ndarray) -> np.ndarray:
-        return self._by_item.take(items)
 
-    def add_to(self, total: np.ndarray, weight: float) -> None:
-        add_scaled(total, self._by_item.astype(np.float32, copy=False), weight)
-        self._by_item = self._by_item.astype(np.float16)
+NO_VALUES = SparseVector.of(np.zeros(0, np.float32))
+
+
+def smallest(by_item: np.ndarray) -> SparseVector | Dense:
+    """Return values in the form that takes least memory."""
+    return SparseVector.of(by_item) if 2 * np.count_nonzero(by_item) < len(by_item) else Dense(by_item)
 
 
 class ItemColumns(NamedTuple):
