@@ -1,4 +1,4 @@
-"""A data set of the same form as Ciao or Epinions, made from its training file alone."""
+"""A data set of the form that score.py judges, made from another's training file alone."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -47,7 +47,7 @@ def carve(data: Path, folder: Path, seed: int) -> Path:
 
 
 def _queries(split: Split, rng: np.random.Generator) -> Iterator[tuple[str, list[str]]]:
-    """Yield warm users, cold users, and groups of three warm members and a cold one.
+    """Yield warm users, cold users, and groups of three warm members and a cold one, or else a fourth.
 
     Cold users have three or more held-out ratings. That leaves out most of those whom the random
     fifth made cold by taking their only rating.
@@ -58,4 +58,5 @@ def _queries(split: Split, rng: np.random.Generator) -> Iterator[tuple[str, list
     yield from (("warm", [user]) for user in warm)
     yield from (("cold", [user]) for user in cold)
     for _ in range(_GROUPS):
-        yield "group", [*rng.choice(warm, 3, replace=False), rng.choice(cold)]
+        members = rng.choice(warm, 3 if cold else 4, replace=False).tolist()
+        yield "group", [*members, rng.choice(cold)] if cold else members

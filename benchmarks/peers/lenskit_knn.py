@@ -10,7 +10,7 @@ from lenskit.knn import UserKNNScorer
 
 from benchmarks.peers.pooled import Pooled, Scorer
 
-SETTINGS = [{"neighbours": 200}]
+GRID = {"neighbours": (10, 20, 50, 200, 500, 1_000, 2_000)}
 
 
 def fit(data: Pooled, neighbours: int = 200) -> Scorer:
