@@ -1,7 +1,7 @@
 """An import: check the whole file, then store it batch by batch."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
 from itertools import groupby
@@ -179,12 +179,19 @@ def _members_of(client: Client, group_id: str) -> Sequence[str]:
 def _batches(rows: list[tuple[_Group, Any]], most: int) -> Iterator[tuple[_Group, list[Any]]]:
     """Split messages into requests of one group each, within the limits."""
     for group, members in groupby(sorted(rows, key=itemgetter(0)), itemgetter(0)):
-        batch: list[Any] = []
-        size = 0
-        for _, message in members:
-            size += message.ByteSize()
-            if batch and (len(batch) == most or size > _BATCH_BYTES):
-                yield group, batch
-                batch, size = [], message.ByteSize()
-            batch.append(message)
-        yield group, batch
+        for batch in in_requests((message for _, message in members), most):
+            yield group, batch
+
+
+def in_requests(messages: Iterable[Any], most: int) -> Iterator[list[Any]]:
+    """Split messages, in their order, into lists of up to `most` that each fit a request."""
+    batch: list[Any] = []
+    size = 0
+    for message in messages:
+        size += message.ByteSize()
+        if batch and (len(batch) == most or size > _BATCH_BYTES):
+            yield batch
+            batch, size = [], message.ByteSize()
+        batch.append(message)
+    if batch:
+        yield batch

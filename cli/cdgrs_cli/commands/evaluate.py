@@ -1,4 +1,4 @@
-"""`cdgrs evaluate`: how well each model does on a file of ratings."""
+"""`cdgrs evaluate`: how well each model does on files of ratings or visits."""
 
 from pathlib import Path
 from typing import Annotated, Literal
@@ -6,16 +6,20 @@ from typing import Annotated, Literal
 import typer
 
 from cdgrs_cli.files.options import ReadOptions
-from cdgrs_cli.options import option, with_option_groups
-from cdgrs_cli.terminal import note
+from cdgrs_cli.options import Mutual, option, with_option_groups
 
 
 @with_option_groups
 def evaluate(
-    file: Annotated[
-        Path, typer.Argument(metavar="FILE", help="Ratings, as `cdgrs import ratings` reads them.")
-    ],
     reading: ReadOptions,
+    file: Annotated[
+        Path | None,
+        typer.Argument(metavar="[FILE]", help="Ratings, as `cdgrs import` reads them.", show_default=False),
+    ] = None,
+    items: Annotated[Path | None, option(metavar="FILE", help="Items, with positions, tags or text.")] = None,
+    visits: Annotated[Path | None, option(metavar="FILE", help="Visits, beside ratings or instead.")] = None,
+    trust: Annotated[Path | None, option(metavar="FILE", help="Who follows whom.")] = None,
+    mutual: Mutual = False,
     split: Annotated[Literal["random", "time"], typer.Option(help="Which ratings are held out.")] = "random",
     test_share: Annotated[float, typer.Option(min=0.01, max=0.9, help="The share that is held out.")] = 0.2,
     cold_share: Annotated[
@@ -34,9 +38,10 @@ def evaluate(
     as_json: Annotated[bool, option("--json", help="Print JSON instead of tables.")] = False,
     html: Annotated[Path | None, option(metavar="FILE", help="Also write a report with plots.")] = None,
 ) -> None:
-    """Compare the models on your ratings, in a throw-away cluster.
+    """Compare the models on your data, in a throw-away cluster.
 
-    The options from --domain on describe the file.
+    The options from --domain on describe the files. --column, --header, --sheet, --separator and --grid
+    are about the ratings, or else the visits. For another file, write as in --column items:tags=Cuisine.
     """
     from rich.console import Console
     from rich.progress import Progress
@@ -44,29 +49,43 @@ def evaluate(
     from cdgrs_cli.cluster import until_signalled
     from cdgrs_cli.evaluation.experiment import run_experiment
     from cdgrs_cli.evaluation.page import render_page
-    from cdgrs_cli.evaluation.ratings import DomainRatings
+    from cdgrs_cli.evaluation.ratings import read_by_domain
     from cdgrs_cli.evaluation.report import Protocol
+    from cdgrs_cli.evaluation.side_data import SideData, options_for, read_items, read_trust, read_visits
     from cdgrs_cli.evaluation.terminal import print_report
-    from cdgrs_cli.files.ratings import read_ratings
 
-    if html and (html.is_dir() or not html.parent.is_dir() or html.resolve() == file.resolve()):
+    first = file or visits
+    if first is None:
+        raise typer.BadParameter("give ratings, or --visits", param_hint="FILE")
+    if mutual and not trust:
+        raise typer.BadParameter("it needs --trust", param_hint="--mutual")
+    given = [path.resolve() for path in (file, items, visits, trust) if path]
+    if html and (html.is_dir() or not html.parent.is_dir() or html.resolve() in given):
         raise typer.BadParameter(
-            "it must be a file in a folder that exists, and not FILE", param_hint="--html"
+            "it must be a file in a folder that exists, and none that is read", param_hint="--html"
         )
     bounds = _bounds(scale)
-    rows = read_ratings(file, reading)
-    if rows.refused:
-        note(f"Left out {rows.refused} bad rows.")
-    domains = {name: DomainRatings.of(rows.batches(name)) for name in sorted(rows.domains.names)}
-    domains = {name: ratings for name, ratings in domains.items() if len(ratings)}
+    domains = read_by_domain(file, options_for("ratings", reading, is_first=True)) if file else {}
     scales = {name: ratings.scale(bounds) for name, ratings in domains.items()}
+    visited = (
+        read_visits(visits, options_for("visits", reading, is_first=not file), domains) if visits else {}
+    )
+    side = SideData(
+        read_items(items, options_for("items", reading), [*(domains | visited)]) if items else {},
+        visited,
+        read_trust(trust, options_for("trust", reading), mutual) if trust else [],
+    )
     protocol = Protocol(split == "time", test_share, cold_share, sample, length, seed)
 
     report, console = None, Console(stderr=True)
     with until_signalled(), Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
         task = bar.add_task("Splitting", total=1)
         report = run_experiment(
-            domains, scales, protocol, lambda step, done: bar.update(task, description=step, completed=done)
+            domains,
+            scales,
+            side,
+            protocol,
+            lambda step, done: bar.update(task, description=step, completed=done),
         )
     if report is None:
         raise typer.Abort
@@ -75,7 +94,7 @@ def evaluate(
     else:
         print_report(report, Console(highlight=False))
     if html:
-        html.write_text(render_page(report, file.name), encoding="utf-8", errors="replace")
+        html.write_text(render_page(report, first.name), encoding="utf-8", errors="replace")
 
 
 def _bounds(scale: str | None) -> tuple[float, float] | None:

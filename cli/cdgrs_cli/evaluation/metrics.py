@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 RESAMPLES = 1_000
+_INTERVAL = (2.5, 97.5)
 
 
 class MeasureSums(NamedTuple):
@@ -60,13 +61,26 @@ def tally(
 def estimates(tallies: Sequence[MeasureSums], rng: np.random.Generator) -> dict[str, Estimate]:
     """Return each measure that is defined, with a percentile bootstrap over whole answers."""
     rows = np.array(tallies, float)
-    resampled = rng.multinomial(len(rows), np.full(len(rows), 1 / len(rows)), RESAMPLES) @ rows
-    spread = _measures(resampled)
+    spread = _measures(_resamples(len(rows), rng) @ rows)
     return {
-        name: Estimate(float(value), *np.nanpercentile(spread[name], [2.5, 97.5]).tolist())
+        name: Estimate(float(value), *np.nanpercentile(spread[name], _INTERVAL).tolist())
         for name, value in _measures(rows.sum(axis=0)).items()
         if not np.isnan(value)
     }
+
+
+def ndcg_gain(
+    tallies: Sequence[MeasureSums], others: Sequence[MeasureSums], rng: np.random.Generator
+) -> Estimate:
+    """Return by how much nDCG exceeds that of other answers to the same questions, resampled in pairs."""
+    gains = np.array([one.ndcg - other.ndcg for one, other in zip(tallies, others, strict=True) if one.lists])
+    means = _resamples(len(gains), rng) @ gains / len(gains)
+    return Estimate(float(gains.mean()), *np.percentile(means, _INTERVAL).tolist())
+
+
+def _resamples(count: int, rng: np.random.Generator) -> np.ndarray:
+    """Return how often each of so many answers is in each resample."""
+    return rng.multinomial(count, np.full(count, 1 / count), RESAMPLES)
 
 
 def _measures(sums: np.ndarray) -> dict[str, np.ndarray]:

@@ -31,7 +31,7 @@ class Plot:
 
 
 def render_page(report: Report, source: str) -> str:
-    """Return the page. `source` names the ratings file."""
+    """Return the page. `source` names the file of ratings, or else of visits."""
     plots = [
         _plot(f"{MEASURES[measure]}: {PEOPLE[kind].lower()}", {kind: comparison}, measure)
         for measure in ("ndcg", "rmse")

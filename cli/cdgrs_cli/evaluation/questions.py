@@ -1,7 +1,7 @@
 """What a cluster is asked, and the held-out ratings that judge its answers."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -28,13 +28,12 @@ def draw_questions(
     """Return up to `sample` warm users, as many cold ones, and as many again in groups of each size.
 
     Groups are drawn at random from the warm and cold users who have a relevant item. Each member
-    gives the group one held-out rating to predict.
+    gives the group one held-out rating to predict, if the domain has ratings.
     """
-    catalogue = set(split.train.items)
     warm, cold = _by_user(split.warm, rng), _by_user(split.cold, rng)
     held_out = warm | cold
     relevant = {
-        user: {item for item, value in ratings if value >= liked and item in catalogue}
+        user: {item for item, value in ratings if value >= liked and item in split.catalogue}
         for user, ratings in held_out.items()
     }
     questions = [
@@ -50,7 +49,7 @@ def draw_questions(
             questions.append(
                 EvaluationQuery(str(size), members, [relevant[user] for user in members], ratings)
             )
-    return questions
+    return questions if split.is_rated else [replace(question, ratings=[]) for question in questions]
 
 
 def _by_user(ratings: DomainRatings, rng: np.random.Generator) -> dict[str, list[tuple[str, float]]]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Self
 
 import numpy as np
@@ -9,6 +10,9 @@ import numpy as np
 from cdgrs import limits
 from cdgrs.client import RatingColumns
 from cdgrs.errors import invalid
+from cdgrs_cli.files.options import ReadOptions
+from cdgrs_cli.files.ratings import read_ratings
+from cdgrs_cli.terminal import note
 
 
 @dataclass(frozen=True)
@@ -67,3 +71,12 @@ class DomainRatings:
                 ratings=part.values.tolist(),
                 timestamp_micros=part.micros.tolist(),
             )
+
+
+def read_by_domain(path: Path, options: ReadOptions) -> dict[str, DomainRatings]:
+    """Return a file's ratings, for each domain that has any."""
+    rows = read_ratings(path, options)
+    if rows.refused:
+        note(f"Left out {rows.refused} bad rows.")
+    domains = {name: DomainRatings.of(rows.batches(name)) for name in sorted(rows.domains.names)}
+    return {name: ratings for name, ratings in domains.items() if len(ratings)}

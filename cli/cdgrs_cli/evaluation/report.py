@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from cdgrs_cli.evaluation.metrics import Estimate, estimates
+from cdgrs_cli.evaluation.metrics import Estimate, estimates, ndcg_gain
 from cdgrs_cli.evaluation.systems import Outcome
 
 Comparison = dict[str, dict[str, Estimate]]
@@ -37,6 +37,7 @@ class Report:
     people: dict[str, Comparison]  # Warm and cold users.
     domains: dict[str, Comparison]  # Warm and cold users together, by domain.
     groups: dict[str, Comparison]  # By size.
+    inputs: dict[str, dict[str, Estimate]]  # What each adds to blend's nDCG, by kind of question.
     correlations: dict[str, dict[str, float]]  # Eq. 3, by target and source.
     influence: dict[str, dict[str, float]]  # Eq. 14, by domain and number of users.
 
@@ -46,6 +47,8 @@ class Report:
             for comparison in fields[section].values():
                 for system, figures in comparison.items():
                     comparison[system] = {name: figure._asdict() for name, figure in figures.items()}
+        for name, gains in self.inputs.items():
+            fields["inputs"][name] = {kind: gain._asdict() for kind, gain in gains.items()}
         return json.dumps(fields, indent=2, allow_nan=False)
 
 
@@ -72,3 +75,12 @@ def compare(
             figures = estimates([outcome.tally for outcome in part], np.random.default_rng(seed))
             comparisons[name][system] = figures | {"coverage": Estimate(len(listed) / max(catalogue, 1))}
     return dict(comparisons)
+
+
+def gains_by_kind(outcomes: list[Outcome], others: list[Outcome], seed: int) -> dict[str, Estimate]:
+    """Return the gain in nDCG over other outcomes of the same questions, for each kind that has a list."""
+    gains = {}
+    for kind in dict.fromkeys(outcome.kind for outcome in outcomes if outcome.tally.lists):
+        ours, theirs = ([each.tally for each in of if each.kind == kind] for of in (outcomes, others))
+        gains[kind] = ndcg_gain(ours, theirs, np.random.default_rng(seed))
+    return gains

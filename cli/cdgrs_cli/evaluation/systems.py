@@ -8,6 +8,7 @@ import numpy as np
 
 from cdgrs.client import Client, query
 from cdgrs.errors import unavailable
+from cdgrs.v1.recommendation_service_pb2 import PredictResponse
 from cdgrs_cli.evaluation.metrics import MeasureSums, tally
 from cdgrs_cli.evaluation.questions import EvaluationQuery
 
@@ -62,14 +63,16 @@ def ask(
         for question in questions
     ).responses
     pairs = [(user, item) for each in questions for item, _ in each.ratings for user in each.members]
-    predicted = client.predict(
-        domain,
-        [user for user, _ in pairs],
-        [item for _, item in pairs],
-        model=system.model,
-        target_domain_only=system.target_domain_only,
-        ignore_influence=system.ignore_influence,
-    )
+    predicted = PredictResponse()
+    if pairs:
+        predicted = client.predict(
+            domain,
+            [user for user, _ in pairs],
+            [item for _, item in pairs],
+            model=system.model,
+            target_domain_only=system.target_domain_only,
+            ignore_influence=system.ignore_influence,
+        )
     if missing := {*predicted.unreachable, *(name for answer in answers for name in answer.unreachable)}:
         raise unavailable(f"no figures, because answers had to do without {', '.join(sorted(missing))}")
 

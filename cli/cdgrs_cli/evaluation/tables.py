@@ -20,12 +20,19 @@ MEASURES = {
     "rmse": "RMSE",
 }
 _LOWER_IS_BETTER = {"no_hit", "mae", "rmse"}
-PEOPLE = {"warm": "Users with ratings in the domain", "cold": "Users with ratings only in other domains"}
+PEOPLE = {"warm": "Users with history in the domain", "cold": "Users who are new to the domain"}
+_COUNTS = {
+    "items": "items",
+    "train": "training ratings",
+    "visits": "training visits",
+    "warm": "warm test",
+    "cold": "cold test",
+}
 
 
 @dataclass(frozen=True)
 class Cell:
-    """A figure, half of its interval's width, and whether it is the best of its row."""
+    """A figure, half of its interval's width, and whether it stands out, as the best of its row does."""
 
     text: str
     margin: str = ""
@@ -43,19 +50,19 @@ class ReportTable:
 
 def tables(report: Report) -> Iterator[ReportTable]:
     """Yield every table of the report."""
-    counts = {
-        name: [Cell(f"{of[key]:,}") for key in ("items", "train", "warm", "cold")]
-        for name, of in report.data.items()
-    }
+    counts = {name: [Cell(f"{of[key]:,}") for key in _COUNTS] for name, of in report.data.items()}
     for name, of in report.data.items():
-        counts[name] += [Cell("{:g} to {:g}".format(*of["scale"])), Cell(f"{of['liked_from']:g}")]
-    yield ReportTable("Data", ["items", "training", "warm test", "cold test", "scale", "liked from"], counts)
+        stars = ("{:g} to {:g}".format(*of["scale"]), f"{of['liked_from']:g}") if of["scale"] else ("-", "-")
+        counts[name] += map(Cell, stars)
+    yield ReportTable("Data", [*_COUNTS.values(), "scale", "liked from"], counts)
 
     for kind, comparison in report.people.items():
         measures = [measure for measure in MEASURES if measure != "worst_ndcg"]
         yield _comparison(f"{PEOPLE[kind]} ({report.questions[kind]:,})", comparison, measures)
     for size, comparison in report.groups.items():
         yield _comparison(f"Groups of {size} ({report.questions[size]:,})", comparison, list(MEASURES))
+    if any(report.inputs.values()):
+        yield _inputs(report.inputs)
     if len(report.domains) > 1:
         for name, comparison in report.domains.items():
             yield _comparison(
@@ -87,12 +94,25 @@ def _comparison(title: str, comparison: Comparison, measures: list[str]) -> Repo
         figures = [of_system[measure] for of_system in comparison.values() if measure in of_system]
         if figures:
             best = (min if measure in _LOWER_IS_BETTER else max)(figure.value for figure in figures)
-            rows[MEASURES[measure]] = [_cell(figure, best) for figure in figures]
+            rows[MEASURES[measure]] = [_cell(figure, figure.value == best) for figure in figures]
     return ReportTable(title, [SYSTEMS[system].label for system in comparison], rows)
 
 
-def _cell(figure: Estimate, best: float) -> Cell:
+def _inputs(inputs: dict[str, dict[str, Estimate]]) -> ReportTable:
+    """Mark the gains whose whole interval is above 0."""
+    kinds = next(iter(inputs.values()))
+    return ReportTable(
+        "What each input adds to the nDCG of blend",
+        [f"groups of {kind}" if kind.isdigit() else kind for kind in kinds],
+        {
+            name.replace("_", " "): [_cell(gain, (gain.low or 0) > 0, sign="+") for gain in gains.values()]
+            for name, gains in inputs.items()
+        },
+    )
+
+
+def _cell(figure: Estimate, best: bool, sign: str = "") -> Cell:
     margin = ""
     if figure.low is not None and figure.high is not None:
         margin = "±" + f"{(figure.high - figure.low) / 2:.3f}".removeprefix("0")
-    return Cell(f"{figure.value:.3f}", margin, figure.value == best)
+    return Cell(f"{figure.value:{sign}.3f}", margin, best)
