@@ -41,20 +41,18 @@ def test_visits_add_to_few_ratings(went, capsys):
     assert abs(report["inputs"]["declared_trust"]["warm"]["value"]) < 0.05
 
 
-def test_visits_alone_are_enough_and_positions_add_to_them(went, capsys, tmp_path):
+def test_visits_alone_are_enough_and_tags_add_to_them(went, capsys, tmp_path):
     write("v.csv", "member_ids,item_id", (f"{user},{item}" for user in went for item in went[user][:2]))
     places = (
-        f"i{quarter}-{place},{50 + quarter / 10},{8 + place / 10_000}"
-        for quarter in range(QUARTERS)
-        for place in range(PLACES)
+        f"i{quarter}-{place},quarter{quarter}" for quarter in range(QUARTERS) for place in range(PLACES)
     )
-    write("i.csv", "item_id,North,longitude", places)
-    files = ["--visits", "v.csv", "--items", "i.csv", "--column", "items:latitude=North"]
+    write("i.csv", "item_id,Where", places)
+    files = ["--visits", "v.csv", "--items", "i.csv", "--column", "items:tags=Where"]
     assert run(["evaluate", *files, "--domain", "bars", "--json", "--html", "r.html"]) == 0
     report = json.loads(capsys.readouterr().out)
     assert "rmse" not in report["people"]["warm"]["blend"]
-    assert list(report["inputs"]) == ["positions"]
-    gain = report["inputs"]["positions"]["warm"]
+    assert list(report["inputs"]) == ["tags"]
+    gain = report["inputs"]["tags"]["warm"]
     assert gain["low"] > 0
     assert f"{gain['value']:+.3f}" in (tmp_path / "r.html").read_text(encoding="utf-8")
 
