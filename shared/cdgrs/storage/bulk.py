@@ -32,19 +32,19 @@ async def write_in_parts(
 ) -> Counts:
     """Apply the changes in order. Sent again with the same request id, only missing parts are applied.
 
-    Once the first part is stored, neither a full Redis nor a caller who gives up stops the others.
+    Once the first part is stored, neither a full Redis nor a caller who gives up stops the others. All have
+    the time of the first, so that a visit stays one visit, and a write that came in between stands.
     """
 
     async def write() -> Counts:
-        total = Counts(0, 0, 0)
+        total, stamp = Counts(0, 0, 0), 0
         for number, part in enumerate(_parts(writes)):
             if number:
                 await catch_up()
                 part = [change._replace(even_if_full=True) for change in part]
-            counts = await journal.write(
-                part, f"{request_id}\n{number}" if request_id and number else request_id
-            )
-            total = Counts(*map(add, total, counts))
+            part_id = f"{request_id}\n{number}" if request_id and number else request_id
+            receipt = await journal.write_part(part, part_id, stamp)
+            total, stamp = Counts(*map(add, total, receipt.counts)), receipt.stamp
         return total
 
     return await asyncio.shield(write())

@@ -18,6 +18,7 @@ from redis.exceptions import ConnectionError as RedisConnectionError
 from cdgrs.errors import unavailable
 from cdgrs.keys import key_of
 from cdgrs.storage.failover import MASTER_CHANGING
+from cdgrs.storage.failures import RedisFullError
 from cdgrs.storage.store import Store
 
 NOW = bytes(8)
@@ -83,6 +84,19 @@ class Counts(NamedTuple):
     outdated: int
 
 
+class Receipt(NamedTuple):
+    """A write's counts, and the time that it put for NOW."""
+
+    stored: int
+    replaced: int
+    outdated: int
+    stamp: int = 0
+
+    @property
+    def counts(self) -> Counts:
+        return Counts(self.stored, self.replaced, self.outdated)
+
+
 class Head(NamedTuple):
     """How far a journal has come.
 
@@ -119,17 +133,36 @@ class Journal:
         Changes that were worked out from stored records may differ on a retry, so they are known by
         the `request` that asked for them.
         """
-        changes = list(changes)
+        return (await self._write(list(changes), request_id, request, rests_on)).counts
+
+    async def write_part(self, changes: Sequence[Change], request_id: str, stamp: int) -> Receipt:
+        """Write, with `stamp` for NOW unless it is 0."""
+        return await self._write(changes, request_id, stamp=stamp)
+
+    async def _write(
+        self,
+        changes: Sequence[Change],
+        request_id: str,
+        request: bytes = b"",
+        rests_on: Sequence[Version] = (),
+        stamp: int = 0,
+    ) -> Receipt:
         packed = msgpack.packb([step for change in changes for step in _steps(change)], use_bin_type=False)
         asked = (request or packed) + request_id.encode()
         fingerprint = blake2b(asked, digest_size=16).hexdigest() if request_id else ""
         versions = msgpack.packb(rests_on, use_bin_type=False)
-        arguments = (self.store.prefix, packed, fingerprint, secrets.token_hex(8), versions)
+        arguments = (self.store.prefix, packed, fingerprint, secrets.token_hex(8), versions, stamp)
         even_if_full = all(change.even_if_full or not change.fields for change in changes)
-        counts = await self.store.run(_WRITE, *arguments, even_if_full=even_if_full)
-        if counts is None:
+        try:
+            outcome = await self.store.run(_WRITE, *arguments, even_if_full=even_if_full)
+        except RedisFullError:  # That would say that nothing is stored, which is untrue of a repeat.
+            async with self.store.reaching():
+                if not await self.store.redis.exists(f"{self.store.prefix}receipt:{fingerprint}"):
+                    raise
+            outcome = await self.store.run(_WRITE, *arguments, even_if_full=True)
+        if outcome is None:
             raise Overtaken
-        return Counts(*counts)
+        return Receipt(*outcome)
 
     async def get(self, kind: str, name: str) -> Record:
         """Read one record from Redis."""

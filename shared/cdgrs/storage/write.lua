@@ -1,6 +1,7 @@
 -- Applies changes to records, and logs which records changed, as one atomic step.
 -- ARGV: the store's prefix, the packed changes, the write's fingerprint or '', a random mark,
--- and the packed versions that the changes rest on. If one of those is no longer stored, it returns nil.
+-- the packed versions that the changes rest on, and the time for values without one, or 0 for now.
+-- Returns three counts and that time, or nil if one of the versions is no longer stored.
 local prefix, fingerprint = ARGV[1], ARGV[3]
 local LOG_BYTES, ENTRY_OVERHEAD_BYTES, REMEMBER_SECONDS = 16 * 2 ^ 20, 48, 900
 
@@ -21,7 +22,8 @@ end
 
 local clock = redis.call('TIME')
 local micros = clock[1] * 1000000 + clock[2]
-local now = struct.pack('<I8', micros)
+local stamp = ARGV[6] == '0' and micros or tonumber(ARGV[6])
+local packed_stamp = struct.pack('<I8', stamp)
 
 -- A time may be up to a day ahead, as a local time without its zone is. Until it has passed, it yields to
 -- a write stamped about now or later, but not to history. Rows of one write meet as they are stamped.
@@ -56,7 +58,7 @@ for n, change in ipairs(cmsgpack.unpack(ARGV[2])) do
     for i, field in ipairs(fields) do
       local value, old = values[i], latest[field] or held[i]
       local time = struct.unpack('<I8', value)
-      if time == 0 then time, value = micros, now .. string.sub(value, 9) end
+      if time == 0 then time, value = stamp, packed_stamp .. string.sub(value, 9) end
       if old and outranks(old, time, key, field) then
         outdated = outdated + row
       else
@@ -88,6 +90,6 @@ if redis.call('HINCRBY', head, 'half_bytes', #records + ENTRY_OVERHEAD_BYTES) > 
   redis.call('HSET', head, 'half_start', sequence + 1, 'half_bytes', 0)
 end
 
-local counts = {stored, replaced, outdated}
-if fingerprint ~= '' then redis.call('SET', receipt, cmsgpack.pack(counts), 'EX', REMEMBER_SECONDS) end
-return counts
+local outcome = {stored, replaced, outdated, stamp}
+if fingerprint ~= '' then redis.call('SET', receipt, cmsgpack.pack(outcome), 'EX', REMEMBER_SECONDS) end
+return outcome
