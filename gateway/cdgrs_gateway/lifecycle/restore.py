@@ -60,7 +60,7 @@ async def restore(parts: Restorable, pieces: AsyncIterator[Piece]) -> None:
         await load.finish()
         with suppress(CdgrsError):  # The data is in. A refresh that fails shows in the status.
             await parts.backends.aggregator.call("RunRefresh", RunRefreshRequest(), timeout=None)
-    await _end(parts)
+    await load.end()
 
 
 async def abandon(parts: Restorable) -> None:
@@ -70,7 +70,7 @@ async def abandon(parts: Restorable) -> None:
     with parts.invalidator.changing():
         await _undo((await _all_stores(parts)).values(), load_ids)
         await parts.history.clear()
-    await _end(parts)
+    await _end(parts, load_ids)
 
 
 class Load:
@@ -93,6 +93,8 @@ class Load:
         for store in self._stores.values():
             await store.call("BeginLoad", pb.BeginLoadRequest(load_id=self._id))
         await _record(self._parts, Change(RESTORE, RESTORE, [self._id], [NOW], counted=False))
+        # One that has ended meanwhile left a cluster that takes writes, and its data is not to be replaced.
+        self._unfinished = (await self._parts.follower.certain()).unfinished_loads
 
     async def stage(self, pieces: AsyncIterator[Piece]) -> None:
         absent = set()
@@ -115,7 +117,7 @@ class Load:
     async def withdraw(self) -> None:
         """Leave the cluster as this load found it."""
         await _undo(self._stores.values(), [self._id])
-        await _record(self._parts, Change(RESTORE, RESTORE, remove=[self._id], counted=False))
+        await _end(self._parts, [self._id])
 
     async def finish(self) -> None:
         for name, store in self._stores.items():
@@ -123,6 +125,13 @@ class Load:
                 load_id=self._id, chunks=self._chunks[name], unfinished_load_ids=self._unfinished
             )
             await store.call("FinishLoad", request, timeout=None)
+
+    async def end(self) -> None:
+        """Open the cluster, unless a later load is about to replace its data."""
+        listed = set((await self._parts.follower.certain()).unfinished_loads)
+        if self._id not in listed or not listed.issubset(self._unfinished):
+            raise CdgrsError(StatusCode.ABORTED, "this restore was given up, or another took over")
+        await _end(self._parts, self._unfinished)
 
 
 async def _all_stores(parts: Restorable) -> dict[str, AnyStore]:
@@ -134,8 +143,8 @@ async def _undo(stores: Iterable[AnyStore], load_ids: list[str]) -> None:
         await store.call("UndoLoads", pb.UndoLoadsRequest(load_ids=load_ids), timeout=None)
 
 
-async def _end(parts: Restorable) -> None:
-    await _record(parts, Change(RESTORE, RESTORE, drop=True, counted=False))
+async def _end(parts: Restorable, load_ids: list[str]) -> None:
+    await _record(parts, Change(RESTORE, RESTORE, remove=load_ids, counted=False))
 
 
 async def _record(parts: Restorable, change: Change) -> None:

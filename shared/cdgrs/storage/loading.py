@@ -100,7 +100,7 @@ class Loader:
             for kind, index in self._indexes.items():
                 keys = [index] + [k async for k in redis.scan_iter(f"{self._store.prefix}{kind}:*", 5000)]
                 for start in range(0, len(keys), _RECORDS_A_DELETE):
-                    await redis.delete(*keys[start : start + _RECORDS_A_DELETE])
+                    await self._store.write(("DEL", *keys[start : start + _RECORDS_A_DELETE]))
         await self._have_replicas_reload(1)
 
     async def _have_replicas_reload(self, changes: int, ending_load: str = "") -> None:

@@ -4,7 +4,7 @@ import signal
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 
 import pytest
 import redis
@@ -124,6 +124,40 @@ def test_a_restore_whose_gateway_died_can_be_run_again(own, admin, backups, serv
     with refused("FAILED_PRECONDITION", "no unfinished restore"):
         admin.abandon_restore()
     assert users(admin) == [["ann"]] * 3
+
+
+@contextmanager
+def paused_in_its_refresh(client, parts, server):
+    """Yield once every store is filled. On the way out the refresh goes on, and the restore ends."""
+    lease = "cdgrs:aggregator:lease"
+    server.set(lease, "another replica", ex=60)
+    with ThreadPoolExecutor() as pool:
+        outcome = pool.submit(client.restore, parts)
+        try:
+            eventually(lambda: client.get_status().profiles and not server.keys("*:local:staged"))
+            yield outcome
+        finally:
+            server.delete(lease)
+
+
+def test_a_restore_that_ends_late_does_not_open_the_cluster_under_the_next(admin, backups, server):
+    with ExitStack() as second_upload:
+        with paused_in_its_refresh(admin, backups["ann"], server) as first:
+            second = second_upload.enter_context(paused_before_the_checksum(admin, backups["bob"], server))
+        with refused("FAILED_PRECONDITION", UNFINISHED):
+            admin.rate("hotels", "would be lost", "place", 3)
+        with refused("ABORTED", "another took over"):
+            first.result()
+    second.result()
+    assert users(admin) == [["bob"]] * 3
+
+
+def test_a_restore_that_was_abandoned_meanwhile_does_not_report_success(admin, backups, server):
+    with paused_in_its_refresh(admin, backups["ann"], server) as outcome:
+        admin.abandon_restore()
+    with refused("ABORTED", "given up"):
+        outcome.result()
+    assert users(admin) == [[]] * 3
 
 
 def test_an_upload_that_its_caller_breaks_off_is_unfinished(admin, backups, server):
