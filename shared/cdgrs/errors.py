@@ -9,6 +9,7 @@ _MESSAGE_CHARACTERS = 600  # A status message travels in a header, where room is
 # The client meets these refusals by halving its batch.
 ANSWERS_TOO_LARGE = "requests: their answers would pass the limit of 4 MiB; send fewer in each call"
 TOO_MANY_VISITORS = f"visits: they have more than the limit of {limits.BATCH_ROWS} members in all"
+TOO_MANY_TAGS = f"items: they have more than the limit of {limits.BATCH_TAGS} tags in all"
 
 
 class CdgrsError(Exception):

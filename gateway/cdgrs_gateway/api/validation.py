@@ -11,10 +11,11 @@ from typing import Any
 
 import numpy as np
 from google.protobuf.descriptor import Descriptor, FieldDescriptor
+from grpc import StatusCode
 
 from cdgrs import checks, limits
 from cdgrs.checks import check_count, check_id, check_ids, check_range, check_tags, check_text
-from cdgrs.errors import invalid
+from cdgrs.errors import TOO_MANY_TAGS, CdgrsError, invalid
 from cdgrs.hours import parse_moment
 from cdgrs.trust_edges import check_edge
 from cdgrs.v1.item_service_pb2 import Item
@@ -181,7 +182,7 @@ def _update(rows: str, request: Any) -> None:
 def _item_write(at: str, request: Any) -> None:
     _update("items", request)
     if sum(len(item.tags) for item in request.items) > limits.BATCH_TAGS:
-        raise invalid("items", f"they have more than the limit of {limits.BATCH_TAGS} tags in all")
+        raise CdgrsError(StatusCode.INVALID_ARGUMENT, TOO_MANY_TAGS)
 
 
 def _member_change(at: str, change: Any) -> None:

@@ -1,9 +1,11 @@
 """The client's methods for ItemService and TopicService."""
 
 from collections.abc import Iterable
+from functools import partial
 from typing import Any
 
 from cdgrs.client.arguments import Names, listed, new_request_id
+from cdgrs.client.parts import all_written
 from cdgrs.client.stubs import Methods, unary
 from cdgrs.v1 import item_service_pb2 as pb
 from cdgrs.v1 import topic_service_pb2 as topics
@@ -17,8 +19,12 @@ class CatalogueMethods(Methods):
         self, domain: str, items: Iterable[pb.Item], *, update_fields: Names = ()
     ) -> pb.PutItemsResponse:
         """Store items, unless one is invalid. Each replaces the one with its id, or its `update_fields`."""
+        send = partial(self._put_items, domain, listed(update_fields))
+        return self._connection.complete(all_written(send, list(items)))
+
+    def _put_items(self, domain: str, fields: list[str], items: Iterable[pb.Item]) -> pb.PutItemsResponse:
         request = pb.PutItemsRequest(
-            domain=domain, items=items, update_fields=listed(update_fields), request_id=new_request_id()
+            domain=domain, items=items, update_fields=fields, request_id=new_request_id()
         )
         return self.stubs.item.PutItems(request)
 

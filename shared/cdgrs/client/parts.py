@@ -4,8 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from cdgrs.client.connection import Calls
-from cdgrs.errors import ANSWERS_TOO_LARGE, TOO_MANY_VISITORS, CdgrsError
-from cdgrs.v1.rating_service_pb2 import Visit
+from cdgrs.errors import ANSWERS_TOO_LARGE, TOO_MANY_TAGS, TOO_MANY_VISITORS, CdgrsError
 from cdgrs.v1.recommendation_service_pb2 import BatchRecommendRequest, RecommendRequest
 
 
@@ -33,7 +32,7 @@ def _in_halves(send: Callable[[Sequence[Any]], Any], rows: Sequence[Any]) -> Cal
     try:
         return [(yield send(rows))]
     except CdgrsError as error:
-        if error.message not in (ANSWERS_TOO_LARGE, TOO_MANY_VISITORS) or len(rows) < 2:
+        if error.message not in (ANSWERS_TOO_LARGE, TOO_MANY_TAGS, TOO_MANY_VISITORS) or len(rows) < 2:
             raise
     half = len(rows) // 2
     return (yield from _in_halves(send, rows[:half])) + (yield from _in_halves(send, rows[half:]))
@@ -46,8 +45,8 @@ def all_answers(send: Callable[[Any], Any], queries: Sequence[RecommendRequest])
     return whole
 
 
-def all_visits(send: Callable[[Sequence[Visit]], Any], visits: Sequence[Visit]) -> Calls:
-    whole, *rest = yield from _in_halves(send, visits)
+def all_written(send: Callable[[Sequence[Any]], Any], rows: Sequence[Any]) -> Calls:
+    whole, *rest = yield from _in_halves(send, rows)
     for reply in rest:
         for field, count in reply.counts.ListFields():
             setattr(whole.counts, field.name, getattr(whole.counts, field.name) + count)

@@ -7,7 +7,7 @@ from functools import partial
 from google.protobuf.timestamp_pb2 import Timestamp
 
 from cdgrs.client.arguments import Names, listed, new_request_id
-from cdgrs.client.parts import all_pages, all_visits
+from cdgrs.client.parts import all_pages, all_written
 from cdgrs.client.stubs import Methods, streaming, unary
 from cdgrs.v1 import rating_service_pb2 as pb
 
@@ -91,7 +91,7 @@ class RatingMethods(Methods):
     @unary
     def put_visits(self, domain: str, visits: Iterable[pb.Visit]) -> pb.PutVisitsResponse:
         """Store visits, in several calls if they have more members in all than one takes."""
-        return self._connection.complete(all_visits(partial(self._put_visits, domain), list(visits)))
+        return self._connection.complete(all_written(partial(self._put_visits, domain), list(visits)))
 
     def _put_visits(self, domain: str, visits: Iterable[pb.Visit]) -> pb.PutVisitsResponse:
         return self.stubs.rating.PutVisits(

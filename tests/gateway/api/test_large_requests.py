@@ -1,15 +1,22 @@
 """Whatever the limits allow, a reply fits a stock client, and nothing is lost to make it fit."""
 
+import signal
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+
 import grpc
 import pytest
+import redis
 
 from cdgrs import limits
 from cdgrs.client import AsyncClient, Client, Item, Profile, Visit, query
 from cdgrs.client.stubs import Stubs
 from cdgrs.v1.admin_service_pb2 import ExportUserRequest
+from cdgrs.v1.item_service_pb2 import PutItemsRequest
 from cdgrs.v1.rating_service_pb2 import ListRatingsRequest, PutRatingsRequest, PutVisitsRequest, Rating
 from cdgrs.v1.recommendation_service_pb2 import BatchRecommendRequest, ListAnswersRequest
 from tests.gateway.town import ids, refused
+from tests.waiting import eventually
 
 LONG, WIDE, BULK = "long", "wide", "bulk"
 
@@ -136,10 +143,31 @@ def test_a_write_that_is_stored_in_parts_is_checked_whole_and_applied_once(clien
     assert [client.list_ratings(BULK, f"part-{n}").ratings[0].rating for n in (0, 3_000, 5_999)] == [3, 3, 5]
 
 
-def test_items_with_too_many_tags_in_all_are_refused(client):
-    items = [Item(item_id="a", tags=["t"] * limits.TAGS)] * (limits.BATCH_TAGS // limits.TAGS + 1)
+def test_a_visit_whose_members_fall_in_different_parts_stays_one_visit(cluster, client):
+    parties = [sorted(f"guest-{n}-{m}" for m in range(limits.GROUP_MEMBERS)) for n in range(100)]
+    visits = [Visit(member_ids=party, item_id="banquet") for party in parties]
+    request = PutVisitsRequest(domain=WIDE, visits=visits, request_id="across-a-crash")
+    domain = cluster.processes[WIDE][0]
+    with redis.from_url(cluster.redis_url) as server, ThreadPoolExecutor() as pool:
+        guests = partial(server.scard, f"cdgrs:domain:{WIDE}:index:user")
+        before, sending = guests(), pool.submit(client.stubs.rating.PutVisits, request)
+        while guests() == before and not sending.done():
+            pass
+        domain.stop(signal.SIGKILL)
+    domain.start()
+    assert eventually(lambda: client.stubs.rating.PutVisits(request)).counts.stored == 10_000
+    exported = [visit for part in client.export_visits(WIDE) for visit in part.visits]
+    assert sorted(list(each.member_ids) for each in exported if each.item_id == "banquet") == sorted(parties)
+
+
+def test_too_many_tags_in_all_are_refused_and_the_client_splits_them(client):
+    count = limits.BATCH_TAGS // limits.TAGS + 1
+    items = [Item(item_id=f"tagged-{n}", tags=["t"] * limits.TAGS) for n in range(count)]
     with refused("INVALID_ARGUMENT", "^items: .* tags in all"):
-        client.put_items(BULK, items)
+        client.stubs.item.PutItems(PutItemsRequest(domain=BULK, items=items))
+    with refused("INVALID_ARGUMENT", rf"^items\[{count}\]"):
+        client.put_items(BULK, [*items, Item(item_id="")])
+    assert client.put_items(BULK, iter(items)).counts.stored == count
 
 
 def test_an_update_of_too_many_rows_is_refused(client):
