@@ -2,7 +2,7 @@
 
 from collections.abc import AsyncIterator, Sequence
 from functools import partial
-from itertools import compress
+from itertools import compress, islice
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from cdgrs.v1 import rating_service_pb2 as pb
 from cdgrs.v1.write_pb2 import WriteCounts
 from cdgrs.visit_ids import described_id, given_micros, new_id
 from cdgrs_domain.data.storage.store import Rows
+from cdgrs_domain.data.storage.visit_order import visits_in_order
 from cdgrs_domain.rpc.rating_pages import rating_page
 from cdgrs_domain.serving.store import ServingStore
 
@@ -80,17 +81,11 @@ class RatingServicer:
         return pb.DeleteVisitResponse()
 
     async def ExportVisits(self, request: pb.ExportVisitsRequest) -> AsyncIterator[pb.ExportVisitsResponse]:
-        parties: dict[tuple[int, str, str], list[str]] = {}
-        async for rows in self._store.all_rows():
-            for n in np.flatnonzero(np.isnan(rows.ratings)).tolist():
-                parties.setdefault((int(rows.micros[n]), rows.item_ids[n], rows.visit_ids[n]), []).append(
-                    rows.user_ids[n]
-                )
-        ordered = sorted(parties.items())
-        for start in range(0, len(ordered), _VISITS_A_MESSAGE):
+        visits = await visits_in_order(self._store.all_rows())
+        while some := list(islice(visits, _VISITS_A_MESSAGE)):
             response = pb.ExportVisitsResponse()
-            for (micros, item_id, visit_id), members in ordered[start : start + _VISITS_A_MESSAGE]:
-                visit = response.visits.add(member_ids=sorted(members), item_id=item_id, visit_id=visit_id)
+            for micros, item_id, visit_id, members in some:
+                visit = response.visits.add(member_ids=members, item_id=item_id, visit_id=visit_id)
                 visit.timestamp.FromMicroseconds(micros)
             yield response
 
