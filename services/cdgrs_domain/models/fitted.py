@@ -2,7 +2,7 @@
 
 import time
 import zlib
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -15,6 +15,7 @@ from cdgrs_domain.models.baseline import Baseline
 from cdgrs_domain.models.blend.stored import BlendFit
 from cdgrs_domain.models.ctr import TopicModel, TopicSpace
 from cdgrs_domain.models.embedding import Embedding
+from cdgrs_domain.models.next_outing import OutingFit
 from cdgrs_domain.models.sparse_vector import places_of
 from cdgrs_domain.models.state import DomainState, ItemMap
 
@@ -35,6 +36,7 @@ class Fitted:
     factors: np.ndarray
     topics: TopicModel
     blend: BlendFit
+    outings: OutingFit = field(default_factory=OutingFit)
 
 
 def text_mark(text: str) -> int:

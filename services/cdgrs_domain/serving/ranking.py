@@ -73,7 +73,8 @@ def _prepare(domain: Domain, query: GroupQuery, scored_members: list[ScoredMembe
     if query.constraints.visited != "drop_if_any":
         scores = with_own_history(speakers, guesses, allowed, domain.scale, model.in_stars)
     if model.follows_outings:
-        scores = with_outings(domain.ratings.matrix, speakers, scores)
+        keys = [member.key for member, weight in zip(query.members, weights.tolist(), strict=True) if weight]
+        scores = with_outings(domain, keys, scores)
     catalogue, wanted = domain.catalogue, query.constraints
     served = catalogue.ids.rows(query.served)
     if query.served:

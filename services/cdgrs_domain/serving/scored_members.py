@@ -35,7 +35,6 @@ class ScoredMember:
     known: bool
     history: np.ndarray  # the items that they have rated or visited, ascending
     history_values: np.ndarray
-    visits: np.ndarray  # those that they have not rated
     disliked: np.ndarray  # the items that they rejected, or that get a rating in the bottom quarter
     reputation_rank: float
     trust: dict[int, float]
@@ -45,7 +44,7 @@ class ScoredMember:
     @property
     def nbytes(self) -> int:
         scoring = self.scoring
-        own = self.disliked.nbytes + 3 * self.history.nbytes + scoring.stars.personal.nbytes
+        own = self.disliked.nbytes + 2 * self.history.nbytes + scoring.stars.personal.nbytes
         return _OVERHEAD_BYTES + own + scoring.scores.nbytes + scoring.nbytes
 
     def stars(self, items: np.ndarray) -> np.ndarray:
@@ -78,7 +77,6 @@ def score_member(
         known=bool(len(history) or context.sources.names or has_preferences or context.rejected),
         history=history,
         history_values=values,
-        visits=history[values < 0],
         disliked=disliked,
         reputation_rank=float(context.reputation_ranks[0]),
         trust=dict(zip(context.trusted.keys.tolist(), context.trusted.weights.tolist(), strict=True)),

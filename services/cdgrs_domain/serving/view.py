@@ -3,6 +3,7 @@
 from cdgrs_domain.data.dataset import Dataset
 from cdgrs_domain.models.base import Model
 from cdgrs_domain.models.fitted import Placed
+from cdgrs_domain.models.next_outing import NextOuting, OutingFit
 from cdgrs_domain.models.state import DomainState
 from cdgrs_domain.models.table import MODELS
 
@@ -15,6 +16,8 @@ class View:
         self.edits = dataset.ratings.edits
         data = dataset.ratings, dataset.scale, dataset.catalogue.traits()
         self.state = placed.state(*data) if placed else DomainState.unfitted(*data)
+        outings = placed.fitted.outings if placed else OutingFit()
+        self.next_outing = NextOuting(outings, self.state.item_map.to_fit)
         self._models: dict[str, Model] = {}
 
     def model(self, name: str) -> Model:

@@ -1,6 +1,7 @@
 """Fitting a domain's models to a snapshot."""
 
 import dataclasses
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -19,6 +20,7 @@ from cdgrs_domain.models.item_stats import item_reputations
 from cdgrs_domain.training.calibration import calibrate
 from cdgrs_domain.training.folds import Fold
 from cdgrs_domain.training.holdout import HoldOut
+from cdgrs_domain.training.outing_calibration import fit_outings
 from cdgrs_domain.training.snapshot import Snapshot
 from cdgrs_domain.training.source_gains import source_gains
 
@@ -43,9 +45,12 @@ def fit(inputs: Inputs) -> Fitted:
     snapshot, sources, matrix = inputs.snapshot, inputs.sources, inputs.snapshot.matrix
     corpus = Corpus(snapshot.texts)
     lda = fit_lda(corpus)
-    folds, tuned = _folds(inputs, corpus, lda)
+    first, tuned = _first_fold(inputs, corpus, lda)
+    fold_of = partial(_further_fold, inputs, corpus, lda, tuned)
+    folds = [first, *map(fold_of, inputs.held[1:])]
     topics = fit_ctr(_interest(matrix.compressed()), corpus, lda, start=tuned)
     data = TrainingData(matrix, snapshot.traits, inputs.factors, sources)
+    blend = _calibrated(BlendFit.uncalibrated(data, topics.lda.theta), folds, sources)
     return Fitted(
         item_ids=snapshot.item_ids,
         arrivals=snapshot.arrivals,
@@ -55,22 +60,24 @@ def fit(inputs: Inputs) -> Fitted:
         carry=fit_carry(matrix, inputs.leniency, sources),
         factors=inputs.factors,
         topics=topics,
-        blend=_calibrated(BlendFit.uncalibrated(data, topics.lda.theta), folds, sources),
+        blend=blend,
+        outings=fit_outings(snapshot, blend, fold_of),
     )
 
 
-def _folds(inputs: Inputs, corpus: Corpus, lda: Lda) -> tuple[list[Fold], TopicModel]:
-    """Return each fold's models, and the topic model that was tuned on the first."""
-    snapshot, (first, *others) = inputs.snapshot, inputs.held
-    train, hidden = split = first.split(snapshot.matrix)
-    topics = tuned = tune(_interest(train.compressed()), _interest(hidden), corpus, lda)
-    folds = [Fold(snapshot, first, split, tuned, inputs.sources, inputs.trusted)]
-    for held in others:
-        train, _ = split = held.split(snapshot.matrix)
-        if tuned.n_topics:  # Without text, no signal reads the topic model.
-            topics = fit_ctr(_interest(train.compressed()), corpus, lda, tuned.tuning)
-        folds.append(Fold(snapshot, held, split, topics, inputs.sources, PeerLists()))
-    return folds, tuned
+def _first_fold(inputs: Inputs, corpus: Corpus, lda: Lda) -> tuple[Fold, TopicModel]:
+    """Return the first fold's models, and the topic model that was tuned on it."""
+    snapshot, held = inputs.snapshot, inputs.held[0]
+    train, hidden = split = held.split(snapshot.matrix)
+    tuned = tune(_interest(train.compressed()), _interest(hidden), corpus, lda)
+    return Fold(snapshot, held, split, tuned, inputs.sources, inputs.trusted), tuned
+
+
+def _further_fold(inputs: Inputs, corpus: Corpus, lda: Lda, tuned: TopicModel, held: HoldOut) -> Fold:
+    train, _ = split = held.split(inputs.snapshot.matrix)
+    # Without text, no signal reads the topic model.
+    topics = fit_ctr(_interest(train.compressed()), corpus, lda, tuned.tuning) if tuned.n_topics else tuned
+    return Fold(inputs.snapshot, held, split, topics, inputs.sources, PeerLists())
 
 
 def _calibrated(blend: BlendFit, folds: list[Fold], sources: Sources) -> BlendFit:

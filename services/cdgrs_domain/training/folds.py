@@ -1,6 +1,7 @@
 """A domain's models fitted without one fold's hidden ratings, and set against those ratings."""
 
-from collections.abc import Iterator
+import dataclasses
+from collections.abc import Callable, Iterator
 
 import numpy as np
 from scipy import sparse
@@ -35,8 +36,8 @@ class Fold:
         sources: Sources,
         trusted: PeerLists,
     ) -> None:
-        self._held, (self._train, self._hidden) = held, split
-        train, items = self._train, np.arange(self._train.n_items)
+        self._held, (self.train, self._hidden) = held, split
+        train, items = self.train, np.arange(self.train.n_items)
         leniency, factors = fit_leniency(train), fit_item_factors(train)
         self._baseline = Baseline(train, leniency, fit_carry(train, leniency, sources))
         state = DomainState(
@@ -50,7 +51,8 @@ class Fold:
             topics=TopicSpace(topics, items),
         )
         data = TrainingData(train, snapshot.traits, factors, sources)
-        self._blend = Blend(state, BlendFit.uncalibrated(data, topics.lda.theta))
+        self._state, self._fit = state, BlendFit.uncalibrated(data, topics.lda.theta)
+        self._blend = Blend(state, self._fit)
         own_sources = sources._replace(features=sources.features[:, held.users])
         context = UserContext.none(len(held.users))._replace(sources=own_sources, trusted=trusted)
         self._people = People(held.users, context)
@@ -78,9 +80,18 @@ class Fold:
                     random,
                 )
 
+    def scorer(self, calibrated: BlendFit) -> Callable[[int], np.ndarray]:
+        """Return what gives a held-out user's scores, by their row, with another fit's weights."""
+        fit = dataclasses.replace(calibrated, parts=self._fit.parts, main_topics=self._fit.main_topics)
+        blend = Blend(self._state, fit)
+        positions = {user: n for n, user in enumerate(self._held.users.tolist())}
+        return lambda user: blend.score(
+            People(np.array([user]), self._people.context.only(positions[user]))
+        ).scores.values()
+
     def star_errors(self) -> np.ndarray:
         """Return a column for each hidden rating: the residuals of enjoyment, then the baseline's error."""
-        train, people, cells = self._train, self._people, self._hidden[self._held.users]
+        train, people, cells = self.train, self._people, self._hidden[self._held.users]
         pairs = Pairs(cells.indptr.astype(np.int64), cells.indices.astype(np.int64))
         residuals = self._blend.enjoyment.residuals(train, people, covisit(train, people.rows), pairs)
         return np.vstack([residuals, cells.data - self._baseline.predict(train, people, pairs)])[

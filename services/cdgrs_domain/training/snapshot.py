@@ -7,6 +7,7 @@ from scipy import sparse
 
 from cdgrs_domain.data.dataset import Dataset
 from cdgrs_domain.data.matrix import Matrix, build
+from cdgrs_domain.data.outings import Outing
 from cdgrs_domain.data.traits import Traits
 
 
@@ -18,6 +19,7 @@ class Snapshot(NamedTuple):
     texts: list[str]
     arrivals: np.ndarray
     traits: Traits
+    outings: list[Outing]
 
     @classmethod
     def of(cls, dataset: Dataset, arrivals: np.ndarray | None = None) -> Self:
@@ -37,6 +39,7 @@ class Snapshot(NamedTuple):
             [catalogue.details[row].text if row in catalogue.details else "" for row in items.tolist()],
             np.zeros(len(items)) if arrivals is None else arrivals[items],
             catalogue.traits().of_items(items),
+            dataset.outings.listed(places),
         )
 
     @property
