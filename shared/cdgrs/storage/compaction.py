@@ -103,8 +103,11 @@ class Compactor:
 
 
 async def _commands_for(server: Any, info: dict[str, Any], folder: Path | None) -> list[str]:
-    """A snapshot may be there though saving is off: replication writes one, and nothing deletes it."""
-    if folder:
+    """A snapshot may be there though saving is off: replication writes one, and nothing deletes it.
+
+    The folder is not believed of a server that replicates: it may be a namesake of one on another machine.
+    """
+    if folder and not info["repl_backlog_active"]:
         has_snapshot = (folder / await _config(server, "dbfilename")).exists()
     else:
         has_snapshot = info["aof_enabled"] or info["rdb_saves"] or info["master_repl_offset"]

@@ -3,6 +3,7 @@
 import os
 import signal
 import time
+from unittest.mock import AsyncMock
 
 import pytest
 import redis
@@ -193,6 +194,23 @@ async def test_a_promoted_replicas_snapshot_is_rewritten_after_a_restart(start_r
     store = Store(ServiceSettings(redis_url=f"redis://{replica.address}"), "a")
     assert await Compactor(store).compact("one") is None
     assert files_with(replica.log.parent) == []
+    await store.redis.aclose()
+
+
+async def test_a_replicas_snapshot_is_rewritten_though_a_folder_of_its_name_here_has_none(
+    start_redis, tmp_path, monkeypatch
+):
+    master = start_redis()
+    master.client.set("record", USER)
+    replica = start_redis(follow(master))
+    eventually(lambda: in_step(replica))
+    master.client.delete("record")
+    assert "dump.rdb" in files_with(replica.log.parent)
+    # As if the replica were on another machine, with the same `dir` as the master on this one.
+    monkeypatch.setattr("cdgrs.storage.compaction._visible_folder", AsyncMock(return_value=master.log.parent))
+    store = Store(ServiceSettings(redis_url=f"redis://{master.address}"), "a")
+    assert await Compactor(store).compact("one") is None
+    assert files_with(tmp_path) == []
     await store.redis.aclose()
 
 
