@@ -8,6 +8,7 @@ import numpy as np
 
 from cdgrs.context_wire import read_keys, read_neighborhoods
 from cdgrs.errors import not_found, unavailable
+from cdgrs.runtime.failures import failure_of
 from cdgrs.runtime.links import Link
 from cdgrs.runtime.settings import ClusterSettings
 from cdgrs.user_context import Neighborhoods
@@ -116,7 +117,7 @@ class Domains:
             try:
                 await reply
             except grpc.aio.AioRpcError as error:
-                problems[name] = error.details() or error.code().name
+                problems[name] = failure_of(name, error).message
         return problems
 
 
