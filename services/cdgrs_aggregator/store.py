@@ -25,7 +25,7 @@ log = logging.getLogger(__name__)
 _REFRESH, _ERASED = "refresh", "erased"
 _WITHDRAWAL = "withdrawal"  # One record, with the time when a verdict was last withdrawn.
 USER_KINDS, DERIVED_KINDS = (FEEDBACK, DECLARED), (_REFRESH, _ERASED, _WITHDRAWAL)
-STORED_GENERATION = StoredResult("trust", Generation, version=1)
+STORED_GENERATION = StoredResult("trust", Generation, version=2)
 
 
 @dataclass(frozen=True)

@@ -21,6 +21,19 @@ def fill(client, domain, users, seed=0):
     return ratings
 
 
+def honest_ratings():
+    """Return 200 users' ratings of a dozen of 60 places each: the place's quality, and their own view."""
+    rng = random.Random(1)
+    quality = {f"p{n}": rng.gauss(3.5, 0.5) for n in range(60)}
+    return {
+        f"u{user}": {
+            place: min(max(round(rng.gauss(quality[place], 1)), 1), 5)
+            for place in rng.sample(list(quality), rng.randint(5, 19))
+        }
+        for user in range(200)
+    }
+
+
 def listed(client, domain, user_id, **options):
     return [
         (e.item_id, round(e.score, 4)) for e in client.recommend(domain, [user_id], **options).recommendations

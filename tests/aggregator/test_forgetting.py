@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor, wait
 import pytest
 import redis
 
-from cdgrs.client import Client
+from cdgrs.client import Client, Item, Position
 from cdgrs.user_context import keys_of
 from tests.aggregator.refreshing import fill, listed, restart, workers
 from tests.waiting import eventually
@@ -68,3 +68,19 @@ def test_an_erasure_waits_for_a_running_refresh_which_may_have_seen_the_user(own
         assert not erasure.result().pending
         assert refresh.result().refresh.generation == 2
     assert stored_with(database, "u3") and not stored_with(database, "u2")
+
+
+def test_an_export_gives_the_areas_of_the_last_refresh_until_the_user_is_erased(admin):
+    places = {"quay": (-33.86, 151.21), "park": (51.5, -0.16)}
+    admin.put_items(
+        "hotels",
+        [Item(item_id=i, position=Position(latitude=a, longitude=b)) for i, (a, b) in places.items()],
+    )
+    admin.put_ratings("hotels", [("traveller", place, 4) for place in places])
+    admin.refresh()
+    areas = sorted(admin.export_user("traveller").areas, key=lambda area: area.latitude)
+    assert [(area.domain, area.visits) for area in areas] == [("hotels", 1)] * 2
+    assert [(a.latitude, a.longitude) for a in areas] == [pytest.approx(p, abs=1e-4) for p in places.values()]
+    assert not admin.export_user("u5").areas
+    admin.erase_user("traveller")
+    assert not admin.export_user("traveller").areas

@@ -78,7 +78,7 @@ def reputation(
 def companions(
     user: User,
     domain: TasteDomain = "",
-    threshold: Annotated[float, option(metavar="0..1", help="The least similarity.")] = 0,
+    threshold: Annotated[float, option(metavar="0..1", help="The least likeness.")] = 0,
     limit: Limit = 10,
     as_json: Json = False,
 ) -> None:
@@ -87,5 +87,6 @@ def companions(
 
     with Client() as client:
         found = client.find_companions(user, domain=domain, threshold=threshold, page_size=limit)
-    report(found, as_json, ["user", "similarity"], ((c.user_id, c.similarity) for c in found.companions))
+    rows = ((c.user_id, c.likeness, c.shared_items) for c in found.companions)
+    report(found, as_json, ["user", "likeness", "shared items"], rows)
     note_gaps(found.unreachable)

@@ -72,7 +72,7 @@ async def _feedback(parts: Parts, user_id: str, after: str) -> Pieces:
     for given in described.feedback:
         if (place := f"{given.answer_id} {given.item_id}") > after:
             yield ExportUserResponse(feedback=[given]), place
-    yield ExportUserResponse(reputation=described.reputation), _DONE
+    yield ExportUserResponse(reputation=described.reputation, areas=described.areas), _DONE
 
 
 async def _trust(aggregator: Backend, user_id: str, incoming: bool, token: str) -> Pieces:

@@ -10,7 +10,7 @@ import numpy as np
 from cdgrs import context_wire as wire
 from cdgrs.errors import CdgrsError
 from cdgrs.runtime.links import Link
-from cdgrs.user_context import ItemSummary, Neighborhoods, PeerLists, Sources, UserContext
+from cdgrs.user_context import DeclaredPeers, ItemSummary, Neighborhoods, PeerLists, Sources, UserContext
 from cdgrs.v1 import trainer_service_pb2 as pb
 from cdgrs.v1.domain_service_pb2 import GetItemStatsRequest, GetNeighborhoodRequest
 from cdgrs.v1.neighborhood_pb2 import DETAIL_PEARSON, DETAIL_TASTE, Detail
@@ -25,7 +25,7 @@ class TrainerError(CdgrsError):
 
 
 class DomainSnapshot(NamedTuple):
-    """What a trainer tells of its snapshot. `features` has a row for each of `user_keys`."""
+    """What a trainer tells of its snapshot. The last two have a row for each of `user_keys`."""
 
     position: bytes
     changes: int
@@ -33,6 +33,7 @@ class DomainSnapshot(NamedTuple):
     summary: ItemSummary
     user_keys: np.ndarray
     features: np.ndarray
+    credibility: np.ndarray
 
 
 class TrainerClient:
@@ -51,7 +52,15 @@ class TrainerClient:
         stats = await self._ask(pb.TrainRequest(get_item_stats=GetItemStatsRequest(summary=True)))
         summary = wire.read_summary(stats.item_stats.summary)
         features = (await self._describe(keys, DETAIL_TASTE)).features
-        return DomainSnapshot(taken.position, taken.changes, taken.size, summary, keys, features)
+        return DomainSnapshot(
+            taken.position,
+            taken.changes,
+            taken.size,
+            summary,
+            keys,
+            features,
+            wire.read_floats(taken.credibility),
+        )
 
     async def neighborhoods(self, keys: np.ndarray) -> Neighborhoods:
         return await self._describe(keys, DETAIL_PEARSON)
@@ -61,9 +70,9 @@ class TrainerClient:
         step = pb.CountShared(user_keys=keys.tobytes(), peers=wire.write_peers(peers))
         return wire.read_counts((await self._ask(pb.TrainRequest(count_shared=step))).shared_counts)
 
-    async def hold_out(self, sources: Sources) -> tuple[np.ndarray, ItemSummary]:
+    async def hold_out(self, sources: Sources, declared: DeclaredPeers) -> tuple[np.ndarray, ItemSummary]:
         """Tell it of its users. Return those whom it holds out, and its summary without what it hides."""
-        everyone = UserContext.none(sources.features.shape[1])._replace(sources=sources)
+        everyone = UserContext.none(sources.features.shape[1])._replace(sources=sources, declared=declared)
         held = (await self._ask(pb.TrainRequest(hold_out=wire.write_context(everyone)))).held_out
         return wire.read_keys(held.user_keys), wire.read_summary(held.summary)
 

@@ -94,8 +94,12 @@ class AggregatorServicer:
 
     async def DescribeUser(self, request: pb.DescribeUserRequest) -> pb.DescribeUserResponse:
         state = await self._follower.certain()
-        (row,) = rows_of(state, keys_of([request.user_id]))
-        response = pb.DescribeUserResponse(reputation=state.generation.reputations[row] if row >= 0 else 0)
+        keys, overall = keys_of([request.user_id]), state.generation.overall
+        (row,) = rows_of(state, overall.user_keys, keys)
+        response = pb.DescribeUserResponse(reputation=overall.robust[row] if row >= 0 else 0)
+        for domain, table in state.generation.feature_tables.items():
+            for latitude, longitude, visits in table.areas(*rows_of(state, table.user_keys, keys)):
+                response.areas.add(domain=domain, latitude=latitude, longitude=longitude, visits=visits)
         standing = state.verdicts_of(request.user_id).standing.values()
         for given in sorted(standing, key=lambda given: (given.answer_id, given.item_id)):
             verdict = VERDICT_GOOD if given.good else VERDICT_BAD

@@ -1,4 +1,4 @@
-"""The ranking of influential users (the paper's 4.1 e): by reputation, then by key."""
+"""The ranking of influential users (the paper's 4.1 e): by robust reputation, then by key."""
 
 from typing import NamedTuple
 
@@ -6,6 +6,7 @@ import numpy as np
 
 from cdgrs.user_context import find_sorted
 from cdgrs_aggregator.trust.generation import Generation
+from cdgrs_aggregator.trust.robust import Reputations
 
 
 class RankedUsers(NamedTuple):
@@ -13,6 +14,7 @@ class RankedUsers(NamedTuple):
 
     keys: np.ndarray
     reputations: np.ndarray
+    published: np.ndarray
     ranks: np.ndarray
 
 
@@ -20,11 +22,11 @@ def rank_users(
     generation: Generation, domain: str, erased: np.ndarray, among: np.ndarray | None
 ) -> RankedUsers:
     """Rank by one domain's ratings, or by all. `among` picks users, who keep their overall rank."""
-    unknown = np.full(len(generation.user_keys), np.nan)
-    values = generation.domain_reputations.get(domain, unknown) if domain else generation.reputations
-    rows = np.flatnonzero(~np.isnan(values) & (find_sorted(erased, generation.user_keys) < 0))
-    rows = rows[np.argsort(-values[rows], kind="stable")]
-    ranking = RankedUsers(generation.user_keys[rows], values[rows], np.arange(1, len(rows) + 1))
+    table = generation.within.get(domain, Reputations()) if domain else generation.overall
+    rows = np.flatnonzero(find_sorted(erased, table.user_keys) < 0)
+    rows = rows[np.argsort(-table.robust[rows], kind="stable")]
+    ranks = np.arange(1, len(rows) + 1)
+    ranking = RankedUsers(table.user_keys[rows], table.robust[rows], table.published[rows], ranks)
     if among is None:
         return ranking
     picked = np.isin(ranking.keys, among)

@@ -27,25 +27,29 @@ def context_of(
     if not with_trust:
         return context
     trusted, credited = trust_of(state, keys)
-    reputation_ranks = generation.reputation_ranks[rows_of(state, keys)]
+    reputation_ranks = generation.reputation_ranks[rows_of(state, state.generation.user_keys, keys)]
     return context._replace(trusted=trusted, credited=credited, reputation_ranks=reputation_ranks)
 
 
 def beyond_the_paper(state: AggregatorState, keys: np.ndarray, context: UserContext) -> UserContext:
-    """Return the contexts with declared trust."""
-    return context._replace(declared=state.declared.peers(keys))
+    """Return the contexts with declared trust, and with the robust reputation in place of Eq. 6."""
+    overall = state.generation.overall
+    ranks = overall.ranks[rows_of(state, overall.user_keys, keys)]
+    return context._replace(declared=state.declared.peers(keys), reputation_ranks=ranks)
 
 
-def rows_of(state: AggregatorState, keys: np.ndarray) -> np.ndarray:
-    """Return users' rows in the generation; -1 for one that it has not seen, or who was erased since."""
-    rows = find_sorted(state.generation.user_keys, keys)
+def rows_of(state: AggregatorState, user_keys: np.ndarray, keys: np.ndarray) -> np.ndarray:
+    """Return users' rows in one of the generation's tables; -1 for one that it lacks, or who was erased."""
+    rows = find_sorted(user_keys, keys)
     return np.where(find_sorted(state.erased, keys) < 0, rows, -1) if len(state.erased) else rows
 
 
 def trust_of(state: AggregatorState, keys: np.ndarray) -> tuple[PeerLists, PeerLists]:
     """Return users' trust edges with their feedback, and the factors by which feedback moved them."""
     trusted, credited = [], []
-    for key, row in zip(keys.tolist(), rows_of(state, keys).tolist(), strict=True):
+    for key, row in zip(
+        keys.tolist(), rows_of(state, state.generation.user_keys, keys).tolist(), strict=True
+    ):
         trustees, trust = state.generation.edges(row)
         if len(state.erased):
             kept = find_sorted(state.erased, trustees) < 0

@@ -7,6 +7,7 @@ from cdgrs.runtime.logs import start_logging
 from cdgrs.runtime.workers import answer_parent
 from cdgrs.storage.store import Store
 from cdgrs_aggregator.clients.trainers import TrainerClient
+from cdgrs_aggregator.declared_store import read_declared
 from cdgrs_aggregator.settings import AggregatorSettings
 from cdgrs_aggregator.store import STORED_GENERATION, read_credit
 from cdgrs_aggregator.training.offline import RefreshOutcome, train
@@ -17,7 +18,7 @@ async def make_generation(settings: AggregatorSettings, number: int) -> RefreshO
     async with store.reaching():
         await store.open()
     trainers = {name: TrainerClient(name, settings) for name in sorted(settings.domains)}
-    generation, outcome = await train(trainers, number, await read_credit(store))
+    generation, outcome = await train(trainers, number, await read_credit(store), await read_declared(store))
     await STORED_GENERATION.put(store, number, generation)
     return outcome
 

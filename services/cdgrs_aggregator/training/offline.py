@@ -12,13 +12,15 @@ from typing import NamedTuple
 import numpy as np
 
 from cdgrs.errors import CdgrsError
-from cdgrs.user_context import PeerLists, Sources, find_sorted
+from cdgrs.user_context import RATED, PeerLists, Sources, find_sorted
 from cdgrs_aggregator.clients.trainers import DomainSnapshot, TrainerClient, TrainerError, ask_trainers
 from cdgrs_aggregator.training.network import gather_network, trust_from_sources
 from cdgrs_aggregator.trust import reputation
 from cdgrs_aggregator.trust.correlation import correlate
+from cdgrs_aggregator.trust.declared import DeclaredTrust, Edges
 from cdgrs_aggregator.trust.feedback import Credit
 from cdgrs_aggregator.trust.generation import FeatureTable, Generation
+from cdgrs_aggregator.trust.robust import Raters, joined, robust_reputations
 
 _FITS_AT_ONCE = 2  # Each takes a core and memory, and domains often share a machine.
 
@@ -31,7 +33,7 @@ class RefreshOutcome(NamedTuple):
 
 
 async def train(
-    trainers: Mapping[str, TrainerClient], number: int, credit: Mapping[int, Credit]
+    trainers: Mapping[str, TrainerClient], number: int, credit: Mapping[int, Credit], declared: DeclaredTrust
 ) -> tuple[Generation, RefreshOutcome]:
     """Return the aggregator's result, once the trainers have stored theirs. Raise if none of them could."""
     snapshots: dict[str, DomainSnapshot] = {}
@@ -45,8 +47,8 @@ async def train(
         working = _working(trainers)
         taken = {name: snapshots[name] for name in working}
         with suppress(TrainerError):  # Then once more, without the trainer that failed.
-            generation = await _trust(working, number, taken, credit)
-            trusted = {name: await _hold_out(working, name, generation, taken) for name in working}
+            generation = await _trust(working, number, taken, credit, declared.edges())
+            trusted = {name: await _hold_out(working, name, generation, taken, declared) for name in working}
             break
     await _fit(working, generation, taken, trusted)
     changes = {name: taken[name].changes for name in _working(trainers)}
@@ -65,22 +67,30 @@ async def _trust(
     number: int,
     snapshots: Mapping[str, DomainSnapshot],
     credit: Mapping[int, Credit],
+    declared: Edges,
 ) -> Generation:
     """Return correlations, trust and reputation: over all of the domains, and reputation within each."""
     correlations = correlate({name: snapshot.summary for name, snapshot in snapshots.items()})
-    raters = {name: snapshot.summary.user_keys for name, snapshot in snapshots.items()}
-    user_keys = np.unique(np.concatenate(list(raters.values())))
+    user_keys = np.unique(np.concatenate([snapshot.summary.user_keys for snapshot in snapshots.values()]))
     network = await gather_network(trainers, correlations, user_keys)
     reputations = reputation.reputations(len(user_keys), network.overall, network.verdicts(credit))
     edges = network.strongest_edges(reputation.percentiles(reputations))
-    within = {}
-    for name, chunks in network.within.items():
-        rows = find_sorted(raters[name], user_keys).astype(np.int32)
-        for pairs in chunks:
-            pairs.trustees[:] = rows[pairs.trustees]
-        within[name] = np.append(reputation.reputations(len(raters[name]), chunks), np.nan)[rows]
+    raters = {name: _raters(snapshots[name], user_keys, chunks) for name, chunks in network.within.items()}
+    within = {name: robust_reputations(own, declared, own.keys) for name, own in raters.items()}
+    everyone = joined(user_keys, reputations, raters.values())
+    overall = robust_reputations(everyone, declared, np.union1d(user_keys, declared.trustees))
     tables = {name: _feature_table(snapshot) for name, snapshot in snapshots.items()}
-    return Generation(number, correlations, tables, user_keys, reputations, within, *edges)
+    return Generation(number, correlations, tables, user_keys, reputations, overall, within, *edges)
+
+
+def _raters(snapshot: DomainSnapshot, user_keys: np.ndarray, chunks: list[reputation.TrustPairs]) -> Raters:
+    """Return one domain's raters, with Eq. 6 among them alone. It renumbers the pairs' trustees in place."""
+    keys = snapshot.summary.user_keys
+    among_raters, rows = find_sorted(keys, user_keys).astype(np.int32), find_sorted(snapshot.user_keys, keys)
+    for pairs in chunks:
+        pairs.trustees[:] = among_raters[pairs.trustees]
+    published = reputation.reputations(len(keys), chunks)
+    return Raters(keys, snapshot.features[rows, RATED], published, snapshot.credibility[rows])
 
 
 def _feature_table(snapshot: DomainSnapshot) -> FeatureTable:
@@ -93,12 +103,13 @@ async def _hold_out(
     target: str,
     generation: Generation,
     snapshots: Mapping[str, DomainSnapshot],
+    declared: DeclaredTrust,
 ) -> PeerLists:
     """Have a domain hide some ratings, and return whom their users trust by what is still visible."""
     keys = snapshots[target].user_keys
     sources = {name: trainer for name, trainer in trainers.items() if name != target}
     features = {name: generation.feature_tables[name].of(keys) for name in sources}
-    held_out, visible = await trainers[target].hold_out(Sources.of(features, len(keys)))
+    held_out, visible = await trainers[target].hold_out(Sources.of(features, len(keys)), declared.peers(keys))
     # The generation's own correlations have seen the hidden ratings.
     correlations = correlate({name: snapshots[name].summary for name in sources} | {target: visible})
     return await trust_from_sources(sources, correlations, target, held_out)

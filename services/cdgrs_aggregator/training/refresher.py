@@ -1,6 +1,5 @@
 """Running refreshes, one at a time in the cluster, and publishing each only when it is whole."""
 
-import asyncio
 import logging
 import time
 from dataclasses import replace
@@ -20,8 +19,6 @@ log = logging.getLogger(__name__)
 REFRESH_AGE = Gauge("cdgrs_refresh_age_seconds", "Time since the last good refresh; NaN before the first.")
 LEFT_OUT = Gauge("cdgrs_refresh_failed_domains", "Domains that the last refresh did not fit.")
 
-_LEASE_POLL_SECONDS = 0.1
-
 
 class Refresher:
     def __init__(self, store: AggregatorStore, domains: Domains) -> None:
@@ -37,8 +34,7 @@ class Refresher:
         """Return once a refresh has taken in all earlier writes. One that is running counts if it did."""
         attempt = (await self._store.follower.current()).refresh.attempt
         while not await self.try_refresh():
-            while await self.lease.is_held():
-                await asyncio.sleep(_LEASE_POLL_SECONDS)
+            await self.lease.until_free()
             domains, state = await self._domains.states(), await self._store.follower.current()
             last = state.refresh
             is_current = len(domains) == len(self._domains.names) and not (

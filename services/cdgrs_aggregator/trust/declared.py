@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,6 +15,14 @@ PEERS_EACH_WAY = 200
 
 Weights = Mapping[int, float]
 """The edges at one user, by the other user's key."""
+
+
+class Edges(NamedTuple):
+    """Parallel arrays: the keys of each edge's two users, and its weight."""
+
+    trusters: np.ndarray
+    trustees: np.ndarray
+    weights: np.ndarray
 
 
 @dataclass(frozen=True)
@@ -52,6 +62,14 @@ class DeclaredTrust:
         """Return the weight of each edge from a user, or to them, by the other user's id."""
         weights = (self.trusters if incoming else self.trustees).get(key_of(user_id), {})
         return {self.user_ids[key]: weight for key, weight in weights.items()}
+
+    def edges(self) -> Edges:
+        """Return every edge that has any weight."""
+        lists = self.trustees.values()
+        trusters = np.repeat(np.fromiter(self.trustees, np.uint64), np.fromiter(map(len, lists), int))
+        trustees = np.fromiter(chain.from_iterable(lists), np.uint64)
+        weights = np.fromiter(chain.from_iterable(each.values() for each in lists), float)
+        return Edges(*(array[weights > 0] for array in (trusters, trustees, weights)))
 
     def peers(self, keys: np.ndarray) -> DeclaredPeers:
         if not self.trustees:

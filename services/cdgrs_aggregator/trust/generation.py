@@ -1,14 +1,15 @@
 """The aggregator's result of one refresh. It holds users' keys, never their ids."""
 
+import math
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 
 import numpy as np
 
-from cdgrs.storage.packing import STORED_AS
-from cdgrs.user_context import NO_FLOATS, NO_KEYS, find_sorted
+from cdgrs.user_context import AREA_WIDTH, AREAS, NO_FLOATS, NO_KEYS, find_sorted
 from cdgrs_aggregator.trust.correlation import Correlations, correlate
 from cdgrs_aggregator.trust.reputation import percentiles
+from cdgrs_aggregator.trust.robust import Reputations
 
 
 @dataclass(frozen=True)
@@ -17,10 +18,18 @@ class FeatureTable:
 
     position: bytes
     user_keys: np.ndarray
-    features: np.ndarray = field(metadata={STORED_AS: "portraits"})
+    features: np.ndarray
 
     def of(self, keys: np.ndarray) -> np.ndarray:
         return self.features[find_sorted(self.user_keys, keys)]
+
+    def areas(self, row: int) -> list[tuple[float, float, int]]:
+        """Return the latitude, longitude and visits of each of a user's areas. The row -1 has none."""
+        return [
+            (math.degrees(math.atan2(z, math.hypot(x, y))), math.degrees(math.atan2(y, x)), round(visits))
+            for x, y, z, visits, _ in self.features[row, AREAS].reshape(-1, AREA_WIDTH).tolist()
+            if visits
+        ]
 
     def without(self, keys: np.ndarray) -> "FeatureTable":
         kept = ~np.isin(self.user_keys, keys)
@@ -31,16 +40,17 @@ class FeatureTable:
 class Generation:
     """Arrays by the user's place in `user_keys`. Its stored form is this class, packed.
 
-    Trust is each user's strongest edges, before feedback. A user who has no rating in a domain has
-    NaN for that domain's own reputation.
+    Trust is each user's strongest edges, before feedback, and `reputations` is Eq. 6. Users are ranked by
+    `overall`, which also has those without a rating whom someone trusts, or `within` a domain's raters.
     """
 
     number: int = 0
     correlations: Correlations = field(default_factory=partial(correlate, {}))
-    feature_tables: dict[str, FeatureTable] = field(default_factory=dict, metadata={STORED_AS: "galleries"})
+    feature_tables: dict[str, FeatureTable] = field(default_factory=dict)
     user_keys: np.ndarray = field(default_factory=NO_KEYS.copy)
     reputations: np.ndarray = field(default_factory=NO_FLOATS.copy)
-    domain_reputations: dict[str, np.ndarray] = field(default_factory=dict)
+    overall: Reputations = field(default_factory=Reputations)
+    within: dict[str, Reputations] = field(default_factory=dict)
     trust_offsets: np.ndarray = field(default_factory=partial(np.zeros, 1, np.int64))
     trustees: np.ndarray = field(default_factory=partial(np.zeros, 0, np.int32))
     trust: np.ndarray = field(default_factory=NO_FLOATS.copy)
@@ -56,7 +66,7 @@ class Generation:
         return self.user_keys[self.trustees[part]], self.trust[part]
 
     def holds_any(self, keys: np.ndarray) -> bool:
-        held = [self.user_keys, *(table.user_keys for table in self.feature_tables.values())]
+        held = [self.overall.user_keys, *(table.user_keys for table in self.feature_tables.values())]
         return any((find_sorted(user_keys, keys) >= 0).any() for user_keys in held)
 
     def without(self, keys: np.ndarray) -> "Generation":
@@ -69,7 +79,8 @@ class Generation:
             feature_tables={name: table.without(keys) for name, table in self.feature_tables.items()},
             user_keys=self.user_keys[kept],
             reputations=self.reputations[kept],
-            domain_reputations={name: values[kept] for name, values in self.domain_reputations.items()},
+            overall=self.overall.without(keys),
+            within={name: table.without(keys) for name, table in self.within.items()},
             trust_offsets=np.append(0, np.cumsum(edges))[self.trust_offsets[np.append(kept, True)]],
             trustees=new_rows[self.trustees[edges]],
             trust=self.trust[edges],

@@ -14,7 +14,7 @@ def summarise(matrix: Matrix) -> ItemSummary:
     With an unrated item counting as the item's mean, Eq. 4 is the dot product of two such vectors, so
     the mean over all pairs (Eq. 3) needs only each domain's sum. Items without variance are left out.
     """
-    users, items, ratings = _ratings(matrix)
+    users, items, ratings = rated_cells(matrix)
     centred = ratings - (matrix.items.sums / np.maximum(matrix.items.counts, 1))[items]
     lengths = np.sqrt(np.bincount(items, centred**2, matrix.n_items))
     varied = lengths > _NO_VARIANCE
@@ -26,14 +26,15 @@ def summarise(matrix: Matrix) -> ItemSummary:
 
 def item_reputations(matrix: Matrix, reputations: np.ndarray) -> np.ndarray:
     """Return each item's mean rating weighted by its raters' reputation; NaN where they have none."""
-    users, items, ratings = _ratings(matrix)
+    users, items, ratings = rated_cells(matrix)
     weights = np.bincount(items, reputations[users], matrix.n_items)
     return np.bincount(items, reputations[users] * ratings, matrix.n_items) / np.where(
         weights > 0, weights, np.nan
     )
 
 
-def _ratings(matrix: Matrix) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+def rated_cells(matrix: Matrix) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Return the user, the item and the value of every rating."""
     cells = matrix.compressed().tocoo()
     rated = cells.data >= 0
     return cells.row[rated], cells.col[rated], cells.data[rated]

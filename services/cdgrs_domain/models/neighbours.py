@@ -56,14 +56,17 @@ NOBODY = Neighbours(
 )
 
 
-def pearson(matrix: Matrix, rows: np.ndarray) -> Neighbours:
-    """Return each user's best neighbours by Eq. 1. Only positive similarities count; row -1 has none."""
-    return Neighbours(*_search(matrix, rows, True, _scratch(matrix.n_users)))
+def pearson(matrix: Matrix, rows: np.ndarray, overlap_prior: int = 0) -> Neighbours:
+    """Return each user's best neighbours by Eq. 1. Only positive similarities count; row -1 has none.
+
+    The best are those with the most Eq. 1 · n / (n + overlap_prior), for n shared items.
+    """
+    return Neighbours(*_search(matrix, rows, True, overlap_prior, _scratch(matrix.n_users)))
 
 
 def covisit(matrix: Matrix, rows: np.ndarray) -> Neighbours:
     """Return each user's best neighbours by shared items."""
-    return Neighbours(*_search(matrix, rows, False, _scratch(matrix.n_users)))
+    return Neighbours(*_search(matrix, rows, False, 0, _scratch(matrix.n_users)))
 
 
 def _scratch(n_users: int) -> np.ndarray:
@@ -75,7 +78,7 @@ def _scratch(n_users: int) -> np.ndarray:
 
 @njit(cache=True, nogil=True, error_model="numpy")
 def _search(
-    matrix: Matrix, rows: np.ndarray, by_pearson: bool, sums: np.ndarray
+    matrix: Matrix, rows: np.ndarray, by_pearson: bool, overlap_prior: int, sums: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
     offsets = np.zeros(len(rows) + 1, np.int32)
     found = np.empty(len(rows) * SETTINGS.neighbours, np.int64)
@@ -96,7 +99,12 @@ def _search(
                 scores[m] = min(similarity, 1) if similarity > SETTINGS.noise else 0
             else:
                 scores[m] = 0
-        for m in largest_positive(scores[:n_met], SETTINGS.neighbours):
+        merits = scores[:n_met]
+        if overlap_prior:
+            merits = merits.copy()
+            for m in range(n_met):
+                merits[m] *= sums[met[m], 0] / (sums[met[m], 0] + overlap_prior)
+        for m in largest_positive(merits, SETTINGS.neighbours):
             found[end], similarities[end], shared[end] = met[m], scores[m], sums[met[m], 0]
             end += 1
         offsets[n + 1] = end

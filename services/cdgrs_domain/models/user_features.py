@@ -28,8 +28,10 @@ def user_features(
     return np.column_stack(parts).astype(np.float32)
 
 
-def with_neighbours(features: np.ndarray, matrix: Matrix, rows: np.ndarray) -> Neighborhoods:
-    near = neighbours.pearson(matrix, rows)
+def with_neighbours(
+    features: np.ndarray, matrix: Matrix, rows: np.ndarray, overlap_prior: int = 0
+) -> Neighborhoods:
+    near = neighbours.pearson(matrix, rows, overlap_prior)
     return Neighborhoods(
         features, PeerLists(near.offsets, matrix.user_keys[near.rows], near.similarities), near.shared
     )

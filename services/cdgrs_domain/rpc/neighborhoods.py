@@ -29,5 +29,5 @@ async def describe_users(
         few = only_users(matrix, rows, item_ranks)
         return write_neighborhoods(await in_thread(with_neighbours, features, *few))
     if request.detail == pb.DETAIL_PEARSON:
-        return write_neighborhoods(with_neighbours(features, matrix, rows))
+        return write_neighborhoods(with_neighbours(features, matrix, rows, request.overlap_prior))
     return write_neighborhoods(Neighborhoods(features))

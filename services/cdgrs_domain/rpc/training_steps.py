@@ -14,6 +14,7 @@ from cdgrs_domain.models.item_stats import summarise
 from cdgrs_domain.models.stored_fit import STORED_FIT
 from cdgrs_domain.rpc.neighborhoods import describe_users
 from cdgrs_domain.settings import DomainSettings
+from cdgrs_domain.training.credibility import credibility
 from cdgrs_domain.training.loading import load_snapshot
 from cdgrs_domain.training.trainer import Trainer
 
@@ -50,6 +51,7 @@ class TrainingSteps:
             position=position_of(head),
             changes=head.changes,
             size=int(snapshot.matrix.by_user.length.sum()),
+            credibility=wire.write_floats(credibility(snapshot.matrix)),
         )
 
     async def _get_neighborhood(self, request: GetNeighborhoodRequest) -> GetNeighborhoodResponse:

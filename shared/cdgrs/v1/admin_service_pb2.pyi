@@ -3,6 +3,7 @@
 isort:skip_file
 """
 
+from cdgrs.v1 import area_pb2 as _area_pb2
 from cdgrs.v1 import group_service_pb2 as _group_service_pb2
 from cdgrs.v1 import profile_service_pb2 as _profile_service_pb2
 from cdgrs.v1 import rating_service_pb2 as _rating_service_pb2
@@ -187,8 +188,9 @@ class ExportUserResponse(_message.Message):
     NEXT_PAGE_TOKEN_FIELD_NUMBER: _builtins.int
     TRUST_FIELD_NUMBER: _builtins.int
     TRUST_RECEIVED_FIELD_NUMBER: _builtins.int
+    AREAS_FIELD_NUMBER: _builtins.int
     reputation: _builtins.float
-    """Their reputation (Eq. 6)."""
+    """Their reputation."""
     next_page_token: _builtins.str
     """Set only if the export does not fit in one reply. Merged, the pages hold all of it."""
     @_builtins.property
@@ -219,6 +221,10 @@ class ExportUserResponse(_message.Message):
     def trust_received(self) -> _containers.RepeatedScalarFieldContainer[_builtins.float]:
         """The weight of each edge to them. Who declared it is that user's data, which ListTrust gives."""
 
+    @_builtins.property
+    def areas(self) -> _containers.RepeatedCompositeFieldContainer[_area_pb2.Area]:
+        """Where the last refresh took them to go: up to eight areas in each domain."""
+
     def __init__(
         self,
         *,
@@ -231,10 +237,11 @@ class ExportUserResponse(_message.Message):
         next_page_token: _builtins.str = ...,
         trust: _abc.Iterable[_trust_service_pb2.TrustEdge] | None = ...,
         trust_received: _abc.Iterable[_builtins.float] | None = ...,
+        areas: _abc.Iterable[_area_pb2.Area] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["profile", b"profile"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["answers", b"answers", "domains", b"domains", "feedback", b"feedback", "groups", b"groups", "next_page_token", b"next_page_token", "profile", b"profile", "reputation", b"reputation", "trust", b"trust", "trust_received", b"trust_received"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["answers", b"answers", "areas", b"areas", "domains", b"domains", "feedback", b"feedback", "groups", b"groups", "next_page_token", b"next_page_token", "profile", b"profile", "reputation", b"reputation", "trust", b"trust", "trust_received", b"trust_received"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

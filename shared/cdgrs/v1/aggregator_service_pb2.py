@@ -22,52 +22,53 @@ _runtime_version.ValidateProtobufRuntimeVersion(
 _sym_db = _symbol_database.Default()
 
 
+from cdgrs.v1 import area_pb2 as cdgrs_dot_v1_dot_area__pb2
 from cdgrs.v1 import ranking_pb2 as cdgrs_dot_v1_dot_ranking__pb2
 from cdgrs.v1 import recommendation_service_pb2 as cdgrs_dot_v1_dot_recommendation__service__pb2
 from cdgrs.v1 import status_pb2 as cdgrs_dot_v1_dot_status__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n!cdgrs/v1/aggregator_service.proto\x12\x08\x63\x64grs.v1\x1a\x16\x63\x64grs/v1/ranking.proto\x1a%cdgrs/v1/recommendation_service.proto\x1a\x15\x63\x64grs/v1/status.proto\"k\n\x16GetUserContextsRequest\x12\x0e\n\x06\x64omain\x18\x01 \x01(\t\x12\x10\n\x08user_ids\x18\x02 \x03(\t\x12\x1e\n\x05model\x18\x03 \x01(\x0e\x32\x0f.cdgrs.v1.Model\x12\x0f\n\x07settled\x18\x04 \x01(\x08\"c\n\x17GetUserContextsResponse\x12\x10\n\x08\x63ontexts\x18\x01 \x03(\x0c\x12\x12\n\ngeneration\x18\x02 \x01(\x03\x12\x13\n\x0bunreachable\x18\x03 \x03(\t\x12\r\n\x05stale\x18\x04 \x01(\x08\"Z\n\x16GetBatchContextRequest\x12\x0e\n\x06\x64omain\x18\x01 \x01(\t\x12\x10\n\x08user_ids\x18\x02 \x03(\t\x12\x1e\n\x05model\x18\x03 \x01(\x0e\x32\x0f.cdgrs.v1.Model\"N\n\x17GetBatchContextResponse\x12\x0f\n\x07\x63ontext\x18\x01 \x01(\x0c\x12\x13\n\x0bunreachable\x18\x02 \x03(\t\x12\r\n\x05stale\x18\x03 \x01(\x08\"O\n\x15RecordFeedbackRequest\x12\x10\n\x08user_ids\x18\x01 \x03(\t\x12$\n\x08\x66\x65\x65\x64\x62\x61\x63k\x18\x02 \x01(\x0b\x32\x12.cdgrs.v1.Feedback\"0\n\x16RecordFeedbackResponse\x12\x16\n\x0eneighbor_count\x18\x01 \x01(\x05\"J\n\x15RemoveFeedbackRequest\x12\x10\n\x08user_ids\x18\x01 \x03(\t\x12\x0e\n\x06\x64omain\x18\x02 \x01(\t\x12\x0f\n\x07item_id\x18\x03 \x01(\t\"/\n\x16RemoveFeedbackResponse\x12\x15\n\rremoved_count\x18\x01 \x01(\x05\"%\n\x11ListVetoesRequest\x12\x10\n\x08position\x18\x01 \x01(\x0c\"A\n\nUserVetoes\x12\x10\n\x08user_key\x18\x01 \x01(\x06\x12\x0f\n\x07\x64omains\x18\x02 \x03(\t\x12\x10\n\x08item_ids\x18\x03 \x03(\t\"]\n\x12ListVetoesResponse\x12\x10\n\x08position\x18\x01 \x01(\x0c\x12\x10\n\x08\x65veryone\x18\x02 \x01(\x08\x12#\n\x05users\x18\x03 \x03(\x0b\x32\x14.cdgrs.v1.UserVetoes\"&\n\x13\x44\x65scribeUserRequest\x12\x0f\n\x07user_id\x18\x01 \x01(\t\"P\n\x14\x44\x65scribeUserResponse\x12$\n\x08\x66\x65\x65\x64\x62\x61\x63k\x18\x01 \x03(\x0b\x32\x12.cdgrs.v1.Feedback\x12\x12\n\nreputation\x18\x02 \x01(\x01\"\x13\n\x11RunRefreshRequest\">\n\x12RunRefreshResponse\x12(\n\x07refresh\x18\x01 \x01(\x0b\x32\x17.cdgrs.v1.RefreshStatus\"\x18\n\x16\x44\x65scribeRefreshRequest\"R\n\x17\x44\x65scribeRefreshResponse\x12(\n\x07refresh\x18\x01 \x01(\x0b\x32\x17.cdgrs.v1.RefreshStatus\x12\r\n\x05stale\x18\x02 \x01(\x08\x32\xa6\x05\n\x11\x41ggregatorService\x12V\n\x0fGetUserContexts\x12 .cdgrs.v1.GetUserContextsRequest\x1a!.cdgrs.v1.GetUserContextsResponse\x12V\n\x0fGetBatchContext\x12 .cdgrs.v1.GetBatchContextRequest\x1a!.cdgrs.v1.GetBatchContextResponse\x12S\n\x0eRecordFeedback\x12\x1f.cdgrs.v1.RecordFeedbackRequest\x1a .cdgrs.v1.RecordFeedbackResponse\x12S\n\x0eRemoveFeedback\x12\x1f.cdgrs.v1.RemoveFeedbackRequest\x1a .cdgrs.v1.RemoveFeedbackResponse\x12G\n\nListVetoes\x12\x1b.cdgrs.v1.ListVetoesRequest\x1a\x1c.cdgrs.v1.ListVetoesResponse\x12M\n\x0c\x44\x65scribeUser\x12\x1d.cdgrs.v1.DescribeUserRequest\x1a\x1e.cdgrs.v1.DescribeUserResponse\x12G\n\nRunRefresh\x12\x1b.cdgrs.v1.RunRefreshRequest\x1a\x1c.cdgrs.v1.RunRefreshResponse\x12V\n\x0f\x44\x65scribeRefresh\x12 .cdgrs.v1.DescribeRefreshRequest\x1a!.cdgrs.v1.DescribeRefreshResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n!cdgrs/v1/aggregator_service.proto\x12\x08\x63\x64grs.v1\x1a\x13\x63\x64grs/v1/area.proto\x1a\x16\x63\x64grs/v1/ranking.proto\x1a%cdgrs/v1/recommendation_service.proto\x1a\x15\x63\x64grs/v1/status.proto\"k\n\x16GetUserContextsRequest\x12\x0e\n\x06\x64omain\x18\x01 \x01(\t\x12\x10\n\x08user_ids\x18\x02 \x03(\t\x12\x1e\n\x05model\x18\x03 \x01(\x0e\x32\x0f.cdgrs.v1.Model\x12\x0f\n\x07settled\x18\x04 \x01(\x08\"c\n\x17GetUserContextsResponse\x12\x10\n\x08\x63ontexts\x18\x01 \x03(\x0c\x12\x12\n\ngeneration\x18\x02 \x01(\x03\x12\x13\n\x0bunreachable\x18\x03 \x03(\t\x12\r\n\x05stale\x18\x04 \x01(\x08\"Z\n\x16GetBatchContextRequest\x12\x0e\n\x06\x64omain\x18\x01 \x01(\t\x12\x10\n\x08user_ids\x18\x02 \x03(\t\x12\x1e\n\x05model\x18\x03 \x01(\x0e\x32\x0f.cdgrs.v1.Model\"N\n\x17GetBatchContextResponse\x12\x0f\n\x07\x63ontext\x18\x01 \x01(\x0c\x12\x13\n\x0bunreachable\x18\x02 \x03(\t\x12\r\n\x05stale\x18\x03 \x01(\x08\"O\n\x15RecordFeedbackRequest\x12\x10\n\x08user_ids\x18\x01 \x03(\t\x12$\n\x08\x66\x65\x65\x64\x62\x61\x63k\x18\x02 \x01(\x0b\x32\x12.cdgrs.v1.Feedback\"0\n\x16RecordFeedbackResponse\x12\x16\n\x0eneighbor_count\x18\x01 \x01(\x05\"J\n\x15RemoveFeedbackRequest\x12\x10\n\x08user_ids\x18\x01 \x03(\t\x12\x0e\n\x06\x64omain\x18\x02 \x01(\t\x12\x0f\n\x07item_id\x18\x03 \x01(\t\"/\n\x16RemoveFeedbackResponse\x12\x15\n\rremoved_count\x18\x01 \x01(\x05\"%\n\x11ListVetoesRequest\x12\x10\n\x08position\x18\x01 \x01(\x0c\"A\n\nUserVetoes\x12\x10\n\x08user_key\x18\x01 \x01(\x06\x12\x0f\n\x07\x64omains\x18\x02 \x03(\t\x12\x10\n\x08item_ids\x18\x03 \x03(\t\"]\n\x12ListVetoesResponse\x12\x10\n\x08position\x18\x01 \x01(\x0c\x12\x10\n\x08\x65veryone\x18\x02 \x01(\x08\x12#\n\x05users\x18\x03 \x03(\x0b\x32\x14.cdgrs.v1.UserVetoes\"&\n\x13\x44\x65scribeUserRequest\x12\x0f\n\x07user_id\x18\x01 \x01(\t\"o\n\x14\x44\x65scribeUserResponse\x12$\n\x08\x66\x65\x65\x64\x62\x61\x63k\x18\x01 \x03(\x0b\x32\x12.cdgrs.v1.Feedback\x12\x12\n\nreputation\x18\x02 \x01(\x01\x12\x1d\n\x05\x61reas\x18\x03 \x03(\x0b\x32\x0e.cdgrs.v1.Area\"\x13\n\x11RunRefreshRequest\">\n\x12RunRefreshResponse\x12(\n\x07refresh\x18\x01 \x01(\x0b\x32\x17.cdgrs.v1.RefreshStatus\"\x18\n\x16\x44\x65scribeRefreshRequest\"R\n\x17\x44\x65scribeRefreshResponse\x12(\n\x07refresh\x18\x01 \x01(\x0b\x32\x17.cdgrs.v1.RefreshStatus\x12\r\n\x05stale\x18\x02 \x01(\x08\x32\xa6\x05\n\x11\x41ggregatorService\x12V\n\x0fGetUserContexts\x12 .cdgrs.v1.GetUserContextsRequest\x1a!.cdgrs.v1.GetUserContextsResponse\x12V\n\x0fGetBatchContext\x12 .cdgrs.v1.GetBatchContextRequest\x1a!.cdgrs.v1.GetBatchContextResponse\x12S\n\x0eRecordFeedback\x12\x1f.cdgrs.v1.RecordFeedbackRequest\x1a .cdgrs.v1.RecordFeedbackResponse\x12S\n\x0eRemoveFeedback\x12\x1f.cdgrs.v1.RemoveFeedbackRequest\x1a .cdgrs.v1.RemoveFeedbackResponse\x12G\n\nListVetoes\x12\x1b.cdgrs.v1.ListVetoesRequest\x1a\x1c.cdgrs.v1.ListVetoesResponse\x12M\n\x0c\x44\x65scribeUser\x12\x1d.cdgrs.v1.DescribeUserRequest\x1a\x1e.cdgrs.v1.DescribeUserResponse\x12G\n\nRunRefresh\x12\x1b.cdgrs.v1.RunRefreshRequest\x1a\x1c.cdgrs.v1.RunRefreshResponse\x12V\n\x0f\x44\x65scribeRefresh\x12 .cdgrs.v1.DescribeRefreshRequest\x1a!.cdgrs.v1.DescribeRefreshResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'cdgrs.v1.aggregator_service_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_GETUSERCONTEXTSREQUEST']._serialized_start=133
-  _globals['_GETUSERCONTEXTSREQUEST']._serialized_end=240
-  _globals['_GETUSERCONTEXTSRESPONSE']._serialized_start=242
-  _globals['_GETUSERCONTEXTSRESPONSE']._serialized_end=341
-  _globals['_GETBATCHCONTEXTREQUEST']._serialized_start=343
-  _globals['_GETBATCHCONTEXTREQUEST']._serialized_end=433
-  _globals['_GETBATCHCONTEXTRESPONSE']._serialized_start=435
-  _globals['_GETBATCHCONTEXTRESPONSE']._serialized_end=513
-  _globals['_RECORDFEEDBACKREQUEST']._serialized_start=515
-  _globals['_RECORDFEEDBACKREQUEST']._serialized_end=594
-  _globals['_RECORDFEEDBACKRESPONSE']._serialized_start=596
-  _globals['_RECORDFEEDBACKRESPONSE']._serialized_end=644
-  _globals['_REMOVEFEEDBACKREQUEST']._serialized_start=646
-  _globals['_REMOVEFEEDBACKREQUEST']._serialized_end=720
-  _globals['_REMOVEFEEDBACKRESPONSE']._serialized_start=722
-  _globals['_REMOVEFEEDBACKRESPONSE']._serialized_end=769
-  _globals['_LISTVETOESREQUEST']._serialized_start=771
-  _globals['_LISTVETOESREQUEST']._serialized_end=808
-  _globals['_USERVETOES']._serialized_start=810
-  _globals['_USERVETOES']._serialized_end=875
-  _globals['_LISTVETOESRESPONSE']._serialized_start=877
-  _globals['_LISTVETOESRESPONSE']._serialized_end=970
-  _globals['_DESCRIBEUSERREQUEST']._serialized_start=972
-  _globals['_DESCRIBEUSERREQUEST']._serialized_end=1010
-  _globals['_DESCRIBEUSERRESPONSE']._serialized_start=1012
-  _globals['_DESCRIBEUSERRESPONSE']._serialized_end=1092
-  _globals['_RUNREFRESHREQUEST']._serialized_start=1094
-  _globals['_RUNREFRESHREQUEST']._serialized_end=1113
-  _globals['_RUNREFRESHRESPONSE']._serialized_start=1115
-  _globals['_RUNREFRESHRESPONSE']._serialized_end=1177
-  _globals['_DESCRIBEREFRESHREQUEST']._serialized_start=1179
-  _globals['_DESCRIBEREFRESHREQUEST']._serialized_end=1203
-  _globals['_DESCRIBEREFRESHRESPONSE']._serialized_start=1205
-  _globals['_DESCRIBEREFRESHRESPONSE']._serialized_end=1287
-  _globals['_AGGREGATORSERVICE']._serialized_start=1290
-  _globals['_AGGREGATORSERVICE']._serialized_end=1968
+  _globals['_GETUSERCONTEXTSREQUEST']._serialized_start=154
+  _globals['_GETUSERCONTEXTSREQUEST']._serialized_end=261
+  _globals['_GETUSERCONTEXTSRESPONSE']._serialized_start=263
+  _globals['_GETUSERCONTEXTSRESPONSE']._serialized_end=362
+  _globals['_GETBATCHCONTEXTREQUEST']._serialized_start=364
+  _globals['_GETBATCHCONTEXTREQUEST']._serialized_end=454
+  _globals['_GETBATCHCONTEXTRESPONSE']._serialized_start=456
+  _globals['_GETBATCHCONTEXTRESPONSE']._serialized_end=534
+  _globals['_RECORDFEEDBACKREQUEST']._serialized_start=536
+  _globals['_RECORDFEEDBACKREQUEST']._serialized_end=615
+  _globals['_RECORDFEEDBACKRESPONSE']._serialized_start=617
+  _globals['_RECORDFEEDBACKRESPONSE']._serialized_end=665
+  _globals['_REMOVEFEEDBACKREQUEST']._serialized_start=667
+  _globals['_REMOVEFEEDBACKREQUEST']._serialized_end=741
+  _globals['_REMOVEFEEDBACKRESPONSE']._serialized_start=743
+  _globals['_REMOVEFEEDBACKRESPONSE']._serialized_end=790
+  _globals['_LISTVETOESREQUEST']._serialized_start=792
+  _globals['_LISTVETOESREQUEST']._serialized_end=829
+  _globals['_USERVETOES']._serialized_start=831
+  _globals['_USERVETOES']._serialized_end=896
+  _globals['_LISTVETOESRESPONSE']._serialized_start=898
+  _globals['_LISTVETOESRESPONSE']._serialized_end=991
+  _globals['_DESCRIBEUSERREQUEST']._serialized_start=993
+  _globals['_DESCRIBEUSERREQUEST']._serialized_end=1031
+  _globals['_DESCRIBEUSERRESPONSE']._serialized_start=1033
+  _globals['_DESCRIBEUSERRESPONSE']._serialized_end=1144
+  _globals['_RUNREFRESHREQUEST']._serialized_start=1146
+  _globals['_RUNREFRESHREQUEST']._serialized_end=1165
+  _globals['_RUNREFRESHRESPONSE']._serialized_start=1167
+  _globals['_RUNREFRESHRESPONSE']._serialized_end=1229
+  _globals['_DESCRIBEREFRESHREQUEST']._serialized_start=1231
+  _globals['_DESCRIBEREFRESHREQUEST']._serialized_end=1255
+  _globals['_DESCRIBEREFRESHRESPONSE']._serialized_start=1257
+  _globals['_DESCRIBEREFRESHRESPONSE']._serialized_end=1339
+  _globals['_AGGREGATORSERVICE']._serialized_start=1342
+  _globals['_AGGREGATORSERVICE']._serialized_end=2020
 # @@protoc_insertion_point(module_scope)

@@ -3,6 +3,7 @@
 isort:skip_file
 """
 
+from cdgrs.v1 import area_pb2 as _area_pb2
 from cdgrs.v1 import ranking_pb2 as _ranking_pb2
 from cdgrs.v1 import recommendation_service_pb2 as _recommendation_service_pb2
 from cdgrs.v1 import status_pb2 as _status_pb2
@@ -385,21 +386,27 @@ class DescribeUserResponse(_message.Message):
 
     FEEDBACK_FIELD_NUMBER: _builtins.int
     REPUTATION_FIELD_NUMBER: _builtins.int
+    AREAS_FIELD_NUMBER: _builtins.int
     reputation: _builtins.float
-    """Eq. 6; 0 for a user whom the last refresh did not see."""
+    """0 for a user whom the last refresh did not see."""
     @_builtins.property
     def feedback(self) -> _containers.RepeatedCompositeFieldContainer[_recommendation_service_pb2.Feedback]:
         """The feedback that they gave."""
+
+    @_builtins.property
+    def areas(self) -> _containers.RepeatedCompositeFieldContainer[_area_pb2.Area]:
+        """Where it took them to go."""
 
     def __init__(
         self,
         *,
         feedback: _abc.Iterable[_recommendation_service_pb2.Feedback] | None = ...,
         reputation: _builtins.float = ...,
+        areas: _abc.Iterable[_area_pb2.Area] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["feedback", b"feedback", "reputation", b"reputation"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["areas", b"areas", "feedback", b"feedback", "reputation", b"reputation"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -117,7 +117,7 @@ class AggregatorServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def DescribeUser(self, request, context):
-        """Returns the feedback that a user has given, and their reputation.
+        """Returns the feedback that a user has given, their reputation and their areas.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

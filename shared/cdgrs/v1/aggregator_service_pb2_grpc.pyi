@@ -44,7 +44,7 @@ class AggregatorServiceStub:
     ListVetoes: _grpc.UnaryUnaryMultiCallable[_aggregator_service_pb2.ListVetoesRequest, _aggregator_service_pb2.ListVetoesResponse]
     """Returns the items with a bad verdict, of everyone or of the users whose verdicts have changed."""
     DescribeUser: _grpc.UnaryUnaryMultiCallable[_aggregator_service_pb2.DescribeUserRequest, _aggregator_service_pb2.DescribeUserResponse]
-    """Returns the feedback that a user has given, and their reputation."""
+    """Returns the feedback that a user has given, their reputation and their areas."""
     RunRefresh: _grpc.UnaryUnaryMultiCallable[_aggregator_service_pb2.RunRefreshRequest, _aggregator_service_pb2.RunRefreshResponse]
     """Runs a refresh that includes all earlier writes, and waits for it."""
     DescribeRefresh: _grpc.UnaryUnaryMultiCallable[_aggregator_service_pb2.DescribeRefreshRequest, _aggregator_service_pb2.DescribeRefreshResponse]
@@ -66,7 +66,7 @@ class AggregatorServiceAsyncStub(AggregatorServiceStub):
     ListVetoes: _aio.UnaryUnaryMultiCallable[_aggregator_service_pb2.ListVetoesRequest, _aggregator_service_pb2.ListVetoesResponse]  # type: ignore[assignment]
     """Returns the items with a bad verdict, of everyone or of the users whose verdicts have changed."""
     DescribeUser: _aio.UnaryUnaryMultiCallable[_aggregator_service_pb2.DescribeUserRequest, _aggregator_service_pb2.DescribeUserResponse]  # type: ignore[assignment]
-    """Returns the feedback that a user has given, and their reputation."""
+    """Returns the feedback that a user has given, their reputation and their areas."""
     RunRefresh: _aio.UnaryUnaryMultiCallable[_aggregator_service_pb2.RunRefreshRequest, _aggregator_service_pb2.RunRefreshResponse]  # type: ignore[assignment]
     """Runs a refresh that includes all earlier writes, and waits for it."""
     DescribeRefresh: _aio.UnaryUnaryMultiCallable[_aggregator_service_pb2.DescribeRefreshRequest, _aggregator_service_pb2.DescribeRefreshResponse]  # type: ignore[assignment]
@@ -121,7 +121,7 @@ class AggregatorServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _aggregator_service_pb2.DescribeUserRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_aggregator_service_pb2.DescribeUserResponse, _abc.Awaitable[_aggregator_service_pb2.DescribeUserResponse]]:
-        """Returns the feedback that a user has given, and their reputation."""
+        """Returns the feedback that a user has given, their reputation and their areas."""
 
     @_abc_1.abstractmethod
     def RunRefresh(

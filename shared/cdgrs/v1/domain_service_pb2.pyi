@@ -35,6 +35,7 @@ class GetNeighborhoodRequest(_message.Message):
     DETAIL_FIELD_NUMBER: _builtins.int
     GENERATION_FIELD_NUMBER: _builtins.int
     AMONG_THEMSELVES_FIELD_NUMBER: _builtins.int
+    OVERLAP_PRIOR_FIELD_NUMBER: _builtins.int
     user_keys: _builtins.bytes
     """uint64: their keys."""
     detail: _neighborhood_pb2.Detail.ValueType
@@ -43,6 +44,8 @@ class GetNeighborhoodRequest(_message.Message):
     """The generation of the embeddings."""
     among_themselves: _builtins.bool
     """Look for neighbours only among these same users."""
+    overlap_prior: _builtins.int
+    """Choose the neighbours by Eq. 1 times n / (n + this), for n shared items. Their weights are still Eq. 1."""
     def __init__(
         self,
         *,
@@ -50,10 +53,11 @@ class GetNeighborhoodRequest(_message.Message):
         detail: _neighborhood_pb2.Detail.ValueType = ...,
         generation: _builtins.int = ...,
         among_themselves: _builtins.bool = ...,
+        overlap_prior: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["among_themselves", b"among_themselves", "detail", b"detail", "generation", b"generation", "user_keys", b"user_keys"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["among_themselves", b"among_themselves", "detail", b"detail", "generation", b"generation", "overlap_prior", b"overlap_prior", "user_keys", b"user_keys"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

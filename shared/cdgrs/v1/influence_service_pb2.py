@@ -25,7 +25,7 @@ _sym_db = _symbol_database.Default()
 from cdgrs.v1 import status_pb2 as cdgrs_dot_v1_dot_status__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n cdgrs/v1/influence_service.proto\x12\x08\x63\x64grs.v1\x1a\x15\x63\x64grs/v1/status.proto\"\x19\n\x17ListCorrelationsRequest\"\x90\x01\n\x0b\x43orrelation\x12\x0e\n\x06target\x18\x01 \x01(\t\x12\x0e\n\x06source\x18\x02 \x01(\t\x12\x13\n\x0b\x63orrelation\x18\x03 \x01(\x01\x12\x0e\n\x06weight\x18\x04 \x01(\x01\x12\x14\n\x0c\x63ommon_users\x18\x05 \x01(\x05\x12&\n\x08held_out\x18\x06 \x01(\x0b\x32\x14.cdgrs.v1.SourceGain\"G\n\x18ListCorrelationsResponse\x12+\n\x0c\x63orrelations\x18\x01 \x03(\x0b\x32\x15.cdgrs.v1.Correlation\"R\n\x1bListInfluentialUsersRequest\x12\x11\n\tpage_size\x18\x01 \x01(\x05\x12\x0e\n\x06\x64omain\x18\x02 \x01(\t\x12\x10\n\x08user_ids\x18\x03 \x03(\t\"?\n\nReputation\x12\x0f\n\x07user_id\x18\x01 \x01(\t\x12\x12\n\nreputation\x18\x02 \x01(\x01\x12\x0c\n\x04rank\x18\x03 \x01(\x05\"C\n\x1cListInfluentialUsersResponse\x12#\n\x05users\x18\x01 \x03(\x0b\x32\x14.cdgrs.v1.Reputation\"<\n\x14GetReputationRequest\x12\x0f\n\x07user_id\x18\x01 \x01(\t\x12\x13\n\x0btrustee_ids\x18\x02 \x03(\t\"P\n\x15GetReputationResponse\x12(\n\nreputation\x18\x01 \x01(\x0b\x32\x14.cdgrs.v1.Reputation\x12\r\n\x05trust\x18\x02 \x03(\x01\"^\n\x15\x46indCompanionsRequest\x12\x0f\n\x07user_id\x18\x01 \x01(\t\x12\x0e\n\x06\x64omain\x18\x02 \x01(\t\x12\x11\n\tpage_size\x18\x03 \x01(\x05\x12\x11\n\tthreshold\x18\x04 \x01(\x01\"0\n\tCompanion\x12\x0f\n\x07user_id\x18\x01 \x01(\t\x12\x12\n\nsimilarity\x18\x02 \x01(\x01\"V\n\x16\x46indCompanionsResponse\x12\'\n\ncompanions\x18\x01 \x03(\x0b\x32\x13.cdgrs.v1.Companion\x12\x13\n\x0bunreachable\x18\x02 \x03(\t\"m\n\x11\x46ormGroupsRequest\x12\x10\n\x08user_ids\x18\x01 \x03(\t\x12\x0e\n\x06\x64omain\x18\x02 \x01(\t\x12\x16\n\tthreshold\x18\x03 \x01(\x01H\x00\x88\x01\x01\x12\x10\n\x08max_size\x18\x04 \x01(\x05\x42\x0c\n\n_threshold\"5\n\x0b\x46ormedGroup\x12\x12\n\nmember_ids\x18\x01 \x03(\t\x12\x12\n\nsimilarity\x18\x02 \x01(\x01\"P\n\x12\x46ormGroupsResponse\x12%\n\x06groups\x18\x01 \x03(\x0b\x32\x15.cdgrs.v1.FormedGroup\x12\x13\n\x0bunreachable\x18\x02 \x03(\t2\xc4\x03\n\x10InfluenceService\x12Y\n\x10ListCorrelations\x12!.cdgrs.v1.ListCorrelationsRequest\x1a\".cdgrs.v1.ListCorrelationsResponse\x12\x65\n\x14ListInfluentialUsers\x12%.cdgrs.v1.ListInfluentialUsersRequest\x1a&.cdgrs.v1.ListInfluentialUsersResponse\x12P\n\rGetReputation\x12\x1e.cdgrs.v1.GetReputationRequest\x1a\x1f.cdgrs.v1.GetReputationResponse\x12S\n\x0e\x46indCompanions\x12\x1f.cdgrs.v1.FindCompanionsRequest\x1a .cdgrs.v1.FindCompanionsResponse\x12G\n\nFormGroups\x12\x1b.cdgrs.v1.FormGroupsRequest\x1a\x1c.cdgrs.v1.FormGroupsResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n cdgrs/v1/influence_service.proto\x12\x08\x63\x64grs.v1\x1a\x15\x63\x64grs/v1/status.proto\"\x19\n\x17ListCorrelationsRequest\"\x90\x01\n\x0b\x43orrelation\x12\x0e\n\x06target\x18\x01 \x01(\t\x12\x0e\n\x06source\x18\x02 \x01(\t\x12\x13\n\x0b\x63orrelation\x18\x03 \x01(\x01\x12\x0e\n\x06weight\x18\x04 \x01(\x01\x12\x14\n\x0c\x63ommon_users\x18\x05 \x01(\x05\x12&\n\x08held_out\x18\x06 \x01(\x0b\x32\x14.cdgrs.v1.SourceGain\"G\n\x18ListCorrelationsResponse\x12+\n\x0c\x63orrelations\x18\x01 \x03(\x0b\x32\x15.cdgrs.v1.Correlation\"R\n\x1bListInfluentialUsersRequest\x12\x11\n\tpage_size\x18\x01 \x01(\x05\x12\x0e\n\x06\x64omain\x18\x02 \x01(\t\x12\x10\n\x08user_ids\x18\x03 \x03(\t\"]\n\nReputation\x12\x0f\n\x07user_id\x18\x01 \x01(\t\x12\x12\n\nreputation\x18\x02 \x01(\x01\x12\x0c\n\x04rank\x18\x03 \x01(\x05\x12\x1c\n\x14published_reputation\x18\x04 \x01(\x01\"C\n\x1cListInfluentialUsersResponse\x12#\n\x05users\x18\x01 \x03(\x0b\x32\x14.cdgrs.v1.Reputation\"<\n\x14GetReputationRequest\x12\x0f\n\x07user_id\x18\x01 \x01(\t\x12\x13\n\x0btrustee_ids\x18\x02 \x03(\t\"P\n\x15GetReputationResponse\x12(\n\nreputation\x18\x01 \x01(\x0b\x32\x14.cdgrs.v1.Reputation\x12\r\n\x05trust\x18\x02 \x03(\x01\"^\n\x15\x46indCompanionsRequest\x12\x0f\n\x07user_id\x18\x01 \x01(\t\x12\x0e\n\x06\x64omain\x18\x02 \x01(\t\x12\x11\n\tpage_size\x18\x03 \x01(\x05\x12\x11\n\tthreshold\x18\x04 \x01(\x01\"X\n\tCompanion\x12\x0f\n\x07user_id\x18\x01 \x01(\t\x12\x12\n\nsimilarity\x18\x02 \x01(\x01\x12\x10\n\x08likeness\x18\x03 \x01(\x01\x12\x14\n\x0cshared_items\x18\x04 \x01(\x05\"V\n\x16\x46indCompanionsResponse\x12\'\n\ncompanions\x18\x01 \x03(\x0b\x32\x13.cdgrs.v1.Companion\x12\x13\n\x0bunreachable\x18\x02 \x03(\t\"m\n\x11\x46ormGroupsRequest\x12\x10\n\x08user_ids\x18\x01 \x03(\t\x12\x0e\n\x06\x64omain\x18\x02 \x01(\t\x12\x16\n\tthreshold\x18\x03 \x01(\x01H\x00\x88\x01\x01\x12\x10\n\x08max_size\x18\x04 \x01(\x05\x42\x0c\n\n_threshold\"5\n\x0b\x46ormedGroup\x12\x12\n\nmember_ids\x18\x01 \x03(\t\x12\x12\n\nsimilarity\x18\x02 \x01(\x01\"P\n\x12\x46ormGroupsResponse\x12%\n\x06groups\x18\x01 \x03(\x0b\x32\x15.cdgrs.v1.FormedGroup\x12\x13\n\x0bunreachable\x18\x02 \x03(\t2\xc4\x03\n\x10InfluenceService\x12Y\n\x10ListCorrelations\x12!.cdgrs.v1.ListCorrelationsRequest\x1a\".cdgrs.v1.ListCorrelationsResponse\x12\x65\n\x14ListInfluentialUsers\x12%.cdgrs.v1.ListInfluentialUsersRequest\x1a&.cdgrs.v1.ListInfluentialUsersResponse\x12P\n\rGetReputation\x12\x1e.cdgrs.v1.GetReputationRequest\x1a\x1f.cdgrs.v1.GetReputationResponse\x12S\n\x0e\x46indCompanions\x12\x1f.cdgrs.v1.FindCompanionsRequest\x1a .cdgrs.v1.FindCompanionsResponse\x12G\n\nFormGroups\x12\x1b.cdgrs.v1.FormGroupsRequest\x1a\x1c.cdgrs.v1.FormGroupsResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -41,25 +41,25 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_LISTINFLUENTIALUSERSREQUEST']._serialized_start=316
   _globals['_LISTINFLUENTIALUSERSREQUEST']._serialized_end=398
   _globals['_REPUTATION']._serialized_start=400
-  _globals['_REPUTATION']._serialized_end=463
-  _globals['_LISTINFLUENTIALUSERSRESPONSE']._serialized_start=465
-  _globals['_LISTINFLUENTIALUSERSRESPONSE']._serialized_end=532
-  _globals['_GETREPUTATIONREQUEST']._serialized_start=534
-  _globals['_GETREPUTATIONREQUEST']._serialized_end=594
-  _globals['_GETREPUTATIONRESPONSE']._serialized_start=596
-  _globals['_GETREPUTATIONRESPONSE']._serialized_end=676
-  _globals['_FINDCOMPANIONSREQUEST']._serialized_start=678
-  _globals['_FINDCOMPANIONSREQUEST']._serialized_end=772
-  _globals['_COMPANION']._serialized_start=774
-  _globals['_COMPANION']._serialized_end=822
-  _globals['_FINDCOMPANIONSRESPONSE']._serialized_start=824
-  _globals['_FINDCOMPANIONSRESPONSE']._serialized_end=910
-  _globals['_FORMGROUPSREQUEST']._serialized_start=912
-  _globals['_FORMGROUPSREQUEST']._serialized_end=1021
-  _globals['_FORMEDGROUP']._serialized_start=1023
-  _globals['_FORMEDGROUP']._serialized_end=1076
-  _globals['_FORMGROUPSRESPONSE']._serialized_start=1078
-  _globals['_FORMGROUPSRESPONSE']._serialized_end=1158
-  _globals['_INFLUENCESERVICE']._serialized_start=1161
-  _globals['_INFLUENCESERVICE']._serialized_end=1613
+  _globals['_REPUTATION']._serialized_end=493
+  _globals['_LISTINFLUENTIALUSERSRESPONSE']._serialized_start=495
+  _globals['_LISTINFLUENTIALUSERSRESPONSE']._serialized_end=562
+  _globals['_GETREPUTATIONREQUEST']._serialized_start=564
+  _globals['_GETREPUTATIONREQUEST']._serialized_end=624
+  _globals['_GETREPUTATIONRESPONSE']._serialized_start=626
+  _globals['_GETREPUTATIONRESPONSE']._serialized_end=706
+  _globals['_FINDCOMPANIONSREQUEST']._serialized_start=708
+  _globals['_FINDCOMPANIONSREQUEST']._serialized_end=802
+  _globals['_COMPANION']._serialized_start=804
+  _globals['_COMPANION']._serialized_end=892
+  _globals['_FINDCOMPANIONSRESPONSE']._serialized_start=894
+  _globals['_FINDCOMPANIONSRESPONSE']._serialized_end=980
+  _globals['_FORMGROUPSREQUEST']._serialized_start=982
+  _globals['_FORMGROUPSREQUEST']._serialized_end=1091
+  _globals['_FORMEDGROUP']._serialized_start=1093
+  _globals['_FORMEDGROUP']._serialized_end=1146
+  _globals['_FORMGROUPSRESPONSE']._serialized_start=1148
+  _globals['_FORMGROUPSRESPONSE']._serialized_end=1228
+  _globals['_INFLUENCESERVICE']._serialized_start=1231
+  _globals['_INFLUENCESERVICE']._serialized_end=1683
 # @@protoc_insertion_point(module_scope)

@@ -147,22 +147,26 @@ class Reputation(_message.Message):
     USER_ID_FIELD_NUMBER: _builtins.int
     REPUTATION_FIELD_NUMBER: _builtins.int
     RANK_FIELD_NUMBER: _builtins.int
+    PUBLISHED_REPUTATION_FIELD_NUMBER: _builtins.int
     user_id: _builtins.str
     """The user."""
     reputation: _builtins.float
-    """Eq. 6."""
+    """Eq. 6, less for an account that copies the items' means or rates nearly everything, plus declared trust."""
     rank: _builtins.int
     """1 for the most influential user."""
+    published_reputation: _builtins.float
+    """Eq. 6 as published."""
     def __init__(
         self,
         *,
         user_id: _builtins.str = ...,
         reputation: _builtins.float = ...,
         rank: _builtins.int = ...,
+        published_reputation: _builtins.float = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["rank", b"rank", "reputation", b"reputation", "user_id", b"user_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["published_reputation", b"published_reputation", "rank", b"rank", "reputation", b"reputation", "user_id", b"user_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -267,7 +271,7 @@ class FindCompanionsRequest(_message.Message):
     page_size: _builtins.int
     """At most this many; 10 by default."""
     threshold: _builtins.float
-    """Leave out users who are less similar than this, from 0 to 1."""
+    """Leave out users whose likeness is below this, from 0 to 1."""
     def __init__(
         self,
         *,
@@ -292,19 +296,27 @@ class Companion(_message.Message):
 
     USER_ID_FIELD_NUMBER: _builtins.int
     SIMILARITY_FIELD_NUMBER: _builtins.int
+    LIKENESS_FIELD_NUMBER: _builtins.int
+    SHARED_ITEMS_FIELD_NUMBER: _builtins.int
     user_id: _builtins.str
     """The user."""
     similarity: _builtins.float
-    """Eq. 2."""
+    """Eq. 2, which can be 1 on two shared items."""
+    likeness: _builtins.float
+    """The same, with each domain's Eq. 1 times n / (n + 5) for its n shared items."""
+    shared_items: _builtins.int
+    """The items that both have rated, in the domains in which they are alike."""
     def __init__(
         self,
         *,
         user_id: _builtins.str = ...,
         similarity: _builtins.float = ...,
+        likeness: _builtins.float = ...,
+        shared_items: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["similarity", b"similarity", "user_id", b"user_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["likeness", b"likeness", "shared_items", b"shared_items", "similarity", b"similarity", "user_id", b"user_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -320,7 +332,7 @@ class FindCompanionsResponse(_message.Message):
     UNREACHABLE_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def companions(self) -> _containers.RepeatedCompositeFieldContainer[Global___Companion]:
-        """Most similar first."""
+        """The greatest likeness first."""
 
     @_builtins.property
     def unreachable(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:

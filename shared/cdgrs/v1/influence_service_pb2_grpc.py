@@ -74,7 +74,7 @@ class InfluenceServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def ListInfluentialUsers(self, request, context):
-        """Ranks users by reputation (Eq. 6), as of the last refresh.
+        """Ranks users by reputation, as of the last refresh.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

@@ -36,7 +36,7 @@ class InfluenceServiceStub:
     ListCorrelations: _grpc.UnaryUnaryMultiCallable[_influence_service_pb2.ListCorrelationsRequest, _influence_service_pb2.ListCorrelationsResponse]
     """Returns the correlation of each pair of domains (Eq. 3), as of the last refresh."""
     ListInfluentialUsers: _grpc.UnaryUnaryMultiCallable[_influence_service_pb2.ListInfluentialUsersRequest, _influence_service_pb2.ListInfluentialUsersResponse]
-    """Ranks users by reputation (Eq. 6), as of the last refresh."""
+    """Ranks users by reputation, as of the last refresh."""
     GetReputation: _grpc.UnaryUnaryMultiCallable[_influence_service_pb2.GetReputationRequest, _influence_service_pb2.GetReputationResponse]
     """Returns one user's reputation, and their trust in the other users that the request names."""
     FindCompanions: _grpc.UnaryUnaryMultiCallable[_influence_service_pb2.FindCompanionsRequest, _influence_service_pb2.FindCompanionsResponse]
@@ -52,7 +52,7 @@ class InfluenceServiceAsyncStub(InfluenceServiceStub):
     ListCorrelations: _aio.UnaryUnaryMultiCallable[_influence_service_pb2.ListCorrelationsRequest, _influence_service_pb2.ListCorrelationsResponse]  # type: ignore[assignment]
     """Returns the correlation of each pair of domains (Eq. 3), as of the last refresh."""
     ListInfluentialUsers: _aio.UnaryUnaryMultiCallable[_influence_service_pb2.ListInfluentialUsersRequest, _influence_service_pb2.ListInfluentialUsersResponse]  # type: ignore[assignment]
-    """Ranks users by reputation (Eq. 6), as of the last refresh."""
+    """Ranks users by reputation, as of the last refresh."""
     GetReputation: _aio.UnaryUnaryMultiCallable[_influence_service_pb2.GetReputationRequest, _influence_service_pb2.GetReputationResponse]  # type: ignore[assignment]
     """Returns one user's reputation, and their trust in the other users that the request names."""
     FindCompanions: _aio.UnaryUnaryMultiCallable[_influence_service_pb2.FindCompanionsRequest, _influence_service_pb2.FindCompanionsResponse]  # type: ignore[assignment]
@@ -77,7 +77,7 @@ class InfluenceServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _influence_service_pb2.ListInfluentialUsersRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_influence_service_pb2.ListInfluentialUsersResponse, _abc.Awaitable[_influence_service_pb2.ListInfluentialUsersResponse]]:
-        """Ranks users by reputation (Eq. 6), as of the last refresh."""
+        """Ranks users by reputation, as of the last refresh."""
 
     @_abc_1.abstractmethod
     def GetReputation(

@@ -26,7 +26,7 @@ from cdgrs.v1 import domain_service_pb2 as cdgrs_dot_v1_dot_domain__service__pb2
 from cdgrs.v1 import neighborhood_pb2 as cdgrs_dot_v1_dot_neighborhood__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1e\x63\x64grs/v1/trainer_service.proto\x12\x08\x63\x64grs.v1\x1a\x1d\x63\x64grs/v1/domain_service.proto\x1a\x1b\x63\x64grs/v1/neighborhood.proto\"\xb6\x02\n\x0cTrainRequest\x12/\n\rtake_snapshot\x18\x01 \x01(\x0b\x32\x16.cdgrs.v1.TakeSnapshotH\x00\x12\x37\n\x0eget_item_stats\x18\x02 \x01(\x0b\x32\x1d.cdgrs.v1.GetItemStatsRequestH\x00\x12<\n\x10get_neighborhood\x18\x03 \x01(\x0b\x32 .cdgrs.v1.GetNeighborhoodRequestH\x00\x12-\n\x0c\x63ount_shared\x18\x04 \x01(\x0b\x32\x15.cdgrs.v1.CountSharedH\x00\x12)\n\x08hold_out\x18\x05 \x01(\x0b\x32\x15.cdgrs.v1.UserContextH\x00\x12\x1c\n\x03\x66it\x18\x06 \x01(\x0b\x32\r.cdgrs.v1.FitH\x00\x42\x06\n\x04step\"\x9c\x02\n\rTrainResponse\x12+\n\x08snapshot\x18\x01 \x01(\x0b\x32\x17.cdgrs.v1.SnapshotTakenH\x00\x12\x34\n\nitem_stats\x18\x02 \x01(\x0b\x32\x1e.cdgrs.v1.GetItemStatsResponseH\x00\x12\x39\n\x0cneighborhood\x18\x03 \x01(\x0b\x32!.cdgrs.v1.GetNeighborhoodResponseH\x00\x12\x17\n\rshared_counts\x18\x04 \x01(\x0cH\x00\x12%\n\x08held_out\x18\x05 \x01(\x0b\x32\x11.cdgrs.v1.HeldOutH\x00\x12\"\n\x03\x66it\x18\x06 \x01(\x0b\x32\x13.cdgrs.v1.FitReportH\x00\x42\t\n\x07outcome\"\x1e\n\x0cTakeSnapshot\x12\x0e\n\x06\x64omain\x18\x01 \x01(\t\"S\n\rSnapshotTaken\x12\x11\n\tuser_keys\x18\x01 \x01(\x0c\x12\x10\n\x08position\x18\x02 \x01(\x0c\x12\x0f\n\x07\x63hanges\x18\x03 \x01(\x03\x12\x0c\n\x04size\x18\x04 \x01(\x03\"D\n\x0b\x43ountShared\x12\x11\n\tuser_keys\x18\x01 \x01(\x0c\x12\"\n\x05peers\x18\x02 \x01(\x0b\x32\x13.cdgrs.v1.PeerLists\"D\n\x07HeldOut\x12\x11\n\tuser_keys\x18\x01 \x01(\x0c\x12&\n\x07summary\x18\x02 \x01(\x0b\x32\x15.cdgrs.v1.ItemSummary\"T\n\x03\x46it\x12\x12\n\ngeneration\x18\x01 \x01(\x03\x12$\n\x07trusted\x18\x02 \x01(\x0b\x32\x13.cdgrs.v1.PeerLists\x12\x13\n\x0breputations\x18\x03 \x01(\x0c\"\x0b\n\tFitReport2N\n\x0eTrainerService\x12<\n\x05Train\x12\x16.cdgrs.v1.TrainRequest\x1a\x17.cdgrs.v1.TrainResponse(\x01\x30\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1e\x63\x64grs/v1/trainer_service.proto\x12\x08\x63\x64grs.v1\x1a\x1d\x63\x64grs/v1/domain_service.proto\x1a\x1b\x63\x64grs/v1/neighborhood.proto\"\xb6\x02\n\x0cTrainRequest\x12/\n\rtake_snapshot\x18\x01 \x01(\x0b\x32\x16.cdgrs.v1.TakeSnapshotH\x00\x12\x37\n\x0eget_item_stats\x18\x02 \x01(\x0b\x32\x1d.cdgrs.v1.GetItemStatsRequestH\x00\x12<\n\x10get_neighborhood\x18\x03 \x01(\x0b\x32 .cdgrs.v1.GetNeighborhoodRequestH\x00\x12-\n\x0c\x63ount_shared\x18\x04 \x01(\x0b\x32\x15.cdgrs.v1.CountSharedH\x00\x12)\n\x08hold_out\x18\x05 \x01(\x0b\x32\x15.cdgrs.v1.UserContextH\x00\x12\x1c\n\x03\x66it\x18\x06 \x01(\x0b\x32\r.cdgrs.v1.FitH\x00\x42\x06\n\x04step\"\x9c\x02\n\rTrainResponse\x12+\n\x08snapshot\x18\x01 \x01(\x0b\x32\x17.cdgrs.v1.SnapshotTakenH\x00\x12\x34\n\nitem_stats\x18\x02 \x01(\x0b\x32\x1e.cdgrs.v1.GetItemStatsResponseH\x00\x12\x39\n\x0cneighborhood\x18\x03 \x01(\x0b\x32!.cdgrs.v1.GetNeighborhoodResponseH\x00\x12\x17\n\rshared_counts\x18\x04 \x01(\x0cH\x00\x12%\n\x08held_out\x18\x05 \x01(\x0b\x32\x11.cdgrs.v1.HeldOutH\x00\x12\"\n\x03\x66it\x18\x06 \x01(\x0b\x32\x13.cdgrs.v1.FitReportH\x00\x42\t\n\x07outcome\"\x1e\n\x0cTakeSnapshot\x12\x0e\n\x06\x64omain\x18\x01 \x01(\t\"h\n\rSnapshotTaken\x12\x11\n\tuser_keys\x18\x01 \x01(\x0c\x12\x10\n\x08position\x18\x02 \x01(\x0c\x12\x0f\n\x07\x63hanges\x18\x03 \x01(\x03\x12\x0c\n\x04size\x18\x04 \x01(\x03\x12\x13\n\x0b\x63redibility\x18\x05 \x01(\x0c\"D\n\x0b\x43ountShared\x12\x11\n\tuser_keys\x18\x01 \x01(\x0c\x12\"\n\x05peers\x18\x02 \x01(\x0b\x32\x13.cdgrs.v1.PeerLists\"D\n\x07HeldOut\x12\x11\n\tuser_keys\x18\x01 \x01(\x0c\x12&\n\x07summary\x18\x02 \x01(\x0b\x32\x15.cdgrs.v1.ItemSummary\"T\n\x03\x46it\x12\x12\n\ngeneration\x18\x01 \x01(\x03\x12$\n\x07trusted\x18\x02 \x01(\x0b\x32\x13.cdgrs.v1.PeerLists\x12\x13\n\x0breputations\x18\x03 \x01(\x0c\"\x0b\n\tFitReport2N\n\x0eTrainerService\x12<\n\x05Train\x12\x16.cdgrs.v1.TrainRequest\x1a\x17.cdgrs.v1.TrainResponse(\x01\x30\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -40,15 +40,15 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_TAKESNAPSHOT']._serialized_start=704
   _globals['_TAKESNAPSHOT']._serialized_end=734
   _globals['_SNAPSHOTTAKEN']._serialized_start=736
-  _globals['_SNAPSHOTTAKEN']._serialized_end=819
-  _globals['_COUNTSHARED']._serialized_start=821
-  _globals['_COUNTSHARED']._serialized_end=889
-  _globals['_HELDOUT']._serialized_start=891
-  _globals['_HELDOUT']._serialized_end=959
-  _globals['_FIT']._serialized_start=961
-  _globals['_FIT']._serialized_end=1045
-  _globals['_FITREPORT']._serialized_start=1047
-  _globals['_FITREPORT']._serialized_end=1058
-  _globals['_TRAINERSERVICE']._serialized_start=1060
-  _globals['_TRAINERSERVICE']._serialized_end=1138
+  _globals['_SNAPSHOTTAKEN']._serialized_end=840
+  _globals['_COUNTSHARED']._serialized_start=842
+  _globals['_COUNTSHARED']._serialized_end=910
+  _globals['_HELDOUT']._serialized_start=912
+  _globals['_HELDOUT']._serialized_end=980
+  _globals['_FIT']._serialized_start=982
+  _globals['_FIT']._serialized_end=1066
+  _globals['_FITREPORT']._serialized_start=1068
+  _globals['_FITREPORT']._serialized_end=1079
+  _globals['_TRAINERSERVICE']._serialized_start=1081
+  _globals['_TRAINERSERVICE']._serialized_end=1159
 # @@protoc_insertion_point(module_scope)

@@ -48,7 +48,7 @@ class TrainRequest(_message.Message):
 
     @_builtins.property
     def hold_out(self) -> _neighborhood_pb2.UserContext:
-        """Take what other domains tell about each of this one's users, and choose the ratings to hide."""
+        """Take each user's features in other domains and their declared trust, and choose the ratings to hide."""
 
     @_builtins.property
     def fit(self) -> Global___Fit:
@@ -160,6 +160,7 @@ class SnapshotTaken(_message.Message):
     POSITION_FIELD_NUMBER: _builtins.int
     CHANGES_FIELD_NUMBER: _builtins.int
     SIZE_FIELD_NUMBER: _builtins.int
+    CREDIBILITY_FIELD_NUMBER: _builtins.int
     user_keys: _builtins.bytes
     """uint64: the keys of all users with a rating or a visit, ascending."""
     position: _builtins.bytes
@@ -168,6 +169,8 @@ class SnapshotTaken(_message.Message):
     """The rows written up to that point."""
     size: _builtins.int
     """Its ratings and visits."""
+    credibility: _builtins.bytes
+    """float32, for each user: how far their ratings may earn them reputation, from 0 to 1."""
     def __init__(
         self,
         *,
@@ -175,10 +178,11 @@ class SnapshotTaken(_message.Message):
         position: _builtins.bytes = ...,
         changes: _builtins.int = ...,
         size: _builtins.int = ...,
+        credibility: _builtins.bytes = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["changes", b"changes", "position", b"position", "size", b"size", "user_keys", b"user_keys"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["changes", b"changes", "credibility", b"credibility", "position", b"position", "size", b"size", "user_keys", b"user_keys"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
