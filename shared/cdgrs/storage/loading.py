@@ -102,6 +102,7 @@ class Loader:
                 for start in range(0, len(keys), _RECORDS_A_DELETE):
                     await self._store.write(("DEL", *keys[start : start + _RECORDS_A_DELETE]))
         await self._have_replicas_reload(1)
+        await self._store.write(("DEL", self._loaded_by))  # What is written from now on is no load's.
 
     async def _have_replicas_reload(self, changes: int, ending_load: str = "") -> None:
         arguments = (self._store.prefix, secrets.token_hex(8), changes, self._staged, ending_load)

@@ -181,6 +181,28 @@ def test_an_abandoned_restore_leaves_an_empty_cluster_that_takes_writes(admin, b
     assert not server.keys("*:local:staged") + server.keys("cdgrs:domain:restaurants:user:*")
 
 
+def test_an_upload_that_ends_after_it_was_abandoned_removes_no_new_write(admin, backups, server):
+    interrupt_after_the_first_domain(admin, backups["ann"], server)
+    server.delete("cdgrs:gateway:local:staged")
+    with paused_before_the_checksum(admin, backups["ann"], server) as outcome:
+        admin.abandon_restore()
+        admin.rate("restaurants", "new", "place", 3)
+    assert isinstance(outcome.exception(), CdgrsError)
+    assert users(admin) == [["new"], [], []]
+
+
+def test_a_restore_can_be_abandoned_in_a_full_redis(admin, backups, server):
+    interrupt_after_the_first_domain(admin, backups["ann"], server)
+    server.config_set("maxmemory", 1)
+    try:
+        with refused("RESOURCE_EXHAUSTED", "Redis is full"):
+            admin.restore(backups["ann"])
+        admin.abandon_restore()
+    finally:
+        server.config_set("maxmemory", 0)
+    assert users(admin) == [[]] * 3
+
+
 def test_data_that_no_unfinished_restore_loaded_is_never_removed(admin, backups, server):
     admin.rate("hotels", "resident", "place", 3)
     index = "cdgrs:domain:hotels:index:user"
