@@ -72,7 +72,6 @@ def read_context(message: pb.UserContext) -> UserContext:
         read_peers(message.trusted),
         read_peers(message.credited),
         reputation_ranks,
-        message.rejected_item_ids,
         _read_declared(message.declared) if message.HasField("declared") else DeclaredPeers(),
     )
 
@@ -87,7 +86,6 @@ def write_context(context: UserContext) -> pb.UserContext:
         trusted=write_peers(context.trusted),
         credited=write_peers(context.credited),
         reputation_ranks=write_floats(context.reputation_ranks),
-        rejected_item_ids=context.rejected,
         declared=_write_declared(context.declared) if context.declared.size() else None,
     )
 

@@ -138,7 +138,6 @@ class UserContext(NamedTuple):
     trusted: PeerLists
     credited: PeerLists
     reputation_ranks: np.ndarray
-    rejected: Sequence[str] = ()
     declared: DeclaredPeers = DeclaredPeers()
 
     @classmethod

@@ -16,7 +16,9 @@ def test_opens_on_the_first_saved_group_and_shows_what_the_api_answers(tab, api)
     best, card = answer.recommendations[0], tab.cards.first
     expect(card.get_by_role("heading")).to_have_text(best.item.name)
     expect(card.locator(".rating")).to_have_text([f"{best.predicted_ratings[each]:.1f}" for each in FRIENDS])
-    expect(card.locator(".least-keen")).to_contain_text(best.least_keen_member_id.title())
+    least_keen = [each.least_keen_member_id.title() for each in answer.recommendations]
+    expect(tab.cards.locator(".least-keen bdi")).to_have_text(list(filter(None, least_keen)))
+    assert any(least_keen)
     expect(card.locator(".reasons span")).to_have_text([reason.text for reason in best.reasons])
     expect(card.locator(".facts")).to_have_text(f"Price {best.item.price:,.0f}")
     members = tab.page.locator("#members li")

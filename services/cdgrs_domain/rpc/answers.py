@@ -15,6 +15,7 @@ from cdgrs_domain.models.base import Basis
 from cdgrs_domain.rpc.item_messages import write_item
 from cdgrs_domain.serving.domain import Domain
 from cdgrs_domain.serving.groups.strategies import STRATEGIES
+from cdgrs_domain.serving.least_keen import least_keen
 from cdgrs_domain.serving.ranking import Answer, GroupQuery
 from cdgrs_domain.serving.reasons import find_reasons
 
@@ -44,6 +45,7 @@ async def write_ranking(
             continue
         added = entries[step]
         _add_stars(added, domain, query, answer, items[step])
+        _add_vetoes(added, query)
         _add_reasons(added, domain, query, answer, items[step])
         _add_places(added, domain, query, items[step])
         for place, entry in enumerate(added, start):
@@ -70,13 +72,21 @@ def _add_stars(
 ) -> None:
     user_ids = [member.user_id for member in query.members]
     units = np.array([scored.stars(items) for scored in answer.scored_members])
-    known = [n for n, scored in enumerate(answer.scored_members) if scored.known]
     for recommendation, stars in zip(entries, domain.scale.to_ratings(units).T.tolist(), strict=True):
         ratings = recommendation.predicted_ratings
         for user_id, rating in zip(user_ids, stars, strict=True):
             ratings[user_id] = rating
-        if known and len(user_ids) > 1:
-            recommendation.least_keen_member_id = user_ids[min(known, key=stars.__getitem__)]
+    for recommendation, member in zip(entries, least_keen(answer, items, units), strict=True):
+        if member is not None:
+            recommendation.least_keen_member_id = user_ids[member]
+
+
+def _add_vetoes(entries: Entries, query: GroupQuery) -> None:
+    """Whoever vetoed an item is least keen on it, and several are a tie."""
+    vetoes = {member.user_id: set(member.vetoed_ids) for member in query.members if member.vetoed_ids}
+    for entry in entries if vetoes else ():
+        if vetoers := [user_id for user_id, vetoed in vetoes.items() if entry.item_id in vetoed]:
+            entry.least_keen_member_id = vetoers[0] if len(vetoers) == 1 < len(query.members) else ""
 
 
 def _add_reasons(

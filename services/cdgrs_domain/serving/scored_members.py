@@ -1,4 +1,4 @@
-"""One member's scores for every item: a model's, with their profile, history and feedback."""
+"""One member's scores for every item: a model's, with their profile and history."""
 
 import dataclasses
 from dataclasses import dataclass
@@ -12,13 +12,16 @@ from cdgrs_domain.data import geography
 from cdgrs_domain.data.catalogue import Catalogue
 from cdgrs_domain.data.matrix import Matrix
 from cdgrs_domain.data.scale import DISLIKED
-from cdgrs_domain.models.base import PROFILE, Basis, Model, People, Scoring
+from cdgrs_domain.models.base import PROFILE, Basis, Model, People, Scoring, Stars
 from cdgrs_domain.models.scores import Softmax
-from cdgrs_domain.models.sparse_vector import place_of
+from cdgrs_domain.models.sparse_vector import SparseVector, place_of
 
 _PROFILE_STRENGTH = 3.0  # For someone without history, a liked tag makes an item e³ times as likely.
 _HOME_KM = 3.0
 _OVERHEAD_BYTES = 8_000
+_NO_PULL = SparseVector.of(np.zeros(0, np.float32))
+
+KEENNESS_PER_NAT = 0.25 / _PROFILE_STRENGTH  # So such a tag is worth a quarter of the scale.
 
 
 class Preferences(NamedTuple):
@@ -35,16 +38,20 @@ class ScoredMember:
     known: bool
     history: np.ndarray  # the items that they have rated or visited, ascending
     history_values: np.ndarray
-    disliked: np.ndarray  # the items that they rejected, or that get a rating in the bottom quarter
     reputation_rank: float
     trust: dict[int, float]
-    pull: np.ndarray | None  # what their profile adds to the log of each score, if anything
+    pull: SparseVector  # what their profile's tags add to the log of each score
     profile_share: float  # how much their profile counts beside their history, from 0 to 1
+    generosity: float  # how far their predicted ratings are above the usual ones, on average
+    in_stars: bool  # whether the model's scores are ratings
+    disliked: np.ndarray  # the items for which their keenness is in the bottom quarter of the scale
 
     @property
     def nbytes(self) -> int:
         scoring = self.scoring
-        own = self.disliked.nbytes + 2 * self.history.nbytes + scoring.stars.personal.nbytes
+        own = (
+            self.disliked.nbytes + self.pull.nbytes + 2 * self.history.nbytes + scoring.stars.personal.nbytes
+        )
         return _OVERHEAD_BYTES + own + scoring.scores.nbytes + scoring.nbytes
 
     def stars(self, items: np.ndarray) -> np.ndarray:
@@ -53,7 +60,23 @@ class ScoredMember:
         return _stars_at(usual, offset, personal.at(items), self.history, self.history_values, items)
 
     def all_stars(self) -> np.ndarray:
-        return _all_stars(self.scoring, self.history, self.history_values)
+        return self._with_own_ratings(_predicted(self.scoring.stars))
+
+    def keenness(self) -> np.ndarray:
+        """Return their stars as if they were an average rater, with their profile's tags. Own ratings stand.
+
+        A model whose scores are ratings is taken at its word.
+        """
+        keenness = _predicted(self.scoring.stars)
+        if not self.in_stars:
+            keenness -= np.float32(self.generosity)
+            self.pull.add_to(keenness, KEENNESS_PER_NAT)
+        return self._with_own_ratings(keenness)
+
+    def _with_own_ratings(self, stars: np.ndarray) -> np.ndarray:
+        rated = self.history_values >= 0
+        stars[self.history[rated]] = self.history_values[rated]
+        return stars
 
 
 def score_member(
@@ -64,33 +87,37 @@ def score_member(
     history, values = matrix.by_user.line(person.rows[0])
     order = history.argsort()
     history, values = history[order], values[order]
-    pull, profile_share = None, _profile_share(len(history), context)
+    pull, profile_share = _NO_PULL, _profile_share(len(history), context)
     if has_preferences and model.personal and not model.in_stars:
-        tilting = preferences._replace(home=None) if model.reads_home else preferences
-        scoring, pull = _tilted(scoring, _pull(catalogue, tilting, profile_share), history)
-    disliked = (_all_stars(scoring, history, values) <= DISLIKED + 1e-6).nonzero()[0]
-    if context.rejected:
-        rejected = catalogue.ids.rows(context.rejected)
-        disliked = np.concatenate([disliked, rejected[rejected >= 0]])
-    return ScoredMember(
+        strength = np.float32(_PROFILE_STRENGTH * profile_share)
+        by_tags = strength * _tag_matches(catalogue, preferences)
+        by_home = (
+            strength * _nearness(catalogue, preferences.home)
+            if preferences.home and not model.reads_home
+            else 0
+        )
+        scoring, pull = _tilted(scoring, by_tags + by_home, history), SparseVector.of(by_tags)
+    shifts = _predicted(scoring.stars) - scoring.stars.usual
+    scored = ScoredMember(
         scoring=scoring,
-        known=bool(len(history) or context.sources.names or has_preferences or context.rejected),
+        known=bool(len(history) or context.sources.names or has_preferences),
         history=history,
         history_values=values,
-        disliked=disliked,
         reputation_rank=float(context.reputation_ranks[0]),
         trust=dict(zip(context.trusted.keys.tolist(), context.trusted.weights.tolist(), strict=True)),
         pull=pull,
         profile_share=profile_share,
+        generosity=float(shifts.sum(dtype=float)) / max(len(shifts), 1),
+        in_stars=model.in_stars,
+        disliked=history[:0],
     )
+    return dataclasses.replace(scored, disliked=np.flatnonzero(scored.keenness() <= DISLIKED + 1e-6))
 
 
-def _all_stars(scoring: Scoring, history: np.ndarray, values: np.ndarray) -> np.ndarray:
-    usual, offset, personal = scoring.stars
-    stars, rated = usual + np.float32(offset), values >= 0
-    personal.add_to(stars, 1.0)
-    stars[history[rated]] = values[rated]
-    return stars
+def _predicted(stars: Stars) -> np.ndarray:
+    predicted = stars.usual + np.float32(stars.offset)
+    stars.personal.add_to(predicted, 1.0)
+    return predicted
 
 
 @njit(cache=True)
@@ -117,23 +144,26 @@ def _profile_share(history: int, context: UserContext) -> float:
     return float(1 + history + context.sources.history()[0] / 4) ** -0.5
 
 
-def _pull(catalogue: Catalogue, preferences: Preferences, profile_share: float) -> np.ndarray:
-    """Return what a profile adds to the log of each score."""
-    matches = np.sqrt(catalogue.count_tags(preferences.liked_tags)[0], dtype=np.float32)
-    if preferences.disliked_tags:
-        matches -= np.sqrt(catalogue.count_tags(preferences.disliked_tags)[0], dtype=np.float32)
-    if preferences.home:
-        distances = geography.distances_km(catalogue.points, preferences.home)
-        matches += np.fmax(np.exp(distances.astype(np.float32) / -_HOME_KM), 0) / 2
-    return matches * np.float32(_PROFILE_STRENGTH * profile_share)
+def _tag_matches(catalogue: Catalogue, preferences: Preferences) -> np.ndarray:
+    """Return √(liked tags) − √(disliked tags) for each item."""
+    liked, disliked = (
+        np.sqrt(catalogue.count_tags(tags)[0], dtype=np.float32)
+        for tags in (preferences.liked_tags, preferences.disliked_tags)
+    )
+    return liked - disliked
 
 
-def _tilted(scoring: Scoring, pull: np.ndarray, history: np.ndarray) -> tuple[Scoring, np.ndarray | None]:
-    """Return the scoring with a pull, and the pull as it is kept."""
+def _nearness(catalogue: Catalogue, home: tuple[float, float]) -> np.ndarray:
+    """Being at home is worth half a liked tag."""
+    distances = geography.distances_km(catalogue.points, home)
+    return np.fmax(np.exp(distances.astype(np.float32) / -_HOME_KM), 0) / 2
+
+
+def _tilted(scoring: Scoring, pull: np.ndarray, history: np.ndarray) -> Scoring:
     if not pull.any():
-        return scoring, None
+        return scoring
     explain, kept = scoring.explain, pull.astype(np.float16)
-    tilted = dataclasses.replace(
+    return dataclasses.replace(
         scoring,
         scores=Softmax(np.log(scoring.scores.values()) + pull, history),
         bases=tuple(dict.fromkeys((*scoring.bases, Basis.PROFILE))),
@@ -141,4 +171,3 @@ def _tilted(scoring: Scoring, pull: np.ndarray, history: np.ndarray) -> tuple[Sc
         explain=lambda items: np.concatenate([explain(items), kept[None, items]]),
         nbytes=scoring.nbytes + kept.nbytes,
     )
-    return tilted, kept

@@ -24,15 +24,15 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1b\x63\x64grs/v1/neighborhood.proto\x12\x08\x63\x64grs.v1\";\n\tPeerLists\x12\x0f\n\x07offsets\x18\x01 \x01(\x0c\x12\x0c\n\x04keys\x18\x02 \x01(\x0c\x12\x0f\n\x07weights\x18\x03 \x01(\x0c\"]\n\rDeclaredPeers\x12%\n\x08trustees\x18\x01 \x01(\x0b\x32\x13.cdgrs.v1.PeerLists\x12%\n\x08trusters\x18\x02 \x01(\x0b\x32\x13.cdgrs.v1.PeerLists\"+\n\x0cUserFeatures\x12\r\n\x05width\x18\x01 \x01(\x05\x12\x0c\n\x04rows\x18\x02 \x01(\x0c\"v\n\rNeighborhoods\x12(\n\x08\x66\x65\x61tures\x18\x01 \x01(\x0b\x32\x16.cdgrs.v1.UserFeatures\x12$\n\x07pearson\x18\x02 \x01(\x0b\x32\x13.cdgrs.v1.PeerLists\x12\x15\n\rshared_counts\x18\x03 \x01(\x0c\"\xd1\x02\n\x0bUserContext\x12\x12\n\ngeneration\x18\x01 \x01(\x03\x12\x14\n\x0csource_names\x18\x02 \x03(\t\x12/\n\x0fsource_features\x18\t \x01(\x0b\x32\x16.cdgrs.v1.UserFeatures\x12#\n\x06merged\x18\x03 \x01(\x0b\x32\x13.cdgrs.v1.PeerLists\x12\x15\n\rtotal_weights\x18\x04 \x01(\x0c\x12$\n\x07trusted\x18\x05 \x01(\x0b\x32\x13.cdgrs.v1.PeerLists\x12%\n\x08\x63redited\x18\x06 \x01(\x0b\x32\x13.cdgrs.v1.PeerLists\x12\x18\n\x10reputation_ranks\x18\x07 \x01(\x0c\x12\x19\n\x11rejected_item_ids\x18\x08 \x03(\t\x12)\n\x08\x64\x65\x63lared\x18\x14 \x01(\x0b\x32\x17.cdgrs.v1.DeclaredPeers*F\n\x06\x44\x65tail\x12\x16\n\x12\x44\x45TAIL_UNSPECIFIED\x10\x00\x12\x12\n\x0e\x44\x45TAIL_PEARSON\x10\x01\x12\x10\n\x0c\x44\x45TAIL_TASTE\x10\x02\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1b\x63\x64grs/v1/neighborhood.proto\x12\x08\x63\x64grs.v1\";\n\tPeerLists\x12\x0f\n\x07offsets\x18\x01 \x01(\x0c\x12\x0c\n\x04keys\x18\x02 \x01(\x0c\x12\x0f\n\x07weights\x18\x03 \x01(\x0c\"]\n\rDeclaredPeers\x12%\n\x08trustees\x18\x01 \x01(\x0b\x32\x13.cdgrs.v1.PeerLists\x12%\n\x08trusters\x18\x02 \x01(\x0b\x32\x13.cdgrs.v1.PeerLists\"+\n\x0cUserFeatures\x12\r\n\x05width\x18\x01 \x01(\x05\x12\x0c\n\x04rows\x18\x02 \x01(\x0c\"v\n\rNeighborhoods\x12(\n\x08\x66\x65\x61tures\x18\x01 \x01(\x0b\x32\x16.cdgrs.v1.UserFeatures\x12$\n\x07pearson\x18\x02 \x01(\x0b\x32\x13.cdgrs.v1.PeerLists\x12\x15\n\rshared_counts\x18\x03 \x01(\x0c\"\xb6\x02\n\x0bUserContext\x12\x12\n\ngeneration\x18\x01 \x01(\x03\x12\x14\n\x0csource_names\x18\x02 \x03(\t\x12/\n\x0fsource_features\x18\t \x01(\x0b\x32\x16.cdgrs.v1.UserFeatures\x12#\n\x06merged\x18\x03 \x01(\x0b\x32\x13.cdgrs.v1.PeerLists\x12\x15\n\rtotal_weights\x18\x04 \x01(\x0c\x12$\n\x07trusted\x18\x05 \x01(\x0b\x32\x13.cdgrs.v1.PeerLists\x12%\n\x08\x63redited\x18\x06 \x01(\x0b\x32\x13.cdgrs.v1.PeerLists\x12\x18\n\x10reputation_ranks\x18\x07 \x01(\x0c\x12)\n\x08\x64\x65\x63lared\x18\x14 \x01(\x0b\x32\x17.cdgrs.v1.DeclaredPeers*F\n\x06\x44\x65tail\x12\x16\n\x12\x44\x45TAIL_UNSPECIFIED\x10\x00\x12\x12\n\x0e\x44\x45TAIL_PEARSON\x10\x01\x12\x10\n\x0c\x44\x45TAIL_TASTE\x10\x02\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'cdgrs.v1.neighborhood_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_DETAIL']._serialized_start=702
-  _globals['_DETAIL']._serialized_end=772
+  _globals['_DETAIL']._serialized_start=675
+  _globals['_DETAIL']._serialized_end=745
   _globals['_PEERLISTS']._serialized_start=41
   _globals['_PEERLISTS']._serialized_end=100
   _globals['_DECLAREDPEERS']._serialized_start=102
@@ -42,5 +42,5 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_NEIGHBORHOODS']._serialized_start=242
   _globals['_NEIGHBORHOODS']._serialized_end=360
   _globals['_USERCONTEXT']._serialized_start=363
-  _globals['_USERCONTEXT']._serialized_end=700
+  _globals['_USERCONTEXT']._serialized_end=673
 # @@protoc_insertion_point(module_scope)

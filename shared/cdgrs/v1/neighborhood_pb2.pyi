@@ -186,7 +186,6 @@ class UserContext(_message.Message):
     TRUSTED_FIELD_NUMBER: _builtins.int
     CREDITED_FIELD_NUMBER: _builtins.int
     REPUTATION_RANKS_FIELD_NUMBER: _builtins.int
-    REJECTED_ITEM_IDS_FIELD_NUMBER: _builtins.int
     DECLARED_FIELD_NUMBER: _builtins.int
     generation: _builtins.int
     """The refresh that the embeddings and trust come from."""
@@ -215,10 +214,6 @@ class UserContext(_message.Message):
         """The factor by which feedback has moved each one's trust in others."""
 
     @_builtins.property
-    def rejected_item_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """With one row: the target's items of which that user's latest feedback was bad."""
-
-    @_builtins.property
     def declared(self) -> Global___DeclaredPeers:
         """Their follows and friendships."""
 
@@ -233,12 +228,11 @@ class UserContext(_message.Message):
         trusted: Global___PeerLists | None = ...,
         credited: Global___PeerLists | None = ...,
         reputation_ranks: _builtins.bytes = ...,
-        rejected_item_ids: _abc.Iterable[_builtins.str] | None = ...,
         declared: Global___DeclaredPeers | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["credited", b"credited", "declared", b"declared", "merged", b"merged", "source_features", b"source_features", "trusted", b"trusted"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["credited", b"credited", "declared", b"declared", "generation", b"generation", "merged", b"merged", "rejected_item_ids", b"rejected_item_ids", "reputation_ranks", b"reputation_ranks", "source_features", b"source_features", "source_names", b"source_names", "total_weights", b"total_weights", "trusted", b"trusted"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["credited", b"credited", "declared", b"declared", "generation", b"generation", "merged", b"merged", "reputation_ranks", b"reputation_ranks", "source_features", b"source_features", "source_names", b"source_names", "total_weights", b"total_weights", "trusted", b"trusted"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

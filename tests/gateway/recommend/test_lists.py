@@ -123,7 +123,7 @@ def test_a_shortlist_and_all_branches_lift_the_limit(api):
 def test_the_only_rated_place_is_last_for_a_stranger_if_its_rating_is_bad(api):
     api.put_items("bare", [Item(item_id=item_id) for item_id in "abcd"])
     api.rate("bare", "critic", "a", 1)
-    for model in set(enum_names(Model)) - {"blend"}:
+    for model in enum_names(Model):
         for strategy in enum_names(Strategy):
             listed = ids(api.recommend("bare", "stranger", model=model, strategy=strategy))
             assert listed == list("bcda"), (model, strategy)

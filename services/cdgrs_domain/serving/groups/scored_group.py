@@ -52,7 +52,11 @@ class ScoredGroup:
 
     def stars(self) -> Iterator[np.ndarray]:
         """Yield each member's in turn, in units of the scale, rounded so that equal ratings are equal."""
-        return (scored.all_stars().clip(0, 1).round(5) for scored in self.scored_members)
+        return (_comparable(scored.all_stars()) for scored in self.scored_members)
+
+    def keenness(self) -> Iterator[np.ndarray]:
+        """The same, but for how much each likes the items by their own standard."""
+        return (_comparable(scored.keenness()) for scored in self.scored_members)
 
     def acceptable(self) -> np.ndarray:
         """Mark the items that no member is expected to dislike."""
@@ -78,3 +82,7 @@ class ScoredGroup:
             if len(chosen) < k:
                 chosen = np.concatenate([chosen, best(tier, [values, *tie_breaks], k - len(chosen))])
         return Choice(chosen, values[chosen])
+
+
+def _comparable(stars: np.ndarray) -> np.ndarray:
+    return stars.clip(0, 1).round(5)

@@ -25,11 +25,11 @@ def average_with_turns(group: ScoredGroup, k: int) -> Choice:
 
 
 def least_misery(group: ScoredGroup, k: int) -> Choice:
-    return group.top(reduce(np.minimum, group.stars()), k, group.mean(group.scores))
+    return group.top(reduce(np.minimum, group.keenness()), k, group.mean(group.scores))
 
 
 def most_pleasure(group: ScoredGroup, k: int) -> Choice:
-    return group.top(reduce(np.maximum, group.stars()), k, group.mean(group.scores))
+    return group.top(reduce(np.maximum, group.keenness()), k, group.mean(group.scores))
 
 
 def approval(group: ScoredGroup, k: int) -> Choice:

@@ -4,11 +4,12 @@ An average serves whichever camp has the highest scores, on every row. Where the
 that is the best guess of what the group will like. A liked tag is a wish, though, which should be met.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from cdgrs_domain.models.selection import best
+from cdgrs_domain.models.sparse_vector import SparseVector
 from cdgrs_domain.serving.groups.scored_group import Choice, ScoredGroup
 
 
@@ -23,15 +24,14 @@ def with_turns(group: ScoredGroup, mean: np.ndarray, k: int) -> Choice:
     wishing = [
         (scored.pull, weight * scored.profile_share)
         for scored, weight in zip(group.scored_members, group.weights.tolist(), strict=True)
-        if scored.pull is not None and scored.pull.max() > 0
+        if len(scored.pull.items) and scored.pull.values.max() > 0
     ]
     if len(group.scored_members) < 2 or not wishing:
         return by_mean
     pulls, claims = [pull for pull, _ in wishing], np.array([claim for _, claim in wishing])
-    acceptable, best_fits = next(filter(np.any, group.floored())), np.array([pull.max() for pull in pulls])
-    picks = [
-        iter(best(acceptable & (pull > 0), [pull, mean, *group.tie_breaks], k).tolist()) for pull in pulls
-    ]
+    acceptable = next(filter(np.any, group.floored()))
+    picks = [_picks(pull, acceptable, [mean, *group.tie_breaks], k) for pull in pulls]
+    best_fits = np.array([pull.values.max() for pull in pulls])
     rest = iter(by_mean.items.tolist())
     had = _fits(pulls, group.served) / best_fits
     chosen: dict[int, None] = {}
@@ -45,10 +45,20 @@ def with_turns(group: ScoredGroup, mean: np.ndarray, k: int) -> Choice:
             claims[member] = 0
         else:
             chosen[item] = None
-            had += _fits(pulls, [item]) / best_fits
+            had += _fits(pulls, np.array([item])) / best_fits
     items = np.fromiter(chosen, np.intp)
     return Choice(items, mean[items])
 
 
-def _fits(pulls: Sequence[np.ndarray], items: np.ndarray | list[int]) -> np.ndarray:
-    return np.array([pull[items] for pull in pulls], float).clip(0).sum(axis=1)
+def _picks(pull: SparseVector, acceptable: np.ndarray, keys: list[np.ndarray], k: int) -> Iterator[int]:
+    """Yield the items that fit a member's tags, the best fit first."""
+    fits = np.where(acceptable[pull.items], pull.values, 0)
+    while (fit := fits.max()) > 0:
+        fitting = np.zeros_like(acceptable)
+        fitting[pull.items[fits == fit]] = True
+        yield from best(fitting, keys, k).tolist()
+        fits[fits == fit] = 0
+
+
+def _fits(pulls: Sequence[SparseVector], items: np.ndarray) -> np.ndarray:
+    return np.array([pull.at(items) for pull in pulls], float).clip(0).sum(axis=1)
