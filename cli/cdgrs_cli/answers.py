@@ -38,8 +38,14 @@ def _row(rank: int, entry: Recommendation, members: list[str]) -> list[object]:
         f"{entry.item.price:.10g}" if entry.item.HasField("price") else None,
         f"{entry.distance_km:.1f}" if entry.HasField("distance_km") else None,
         ("yes" if entry.open else "no") if entry.HasField("open") else None,
-        "; ".join(reason.text for reason in entry.reasons[:_REASONS_SHOWN]),
+        _why(entry),
     ]
+
+
+def _why(entry: Recommendation) -> str:
+    if entry.vetoed_by_member_ids:
+        return f"Marked bad by {', '.join(entry.vetoed_by_member_ids)}"
+    return "; ".join(reason.text for reason in entry.reasons[:_REASONS_SHOWN])
 
 
 def _bases(member: MemberSummary) -> str:

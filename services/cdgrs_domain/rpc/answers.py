@@ -86,6 +86,7 @@ def _add_vetoes(entries: Entries, query: GroupQuery) -> None:
     vetoes = {member.user_id: set(member.vetoed_ids) for member in query.members if member.vetoed_ids}
     for entry in entries if vetoes else ():
         if vetoers := [user_id for user_id, vetoed in vetoes.items() if entry.item_id in vetoed]:
+            entry.vetoed_by_member_ids.extend(vetoers)
             entry.least_keen_member_id = vetoers[0] if len(vetoers) == 1 < len(query.members) else ""
 
 

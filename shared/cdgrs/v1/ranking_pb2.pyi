@@ -61,13 +61,15 @@ class _StrategyEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Strategy.Val
     STRATEGY_UNSPECIFIED: _Strategy.ValueType  # 0
     """The same as STRATEGY_INFLUENCE."""
     STRATEGY_INFLUENCE: _Strategy.ValueType  # 1
-    """The average weighted by influence. An item that a member is expected to dislike goes last."""
+    """The average weighted by influence. An item that a member is expected to dislike goes last.
+    Members who are known by their liked tags take turns.
+    """
     STRATEGY_AVERAGE: _Strategy.ValueType  # 2
     """The average score."""
     STRATEGY_LEAST_MISERY: _Strategy.ValueType  # 3
-    """The lowest predicted rating."""
+    """The lowest predicted rating, with each member's harshness or generosity taken out."""
     STRATEGY_MOST_PLEASURE: _Strategy.ValueType  # 4
-    """The highest predicted rating."""
+    """The highest predicted rating, likewise."""
     STRATEGY_AVERAGE_WITHOUT_MISERY: _Strategy.ValueType  # 5
     """The average score. An item that a member is expected to dislike goes last."""
     STRATEGY_MULTIPLICATIVE: _Strategy.ValueType  # 6
@@ -89,13 +91,15 @@ class Strategy(_Strategy, metaclass=_StrategyEnumTypeWrapper):
 STRATEGY_UNSPECIFIED: Strategy.ValueType  # 0
 """The same as STRATEGY_INFLUENCE."""
 STRATEGY_INFLUENCE: Strategy.ValueType  # 1
-"""The average weighted by influence. An item that a member is expected to dislike goes last."""
+"""The average weighted by influence. An item that a member is expected to dislike goes last.
+Members who are known by their liked tags take turns.
+"""
 STRATEGY_AVERAGE: Strategy.ValueType  # 2
 """The average score."""
 STRATEGY_LEAST_MISERY: Strategy.ValueType  # 3
-"""The lowest predicted rating."""
+"""The lowest predicted rating, with each member's harshness or generosity taken out."""
 STRATEGY_MOST_PLEASURE: Strategy.ValueType  # 4
-"""The highest predicted rating."""
+"""The highest predicted rating, likewise."""
 STRATEGY_AVERAGE_WITHOUT_MISERY: Strategy.ValueType  # 5
 """The average score. An item that a member is expected to dislike goes last."""
 STRATEGY_MULTIPLICATIVE: Strategy.ValueType  # 6
@@ -314,12 +318,13 @@ class Recommendation(_message.Message):
     REASONS_FIELD_NUMBER: _builtins.int
     DISTANCE_KM_FIELD_NUMBER: _builtins.int
     OPEN_FIELD_NUMBER: _builtins.int
+    VETOED_BY_MEMBER_IDS_FIELD_NUMBER: _builtins.int
     item_id: _builtins.str
     """The item's id."""
     score: _builtins.float
     """The strategy's value for it. It is comparable only within one answer."""
     least_keen_member_id: _builtins.str
-    """The known member with the lowest predicted rating, in a group of two or more."""
+    """The known member who likes it least by their own standard, which need not be the lowest rating. Empty on a tie."""
     distance_km: _builtins.float
     """Kilometres from `constraints.near`, if both positions are known."""
     open: _builtins.bool
@@ -336,6 +341,10 @@ class Recommendation(_message.Message):
     def reasons(self) -> _containers.RepeatedCompositeFieldContainer[Global___Reason]:
         """The main reasons, largest first."""
 
+    @_builtins.property
+    def vetoed_by_member_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The members whose verdict on it is bad. Such an item is listed only after all others."""
+
     def __init__(
         self,
         *,
@@ -347,10 +356,11 @@ class Recommendation(_message.Message):
         reasons: _abc.Iterable[Global___Reason] | None = ...,
         distance_km: _builtins.float | None = ...,
         open: _builtins.bool | None = ...,
+        vetoed_by_member_ids: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_distance_km", b"_distance_km", "_open", b"_open", "distance_km", b"distance_km", "item", b"item", "open", b"open"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_distance_km", b"_distance_km", "_open", b"_open", "distance_km", b"distance_km", "item", b"item", "item_id", b"item_id", "least_keen_member_id", b"least_keen_member_id", "open", b"open", "predicted_ratings", b"predicted_ratings", "reasons", b"reasons", "score", b"score"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_distance_km", b"_distance_km", "_open", b"_open", "distance_km", b"distance_km", "item", b"item", "item_id", b"item_id", "least_keen_member_id", b"least_keen_member_id", "open", b"open", "predicted_ratings", b"predicted_ratings", "reasons", b"reasons", "score", b"score", "vetoed_by_member_ids", b"vetoed_by_member_ids"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__distance_km: _TypeAlias = _typing.Literal["distance_km"]  # noqa: Y015
     _WhichOneofArgType__distance_km: _TypeAlias = _typing.Literal["_distance_km", b"_distance_km"]  # noqa: Y015

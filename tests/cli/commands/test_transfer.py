@@ -11,8 +11,9 @@ FILES = {
     'hotels,=1+1," padded ",3.3,2024-01-31T18:30:00.25Z\nshops,007,7.0,0,\n',
     "items": "domain,id,name,description,tags,lat,lon,price,hours,hidden\n"
     'hotels,007,=1+1,"<script>\n""x""","a, b|c",28.613,77.2,1.2340,24/7,yes\nshops,NA,,,,,,,,\n',
-    "profiles": "id,name,born,likes,lat,lon,budget_hotels,shops.required_tags,attributes\n"
-    'zoë,@Zoë,1989,jazz,0,9,0,vegan,"{""car"": ""no""}"\n007,,,,,,,,\n',
+    "profiles": "id,name,born,likes,dislikes,lat,lon,budget_hotels,"
+    "shops.disliked_tags,shops.required_tags,attributes\n"
+    'zoë,@Zoë,1989,jazz,pop,0,9,0,mall,vegan,"{""car"": ""no""}"\n007,,,,,,,,,,\n',
     "visits": "domain,members,item,date\nhotels,a|b,h1,2024-01-31\nhotels,a|b,h1,2024-02-20\nshops,é,007,\n",
 }
 
@@ -154,7 +155,9 @@ def test_every_column_of_a_file_reaches_the_export(cdgrs, saved):
         "0",
         "9",
         "jazz",
+        "pop",
         "0",
+        "mall",
         "vegan",
         '{"car": "no"}',
     ]

@@ -78,7 +78,8 @@ def test_a_member_who_vetoed_an_item_is_least_keen_on_it(api):
     members = ["likes-curry", "vetoer"]
     answer = api.recommend("food", members, shortlist_item_ids=SUSHI_AND_PIZZA)
     api.send_feedback(answer.answer_id, "sushi-8", "bad", user_id="vetoer")
-    assert [entry.least_keen_member_id for entry in entries(api, members)] == [""] * 7 + ["vetoer"]
+    found = [(entry.vetoed_by_member_ids, entry.least_keen_member_id) for entry in entries(api, members)]
+    assert found == [([], "")] * 7 + [(["vetoer"], "vetoer")]
 
 
 def test_least_misery_hears_the_member_who_minds_and_not_the_harshest(api):
