@@ -22,11 +22,12 @@ MIDDLING_AFFINITY, DISLIKE_AFFINITY = 0.5, -0.25
 
 
 class Tally(NamedTuple):
-    """For each user or each item: how many ratings, their sum, how many likes and visits, and the mean."""
+    """For each user or each item: how many ratings, their sum and mean, and the likes and dislikes."""
 
     counts: np.ndarray
     sums: np.ndarray
-    likes: np.ndarray
+    likes: np.ndarray  # visits included
+    dislikes: np.ndarray
     means: np.ndarray
 
 
@@ -114,9 +115,8 @@ def _lines(ranked: sparse.csr_array | sparse.csc_array, ranks: np.ndarray, order
 
 def _tally(lines: Lines) -> Tally:
     size = len(lines.start)
-    tally = Tally(
-        np.zeros(size, np.int32), np.zeros(size), np.zeros(size, np.int32), np.zeros(size, np.float32)
-    )
+    types = np.int32, np.float64, np.int32, np.int32, np.float32
+    tally = Tally(*(np.zeros(size, each) for each in types))
     recount(lines, tally, np.arange(size))
     return tally
 
@@ -125,12 +125,14 @@ def _tally(lines: Lines) -> Tally:
 def recount(lines: Lines, tally: Tally, rows: np.ndarray) -> None:
     """Bring the tally of some rows up to date."""
     for row in rows:
-        count, total, likes = 0, 0.0, 0
+        count, total, likes, dislikes = 0, 0.0, 0, 0
         for place in range(lines.start[row], lines.start[row] + lines.length[row]):
             value = lines.values[place]
             likes += is_like(value)
+            dislikes += is_dislike(value)
             if value >= 0:
                 count += 1
                 total += value
-        tally.counts[row], tally.sums[row], tally.likes[row] = count, total, likes
+        tally.counts[row], tally.sums[row] = count, total
+        tally.likes[row], tally.dislikes[row] = likes, dislikes
         tally.means[row] = total / max(count, 1)

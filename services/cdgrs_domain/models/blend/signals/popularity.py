@@ -11,9 +11,11 @@ from cdgrs_domain.models.state import DomainState
 from cdgrs_domain.models.values import Shared
 from cdgrs_domain.models.votes import history_damping, vote
 
-LIKED = Signal("liked", Prior(0.7, 0.7, 0.7), POPULARITY, least=0.0)
+LIKED = Signal("liked", Prior(0.5, 0.5, 0.5), POPULARITY, least=0.0)
 """log(1 + likes)."""
-CASUAL = Signal("casual", Prior(0.3, 0.3, 0.3), POPULARITY, least=0.0)
+VISITED = Signal("visited", Prior(0.3, 0.3, 0.3), POPULARITY, least=0.0)
+"""log(1 + those who have been there and did not dislike it)."""
+CASUAL = Signal("casual", Prior(0.2, 0.2, 0.2), POPULARITY, least=0.0)
 """The same with each user counting 1 / (n + 3), which favours what casual users pick."""
 UNRATED = Signal("unrated", Prior(0.0, 0.0, 0.0), POPULARITY, most=0.0)
 """1 for an item that nobody has rated or visited."""
@@ -32,7 +34,7 @@ SETTINGS = PopularitySettings()
 
 
 class Popularity(SignalReader):
-    signals = (LIKED, CASUAL, UNRATED, NEW)
+    signals = (LIKED, VISITED, CASUAL, UNRATED, NEW)
 
     def __init__(self, state: DomainState, fitted: None) -> None:
         matrix = state.ratings.matrix
@@ -42,6 +44,7 @@ class Popularity(SignalReader):
         credit = new * _optimism(likes, new)
         values = {
             LIKED: np.log1p(likes) + credit,
+            VISITED: np.log1p(matrix.by_item.length - matrix.items.dislikes) + credit,
             CASUAL: np.log(casual + SETTINGS.casual_floor) + credit,
             UNRATED: unrated,
             NEW: new * np.log1p(likes.sum() / max(len(likes), 1)),

@@ -24,6 +24,10 @@ REMOTE_VOTE = Signal("remote_vote", Prior(1.0, 0.3, 0.3), OTHER_DOMAIN)
 class VoteSettings(NamedTuple):
     least_share: float = 5e-5
     """Added to each item's share of everyone's vote, so that an obscure one cannot be lifted without end."""
+    least_votes: float = 1.0
+    """The same as an amount of everyone's vote, which tells where ratings are few."""
+    imagined_votes: float = 40.0
+    """So many votes of a mean voter, cast as everyone's are, stand beside a member's neighbours' own."""
     trusted_voters: int = 10
     """How many of a member's strongest trust edges vote."""
 
@@ -37,7 +41,9 @@ class Votes(SignalReader):
     def __init__(self, state: DomainState, fitted: None) -> None:
         matrix = state.ratings.matrix
         shares = vote(matrix, np.arange(matrix.n_users), np.ones(matrix.n_users, np.float32))
-        self._expected = shares / max(shares.sum(), np.float32(1e-12)) + np.float32(SETTINGS.least_share)
+        self._expected = (shares + SETTINGS.least_votes) / max(shares.sum(), np.float32(1)) + np.float32(
+            SETTINGS.least_share
+        )
         self._users = state.ratings.users
 
     def read(self, member: Evidence) -> Iterator[Reading]:
@@ -58,7 +64,8 @@ class Votes(SignalReader):
         items, votes = SparseVector.of(vote(member.matrix, voters, weights))
         if len(items):
             # log(1 + the item's share of this vote / its share of everyone's)
-            lifts = np.log(1 + votes / (votes.sum() * self._expected.take(items)))
+            total = votes.sum() + SETTINGS.imagined_votes * weights.sum() / len(weights)
+            lifts = np.log(1 + votes / (total * self._expected.take(items)))
             yield Reading(signal, SparseVector(items, lifts), source)
 
 
