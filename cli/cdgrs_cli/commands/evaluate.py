@@ -14,7 +14,7 @@ def evaluate(
     reading: ReadOptions,
     file: Annotated[
         Path | None,
-        typer.Argument(metavar="[FILE]", help="Ratings, as `cdgrs import` reads them.", show_default=False),
+        typer.Argument(metavar="FILE", help="Ratings, as `cdgrs import` reads them.", show_default=False),
     ] = None,
     items: Annotated[Path | None, option(metavar="FILE", help="Items, with positions, tags or text.")] = None,
     visits: Annotated[Path | None, option(metavar="FILE", help="Visits, beside ratings or instead.")] = None,
