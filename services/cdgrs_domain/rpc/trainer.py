@@ -12,6 +12,10 @@ class TrainerServicer:
     async def Train(self, steps: AsyncIterator[pb.TrainRequest]) -> AsyncIterator[pb.TrainResponse]:
         async with worker("cdgrs_domain.training") as ask:
             async for step in steps:
-                yield await ask(step)
+                reply = await ask(step)
                 if step.HasField("fit"):
-                    return
+                    break
+                yield reply
+            else:
+                return
+        yield reply  # The worker has ended, so another domain's fit can have its memory.

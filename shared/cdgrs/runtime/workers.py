@@ -75,6 +75,7 @@ async def worker(module: str) -> AsyncIterator[Callable[[Any], Awaitable[Any]]]:
         with suppress(ProcessLookupError):
             child.kill()
         requests.close()
+        await child.wait()  # At its priority it can take a while to end, and until then it holds its memory.
 
 
 def answer_parent(answer: Callable[[Any], Awaitable[Any]]) -> None:
