@@ -28,9 +28,10 @@ _SERVICE_CONFIG = {
 }
 
 
-def channel_options(silence_ms: int, health_name: str = "") -> list[tuple[str, str | int]]:
-    """Return the options. A replica that sends nothing for so long after a ping is taken as gone.
+def channel_options(silence_ms: int, answer_ms: int, health_name: str = "") -> list[tuple[str, str | int]]:
+    """Return the options. A replica is taken as gone if it is silent, or leaves a ping unanswered, so long.
 
+    Only `answer_ms` notices a frozen replica, but a ping's answer may also wait behind a large reply.
     With `health_name`, calls go only to replicas whose health service says that it is serving.
     """
     health = {"healthCheckConfig": {"serviceName": health_name}} if health_name else {}
@@ -43,7 +44,7 @@ def channel_options(silence_ms: int, health_name: str = "") -> list[tuple[str, s
         ("grpc.per_rpc_retry_buffer_size", 2 * limits.MESSAGE_BYTES),
         ("grpc.keepalive_time_ms", 1000),
         ("grpc.keepalive_timeout_ms", silence_ms),
-        ("grpc.http2.ping_timeout_ms", PATIENT_MS),  # Its answer may wait behind a large reply.
+        ("grpc.http2.ping_timeout_ms", answer_ms),
         ("grpc.keepalive_permit_without_calls", 1),
         ("grpc.http2.max_pings_without_data", 0),
         ("grpc.initial_reconnect_backoff_ms", 100),

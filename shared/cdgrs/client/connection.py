@@ -53,15 +53,17 @@ class Connection:
     def _open(self, authority: str | Path | None) -> Channels:
         target, options = _target(self.address)
 
-        def channel(silence_ms: int) -> Any:
-            settings = [*channel_options(silence_ms), *options]
+        def channel(silence_ms: int, answer_ms: int) -> Any:
+            settings = [*channel_options(silence_ms, answer_ms), *options]
             if not authority:
                 return self._grpc.insecure_channel(target, settings)
             roots = None if authority == SYSTEM_AUTHORITIES else Path(authority).read_bytes()
             return self._grpc.secure_channel(target, grpc.ssl_channel_credentials(roots), settings)
 
-        silence_ms = _SILENCE_AMONG_SEVERAL_MS if "," in self.address else _SILENCE_ALONE_MS
-        return Channels(channel(silence_ms), channel(PATIENT_MS))
+        patient = channel(PATIENT_MS, PATIENT_MS)
+        if "," in self.address:
+            return Channels(channel(_SILENCE_AMONG_SEVERAL_MS, _SILENCE_AMONG_SEVERAL_MS), patient)
+        return Channels(channel(_SILENCE_ALONE_MS, PATIENT_MS), patient)
 
     def __getattr__(self, kind: str) -> Callable[..., Any]:
         """Stand in for `unary_unary` and its kin. Only a unary call has a deadline by default."""

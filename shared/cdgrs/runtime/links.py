@@ -79,9 +79,7 @@ class Link:
 
 
 def _open(target: str, settings: ServiceSettings, health_name: str = "") -> grpc.aio.Channel:
-    # gRPC notices a frozen replica only by this timeout. Between services, no ping waits long in line.
-    quick: dict[str, str | int] = {"grpc.http2.ping_timeout_ms": _SILENCE_MS}
-    options = list((dict(channel_options(_SILENCE_MS, health_name)) | quick).items())
+    options = channel_options(_SILENCE_MS, _SILENCE_MS, health_name)
     if settings.tls_certificate is None:
         return grpc.aio.insecure_channel(target, options)
     authority = settings.tls_authority.read_bytes() if settings.tls_authority else None

@@ -12,7 +12,7 @@ from cdgrs_domain.models.sparse_vector import SparseVector
 from cdgrs_domain.models.state import DomainState
 from cdgrs_domain.models.values import Dense, Shared
 
-QUALITY = Signal("quality", Prior(1.0, 1.0, 1.0), POPULARITY, least=0.5)
+QUALITY = Signal("quality", Prior(1.0, 1.0, 1.0), POPULARITY, least=0.75)
 """The item's bias."""
 ENJOYMENT = Signal("enjoyment", Prior(1.0, 1.0, 1.0), BY_ENJOYMENT, least=0.3)
 """The log of the factor by which the member's own shift in stars changes the chance that they like it."""
