@@ -25,7 +25,7 @@ _DEADLINE_SECONDS = 2.0
 _SECONDS_PER_USER = 0.005
 
 
-class Gathered(NamedTuple):
+class SourceNeighborhoods(NamedTuple):
     """The neighbourhoods from the domains that answered."""
 
     rows: dict[str, Neighborhoods]
@@ -65,12 +65,14 @@ class Domains:
                 continue
         return replies
 
-    async def neighborhoods(self, names: list[str], request: pb.GetNeighborhoodRequest) -> Gathered:
+    async def neighborhoods(
+        self, names: list[str], request: pb.GetNeighborhoodRequest
+    ) -> SourceNeighborhoods:
         deadline = _DEADLINE_SECONDS + _SECONDS_PER_USER * len(read_keys(request.user_keys))
         replies = await self.ask(names, lambda name: self[name].GetNeighborhood(request, timeout=deadline))
         rows = {name: read_neighborhoods(reply.neighborhoods) for name, reply in replies.items()}
         stale = any(reply.stale for reply in replies.values())
-        return Gathered(rows, [name for name in names if name not in replies], stale)
+        return SourceNeighborhoods(rows, [name for name in names if name not in replies], stale)
 
     async def statuses(self, as_loaded: bool = False) -> dict[str, DomainStatus]:
         request = pb.DescribeDomainRequest(as_loaded=as_loaded)

@@ -13,7 +13,7 @@ from cdgrs.v1.domain_service_pb2 import FindContributorsRequest, GetNeighborhood
 from cdgrs.v1.neighborhood_pb2 import DETAIL_PEARSON, DETAIL_TASTE, DETAIL_UNSPECIFIED, Detail
 from cdgrs.v1.recommendation_service_pb2 import VERDICT_BAD, VERDICT_GOOD, Feedback
 from cdgrs.v1.status_pb2 import RefreshStatus
-from cdgrs_aggregator.clients.domains import Domains, Gathered
+from cdgrs_aggregator.clients.domains import Domains, SourceNeighborhoods
 from cdgrs_aggregator.serving.changes import Changes
 from cdgrs_aggregator.serving.user_context import beyond_the_paper, context_of, rows_of
 from cdgrs_aggregator.store import AggregatorStore
@@ -119,10 +119,12 @@ class AggregatorServicer:
 
     async def _context(
         self, target: str, user_ids: Sequence[str], detail: Detail.ValueType, settled: bool = False
-    ) -> tuple[UserContext, Gathered]:
+    ) -> tuple[UserContext, SourceNeighborhoods]:
         keys, sources = keys_of(user_ids), [name for name in self._domains.names if name != target]
         if settled and (rows := self._changes.unchanged_features(sources, keys)) is not None:
-            return context_of(self._follower.state, target, keys, rows, True), Gathered(rows, [], False)
+            return context_of(self._follower.state, target, keys, rows, True), SourceNeighborhoods(
+                rows, [], False
+            )
         state = await self._follower.current()
         generation = state.generation.number  # The embeddings', even if another is published meanwhile.
         request = GetNeighborhoodRequest(user_keys=keys.tobytes(), detail=detail, generation=generation)
