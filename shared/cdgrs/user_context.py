@@ -78,6 +78,16 @@ class DeclaredPeers(NamedTuple):
         """Return one user's lists alone."""
         return DeclaredPeers(self.trustees.only(row), self.trusters.only(row))
 
+    def of_rows(self, rows: np.ndarray) -> "DeclaredPeers":
+        """Return some users' lists, in the order given."""
+        if not self.size():
+            return self
+        return DeclaredPeers(*(PeerLists.of([peers.row(row) for row in rows.tolist()]) for peers in self))
+
+    def sizes(self, n_users: int) -> np.ndarray:
+        """Return each user's number of edges."""
+        return np.bincount(np.concatenate([peers.owners() for peers in self]), minlength=n_users)
+
     def size(self) -> int:
         return len(self.trustees.keys) + len(self.trusters.keys)
 

@@ -73,7 +73,8 @@ class TrainingSteps:
         return self._trainer.count_shared(keys, peers).tobytes()
 
     def _hold_out(self, everyone: UserContext) -> pb.HeldOut:
-        keys, summary = self._trainer.hold_out(wire.read_context(everyone).sources)
+        context = wire.read_context(everyone)
+        keys, summary = self._trainer.hold_out(context.sources, context.declared)
         return pb.HeldOut(user_keys=keys.tobytes(), summary=wire.write_summary(summary))
 
     async def _fit(self, request: pb.Fit) -> pb.FitReport:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from cachetools import Cache, LRUCache
 
-from cdgrs.user_context import EMBEDDING, PeerLists, Sources, UserContext
+from cdgrs.user_context import EMBEDDING, DeclaredPeers, PeerLists, Sources, UserContext
 from cdgrs_domain.data.dataset import Dataset, Entry
 from cdgrs_domain.data.ratings import History
 from cdgrs_domain.models.base import People
@@ -111,7 +111,7 @@ class Domain(Dataset):
 
     def people(self, keys: np.ndarray, context: UserContext, with_trust: bool) -> People:
         if not with_trust:
-            context = context._replace(trusted=PeerLists(), credited=PeerLists())
+            context = context._replace(trusted=PeerLists(), credited=PeerLists(), declared=DeclaredPeers())
         if context.generation not in self.fits:  # Their embeddings are in a space that no fit here knows.
             names, features = context.sources
             features = features.copy()

@@ -100,11 +100,11 @@ def score_member(
     shifts = _predicted(scoring.stars) - scoring.stars.usual
     scored = ScoredMember(
         scoring=scoring,
-        known=bool(len(history) or context.sources.names or has_preferences),
+        known=bool(len(history) or context.sources.names or context.declared.size() or has_preferences),
         history=history,
         history_values=values,
         reputation_rank=float(context.reputation_ranks[0]),
-        trust=dict(zip(context.trusted.keys.tolist(), context.trusted.weights.tolist(), strict=True)),
+        trust=_trust_in_others(context),
         pull=pull,
         profile_share=profile_share,
         generosity=float(shifts.sum(dtype=float)) / max(len(shifts), 1),
@@ -171,3 +171,12 @@ def _tilted(scoring: Scoring, pull: np.ndarray, history: np.ndarray) -> Scoring:
         explain=lambda items: np.concatenate([explain(items), kept[None, items]]),
         nbytes=scoring.nbytes + kept.nbytes,
     )
+
+
+def _trust_in_others(context: UserContext) -> dict[int, float]:
+    """Return the inferred trust or the declared, whichever is more."""
+    trust = dict(zip(context.trusted.keys.tolist(), context.trusted.weights.tolist(), strict=True))
+    declared = context.declared.trustees
+    for key, weight in zip(declared.keys.tolist(), declared.weights.tolist(), strict=True):
+        trust[key] = max(weight, trust.get(key, 0))
+    return trust

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from cdgrs.user_context import PeerLists, Sources
+from cdgrs.user_context import DeclaredPeers, PeerLists, Sources
 from cdgrs_domain.data.matrix import interest
 from cdgrs_domain.models.baseline import fit_carry
 from cdgrs_domain.models.blend.enjoyment import fit_enjoyment_weights
@@ -26,7 +26,7 @@ from cdgrs_domain.training.source_gains import source_gains
 
 
 class Inputs(NamedTuple):
-    """`sources` and `reputations` have a row for each user.
+    """`sources`, `reputations` and `declared` have a row for each user.
 
     `trusted` has one for each user that the first fold holds out. It has seen the other folds' ratings.
     """
@@ -38,6 +38,7 @@ class Inputs(NamedTuple):
     held: list[HoldOut]
     trusted: PeerLists
     reputations: np.ndarray
+    declared: DeclaredPeers = DeclaredPeers()
 
 
 def fit(inputs: Inputs) -> Fitted:
@@ -70,14 +71,14 @@ def _first_fold(inputs: Inputs, corpus: Corpus, lda: Lda) -> tuple[Fold, TopicMo
     snapshot, held = inputs.snapshot, inputs.held[0]
     train, hidden = split = held.split(snapshot.matrix)
     tuned = tune(_interest(train.compressed()), _interest(hidden), corpus, lda)
-    return Fold(snapshot, held, split, tuned, inputs.sources, inputs.trusted), tuned
+    return Fold(snapshot, held, split, tuned, inputs.sources, inputs.declared, inputs.trusted), tuned
 
 
 def _further_fold(inputs: Inputs, corpus: Corpus, lda: Lda, tuned: TopicModel, held: HoldOut) -> Fold:
     train, _ = split = held.split(inputs.snapshot.matrix)
     # Without text, no signal reads the topic model.
     topics = fit_ctr(_interest(train.compressed()), corpus, lda, tuned.tuning) if tuned.n_topics else tuned
-    return Fold(inputs.snapshot, held, split, topics, inputs.sources, PeerLists())
+    return Fold(inputs.snapshot, held, split, topics, inputs.sources, inputs.declared, PeerLists())
 
 
 def _calibrated(blend: BlendFit, folds: list[Fold], sources: Sources) -> BlendFit:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 import numpy as np
 from scipy import sparse
 
-from cdgrs.user_context import PeerLists, Sources, UserContext
+from cdgrs.user_context import DeclaredPeers, PeerLists, Sources, UserContext
 from cdgrs_domain.data.matrix import Matrix, is_like
 from cdgrs_domain.data.ratings import Ratings
 from cdgrs_domain.data.scale import Scale
@@ -25,7 +25,7 @@ from cdgrs_domain.training.trials import Trial
 
 
 class Fold:
-    """`sources` has a row for each of the snapshot's users, and `trusted` one for each held-out user."""
+    """`sources` and `declared` have a row for each user, and `trusted` one for each held-out user."""
 
     def __init__(
         self,
@@ -34,6 +34,7 @@ class Fold:
         split: tuple[Matrix, sparse.csr_array],
         topics: TopicModel,
         sources: Sources,
+        declared: DeclaredPeers,
         trusted: PeerLists,
     ) -> None:
         self._held, (self.train, self._hidden) = held, split
@@ -54,7 +55,9 @@ class Fold:
         self._state, self._fit = state, BlendFit.uncalibrated(data, topics.lda.theta)
         self._blend = Blend(state, self._fit)
         own_sources = sources._replace(features=sources.features[:, held.users])
-        context = UserContext.none(len(held.users))._replace(sources=own_sources, trusted=trusted)
+        context = UserContext.none(len(held.users))._replace(
+            sources=own_sources, trusted=trusted, declared=declared.of_rows(held.users)
+        )
         self._people = People(held.users, context)
         # An item of which nothing is left to know was not in the domain, as far as a user could tell.
         self._findable = (

@@ -18,7 +18,7 @@ class HoldOutSettings(NamedTuple):
     warm_users: int = 1_500
     """The most who lose that fold's ratings."""
     known_elsewhere: int = 3
-    """The items in other domains that a user needs to be among the former."""
+    """The items in other domains and edges of declared trust that a user needs to be among the former."""
     hidden_item_share: float = 0.1
     """The share of the items with text that lose all their ratings."""
 
@@ -52,8 +52,8 @@ def hold_out(matrix: Matrix, elsewhere: np.ndarray, has_text: np.ndarray) -> lis
     """Return one fold, or several where ratings are few. They are chosen at random, with a fixed seed.
 
     Cold users are known elsewhere and lose everything; `elsewhere` is the size of each user's history in
-    other domains. Warm users lose a fold's ratings, a like among them, and keep something. Whole items are
-    hidden only if they have text, since nothing else could find them.
+    other domains, plus their friends. Warm users lose a fold's ratings, a like among them, and keep
+    something. Whole items are hidden only if they have text, since nothing else could find them.
     """
     random, cells = np.random.default_rng(0), matrix.compressed().tocoo()
     known = random.permutation(np.flatnonzero(elsewhere >= SETTINGS.known_elsewhere))

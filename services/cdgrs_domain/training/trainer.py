@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from cdgrs.user_context import ItemSummary, PeerLists, Sources, find_sorted
+from cdgrs.user_context import DeclaredPeers, ItemSummary, PeerLists, Sources, find_sorted
 from cdgrs_domain.models.baseline import Baseline, fit_leniency
 from cdgrs_domain.models.embedding import fit_item_factors
 from cdgrs_domain.models.fitted import Fitted
@@ -29,10 +29,11 @@ class Trainer:
         """Return the number of items that each user and each of their peers have both rated."""
         return count_shared(self.matrix, self.rows(user_keys), peers.offsets.copy(), self.rows(peers.keys))
 
-    def hold_out(self, sources: Sources) -> tuple[np.ndarray, ItemSummary]:
+    def hold_out(self, sources: Sources, declared: DeclaredPeers) -> tuple[np.ndarray, ItemSummary]:
         """Choose what to hide. Return the first fold's users' keys, and the summary of what it leaves."""
-        self._sources = sources
-        self._held = hold_out(self.matrix, sources.history(), self._snapshot.has_text)
+        self._sources, self._declared = sources, declared
+        known_by = sources.history() + declared.sizes(self.matrix.n_users)
+        self._held = hold_out(self.matrix, known_by, self._snapshot.has_text)
         visible, _ = self._held[0].split(self.matrix)
         return self.matrix.user_keys[self._held[0].users], summarise(visible)
 
@@ -40,6 +41,13 @@ class Trainer:
         """Fit the models, after `hold_out`."""
         return fit(
             Inputs(
-                self._snapshot, self.factors, self._leniency, self._sources, self._held, trusted, reputations
+                self._snapshot,
+                self.factors,
+                self._leniency,
+                self._sources,
+                self._held,
+                trusted,
+                reputations,
+                self._declared,
             )
         )

@@ -8,7 +8,7 @@ import numpy as np
 from cdgrs.client import Client
 from cdgrs.runtime.settings import ServiceSettings
 from cdgrs.storage.store import Store
-from cdgrs.user_context import PeerLists, Sources, keys_of
+from cdgrs.user_context import DeclaredPeers, PeerLists, Sources, keys_of
 from cdgrs_domain.models.stored_fit import STORED_FIT
 from cdgrs_domain.models.user_features import user_features
 from cdgrs_domain.training import trainer
@@ -52,7 +52,7 @@ def test_other_hidden_ratings_leave_the_trial_fit_as_it_was(monkeypatch):
 
     def train():
         learner = Trainer(Snapshot.of(domain_of(ratings)))
-        _, summary = learner.hold_out(sources)
+        _, summary = learner.hold_out(sources, DeclaredPeers())
         return summary, learner.fit(PeerLists(), np.ones(400))
 
     monkeypatch.setattr(trainer, "hold_out", hide_all_else)

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from cdgrs.storage.packing import pack, unpack
-from cdgrs.user_context import PeerLists, Sources, UserContext, keys_of
+from cdgrs.user_context import DeclaredPeers, PeerLists, Sources, UserContext, keys_of
 from cdgrs_domain.data.catalogue import Details
 from cdgrs_domain.data.dataset import Entry
 from cdgrs_domain.models.baseline import fit_leniency
@@ -63,7 +63,11 @@ def test_the_parts_of_an_explanation_add_up_to_the_score(fitted, user):
     view, matrix = domain.view(), domain.ratings.matrix
     peers = PeerLists.of([(keys_of(["u7", "u8", "nobody"]), np.array([0.5, 0.2, 0.9]))])
     context = UserContext.none(1)._replace(
-        generation=1, sources=sources(keys_of([user])), trusted=peers, merged=peers
+        generation=1,
+        sources=sources(keys_of([user])),
+        trusted=peers,
+        merged=peers,
+        declared=DeclaredPeers(peers, peers),
     )
     person, items = domain.people(keys_of([user]), context, True), np.arange(matrix.n_items)
     weights = {

@@ -1,6 +1,7 @@
 """Every signal of `blend`."""
 
 from cdgrs_domain.models.blend.signals import (
+    friends,
     item_to_item,
     nearness,
     popularity,
@@ -20,6 +21,7 @@ READERS: dict[str, type[SignalReader]] = {
     "item_to_item": item_to_item.ItemToItem,
     "taste": taste.Taste,
     "votes": votes.Votes,
+    "friends": friends.Friends,
     "text": text.Text,
 }
 """By the name under which each one's fit is stored."""
