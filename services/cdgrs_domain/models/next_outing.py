@@ -1,6 +1,6 @@
 """Where members who have gone out together go next, and how far that replaces their own scores.
 
-The chance of a place is the softmax of Σ weight · log(1 + vote / mean vote), over three votes:
+The chance of a new place is the softmax of Σ weight · log(1 + vote / mean vote), over three votes:
 
 | Vote     | From                                                       |
 |----------|------------------------------------------------------------|
@@ -14,7 +14,6 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import softmax
 
 from cdgrs_domain.data.matrix import Matrix, of_rows
 from cdgrs_domain.data.outings import JointHistory
@@ -22,6 +21,9 @@ from cdgrs_domain.data.scale import DISLIKED
 from cdgrs_domain.models import neighbours
 from cdgrs_domain.models.routes import Routes
 from cdgrs_domain.models.votes import own_values, vote
+
+_COMPANY_POWER = 3  # An outing of a few of the members says much less about the group than one of them all.
+_LEAST_MEAN_VOTE = 1e-20
 
 
 class OutingWeights(NamedTuple):
@@ -56,8 +58,9 @@ class OutingFit:
 
 class OutingEvidence(NamedTuple):
     votes: np.ndarray  # votes × items, as logs
-    been: np.ndarray  # the places of the joint history, which are not the next
-    places: np.ndarray  # for each member, how many of those count
+    is_new: np.ndarray  # for each item, whether no member has rated or visited it
+    barred: np.ndarray  # the items where all went together, or that a member has rated badly
+    places: np.ndarray  # for each member, how many places of the joint history count
 
 
 class NextOuting:
@@ -70,29 +73,36 @@ class NextOuting:
     def evidence(
         self, matrix: Matrix, item_ranks: np.ndarray, rows: np.ndarray, history: JointHistory
     ) -> OutingEvidence | None:
-        """Return None if the members' places lead nowhere.
+        """Return None if the members' places lead nowhere new.
 
-        A place counts once for each member who was along, unless they have rated it badly.
+        A place counts for each member who was along, unless they have rated it badly.
         """
-        values = own_values(
-            matrix, rows, history.members.searchsorted(np.arange(len(rows) + 1)), history.items
-        )
-        counts = ~((values >= 0) & (values <= DISLIKED))
-        starts = np.bincount(history.items[counts], minlength=matrix.n_items)
-        if not starts.any():
+        offsets = history.members.searchsorted(np.arange(len(rows) + 1))
+        counts = ~_is_dislike(own_values(matrix, rows, offsets, history.items))
+        if not counts.any():
             return None
+        weights = counts * (history.company / len(rows)) ** _COMPANY_POWER
+        starts = np.bincount(history.items, weights, matrix.n_items)
         votes = np.array([_visitors_vote(matrix, item_ranks, starts), *self._parties_votes(starts)])
-        votes[:, history.items] = 0
-        if not votes[:2].any():
+        _, known, values = matrix.by_user.entries(rows)
+        is_new = np.ones(matrix.n_items, bool)
+        is_new[known] = False
+        if not votes[:2].any(where=is_new):
             return None
-        means = np.maximum(votes.mean(axis=1, keepdims=True), np.finfo(float).tiny)
-        places = np.bincount(history.members[counts], minlength=len(rows))
-        return OutingEvidence(np.log1p(votes / means, dtype=np.float32), history.items, places)
+        means = np.maximum(votes.mean(axis=1, keepdims=True, where=is_new), _LEAST_MEAN_VOTE)
+        return OutingEvidence(
+            np.log1p(votes / means).astype(np.float32),
+            is_new,
+            barred=np.concatenate([history.places(len(rows)), known[_is_dislike(values)]]),
+            places=np.bincount(history.members[counts], minlength=len(rows)),
+        )
 
     def chances(self, evidence: OutingEvidence) -> np.ndarray:
+        """Return chances that add up to 1 over the new items. No other gets more than the best of those."""
         logits = self.weights.logits(evidence.votes)
-        logits[evidence.been] = -np.inf
-        return softmax(logits)
+        odds = np.exp(np.minimum(logits - logits.max(where=evidence.is_new, initial=0), 0))
+        odds[evidence.barred] = 0
+        return odds / odds.sum(where=evidence.is_new)
 
     def _parties_votes(self, starts: np.ndarray) -> Sequence[np.ndarray]:
         if not self._routes:
@@ -102,12 +112,18 @@ class NextOuting:
         return [of_rows(vote, self._fit_rows) for vote in (self._routes.walk(weights), self._routes.parties)]
 
 
+def _is_dislike(values: np.ndarray) -> np.ndarray:
+    return (values >= 0) & (values <= DISLIKED)
+
+
 def _visitors_vote(matrix: Matrix, item_ranks: np.ndarray, starts: np.ndarray) -> np.ndarray:
     """Return an item-to-item vote from weighted places, with both ends damped by √(visitors + 1)."""
     damping, items = (matrix.by_item.length + 1.0) ** -0.5, np.flatnonzero(starts)
     items = items[np.argsort(item_ranks[items])]  # Here and below, replicas must add in the same order.
-    most = neighbours.SETTINGS.raters_per_user // 2 // len(items) + 1
-    columns = [matrix.by_item.line(item)[0][:most] for item in items.tolist()]
+    most = (neighbours.SETTINGS.raters_per_user / 2 * starts[items] / starts[items].sum()).astype(int) + 1
+    columns = [
+        matrix.by_item.line(item)[0][:n] for item, n in zip(items.tolist(), most.tolist(), strict=True)
+    ]
     rows = np.concatenate(columns)
     _, first, of_visitor = np.unique(matrix.user_keys[rows], return_index=True, return_inverse=True)
     weights = np.bincount(of_visitor, (starts * damping)[items].repeat([len(column) for column in columns]))

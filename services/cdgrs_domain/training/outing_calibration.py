@@ -26,6 +26,8 @@ class OutingCalibrationSettings(NamedTuple):
     """So many items that the default weights rank highest are all rivals."""
     sampled_rivals: int = 60
     """So many are drawn to stand for all the rest."""
+    least_chance: float = 0.01
+    """Added to each hidden place's chance. People read the top of a list, so a near miss matters most."""
     penalties: OutingWeights = OutingWeights(10, 10, 10, 30, 30)
     """The pull toward the defaults: 1 / variance of a normal prior."""
     most: OutingWeights = OutingWeights(3, 3, 3, 0.95, 0.95)
@@ -37,14 +39,10 @@ _WIDTH = 1 + SETTINGS.close_rivals + SETTINGS.sampled_rivals
 
 
 class OutingTrial(NamedTuple):
-    """A hidden place, first among candidates, and some of the members who went there.
-
-    An item is new if no member has rated or visited it. By default, only those are recommended.
-    """
+    """A hidden place, first among new items, and some of the members who went there."""
 
     votes: np.ndarray  # votes × candidates
     offsets: np.ndarray  # the log of how many items each candidate stands for
-    is_new: np.ndarray
     places: np.ndarray  # for each member, as in OutingEvidence
     own_chances: np.ndarray  # of the hidden place, by each member's own scores
     own_new_chances: np.ndarray  # of all new items
@@ -72,23 +70,20 @@ def _trials(
         rows, history = party_rows(train, outing), visible.joint_history(outing.party)
         if not (history and (evidence := model.evidence(train, items, rows, history))):
             continue
-        is_new = np.ones(train.n_items, bool)
-        is_new[train.by_user.entries(rows)[1]] = False
         members = np.resize(random.permutation(len(rows)), SETTINGS.members)
         chances = np.array([own_chances(row) for row in rows[members].tolist()])
         candidates, offsets = _candidates(evidence, outing.item, random)
         yield OutingTrial(
             evidence.votes[:, candidates],
             offsets,
-            is_new[candidates],
             evidence.places[members],
             chances[:, outing.item],
-            chances[:, is_new].sum(axis=1),
+            chances[:, evidence.is_new].sum(axis=1),
         )
 
 
 def _calibrate(trials: Sequence[OutingTrial]) -> OutingWeights:
-    """Maximise Σ log P(the hidden place | a new item). The fewer the trials, the nearer to the defaults."""
+    """Maximise Σ log P(hidden place | new item). The fewer the trials, the nearer to the defaults."""
     if not trials:
         return OutingWeights()
     stacked = OutingTrial(*(np.stack(part, axis=-1, dtype=float) for part in zip(*trials, strict=True)))
@@ -99,10 +94,9 @@ def _calibrate(trials: Sequence[OutingTrial]) -> OutingWeights:
         chances = softmax(weights.logits(stacked.votes) + stacked.offsets, axis=0)
         shares = weights.shares(stacked.places)
         hit = (1 - shares) * stacked.own_chances + shares * chances[0]
-        new = (1 - shares) * stacked.own_new_chances + shares * (chances * stacked.is_new).sum(axis=0)
-        return (
-            SETTINGS.penalties @ (values - prior) ** 2 / 2 - np.log(hit.sum(axis=0) / new.sum(axis=0)).sum()
-        )
+        new = (1 - shares) * stacked.own_new_chances + shares
+        likelihood = np.log(hit.sum(axis=0) / new.sum(axis=0) + SETTINGS.least_chance).sum()
+        return SETTINGS.penalties @ (values - prior) ** 2 / 2 - likelihood
 
     found = optimize.minimize(loss, prior, method="L-BFGS-B", bounds=[(0, most) for most in SETTINGS.most])
     return OutingWeights(*found.x.tolist())
@@ -112,8 +106,8 @@ def _candidates(
     evidence: OutingEvidence, place: int, random: np.random.Generator
 ) -> tuple[np.ndarray, np.ndarray]:
     """Return the place and its rivals, padded to one length, and their offsets."""
-    rivals = np.ones(evidence.votes.shape[1], bool)
-    rivals[evidence.been] = rivals[place] = False
+    rivals = evidence.is_new.copy()
+    rivals[place] = False
     close = best(
         rivals, [OutingWeights().logits(evidence.votes), np.arange(len(rivals))], SETTINGS.close_rivals
     )

@@ -93,6 +93,16 @@ def test_an_outing_counts_once_it_is_rated_unless_all_disliked_the_place(client,
         assert town.gain("ab") > 0.005 if counts else town.gain("ab") == NOTHING
 
 
+def test_outings_do_not_lead_to_a_place_that_a_member_rated_badly(client, town):
+    client.put_visits("hotels", [town.visit(["pier-0"], "cove")])
+    town.go("ab")
+    for member in "ab":
+        client.rate("hotels", town.id(member), town.id("island"), 1)
+    members, shortlist = [town.id(member) for member in "ab"], [town.id("island"), town.id("cove")]
+    answer = client.recommend("hotels", members, shortlist_item_ids=shortlist, visited="keep")
+    assert (answer.recommendations[1].item_id, answer.recommendations[1].score) == (town.id("island"), 0)
+
+
 def test_a_deleted_outing_is_no_joint_history(client, town):
     town.go("ab")
     town.go("a")
