@@ -9,6 +9,7 @@ import numpy as np
 
 from cdgrs import context_wire as wire
 from cdgrs.errors import CdgrsError
+from cdgrs.runtime.failures import failure_of
 from cdgrs.runtime.links import Link
 from cdgrs.user_context import DeclaredPeers, ItemSummary, Neighborhoods, PeerLists, Sources, UserContext
 from cdgrs.v1 import trainer_service_pb2 as pb
@@ -44,6 +45,7 @@ class TrainerClient:
         self.failure: TrainerError | None = None
         target = settings.trainers.get(name, settings.domains[name])
         self._stream = Link(target, settings).stub(TrainerServiceStub).Train()
+        self._called = "its trainer" if name in settings.trainers else name
         self._step_seconds = settings.trainer_step_seconds
 
     async def take_snapshot(self) -> DomainSnapshot:
@@ -101,11 +103,17 @@ class TrainerClient:
             self._stream.cancel()
             problem = f"its trainer did not finish a step in {self._step_seconds:g} s"
         except (grpc.aio.AioRpcError, asyncio.InvalidStateError):
-            problem = await self._stream.details()
-            if await self._stream.code() == grpc.StatusCode.FAILED_PRECONDITION:
+            ending = await self._ending()
+            problem = failure_of(self._called, ending).message
+            if ending.code() == grpc.StatusCode.FAILED_PRECONDITION:
                 code = grpc.StatusCode.FAILED_PRECONDITION
         self.failure = TrainerError(code, f"the refresh failed in {self.name}: {problem}")
         raise self.failure
+
+    async def _ending(self) -> grpc.aio.AioRpcError:
+        """Return how the stream failed. A write to one that has ended does not tell."""
+        code, trailers = await self._stream.code(), await self._stream.trailing_metadata()
+        return grpc.aio.AioRpcError(code, grpc.aio.Metadata(), trailers, await self._stream.details())
 
 
 async def ask_trainers(
