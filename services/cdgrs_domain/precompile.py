@@ -20,7 +20,9 @@ from cdgrs_domain.serving.domain import Domain, Member
 from cdgrs_domain.serving.filters import Constraints
 from cdgrs_domain.serving.prediction import predict
 from cdgrs_domain.serving.ranking import GroupQuery, rank
-from cdgrs_domain.serving.scored_members import Preferences
+from cdgrs_domain.serving.reasons.facts import Facts
+from cdgrs_domain.serving.reasons.finding import CLAIMS
+from cdgrs_domain.serving.scored_members import Preferences, ScoredMember
 from cdgrs_domain.training.fitting import Inputs, fit
 from cdgrs_domain.training.holdout import hold_out
 from cdgrs_domain.training.snapshot import Snapshot
@@ -57,7 +59,14 @@ def load_query_kernels() -> Domain:
     user_areas(domain.ratings.matrix, one, domain.catalogue.points)
     count_shared(domain.ratings.matrix, one, np.zeros(2, np.int32), one)
     add_at(np.zeros(1, np.float32), one, np.zeros(1, np.float32), 1.0)
+    _load_reason_kernels(domain, members[0], answer.scored_members[0])
     return domain
+
+
+def _load_reason_kernels(domain: Domain, member: Member, scored: ScoredMember) -> None:
+    facts = Facts(domain, [member], np.zeros(1, np.int64))
+    for check in CLAIMS.values():
+        check(facts, 0, facts.speaker(0, scored), "")
 
 
 def _compile_fit_kernels(domain: Domain) -> None:

@@ -64,6 +64,18 @@ class TagIndex:
         return self._arrays[plain, accents]
 
 
+def is_among(tag: str, tags: Iterable[str]) -> bool:
+    """Say whether a tag matches one of some others."""
+    plain, accents = _spelling(tag)
+    return any(plain == other and _agree(accents, marks) for other, marks in map(_spelling, tags))
+
+
+def in_table_order(tags: Iterable[str]) -> list[str]:
+    """Return an item's tags as its row of the table has them."""
+    spelt = {_spelling(tag): tag for tag in tags}
+    return [spelt[spelling] for spelling in sorted(spelt)]
+
+
 @lru_cache(maxsize=2**14)
 def _spelling(tag: str) -> tuple[str, Accents]:
     if tag.isascii():

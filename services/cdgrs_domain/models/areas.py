@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numba import njit
 
-from cdgrs.user_context import AREA_WIDTH, AREAS_PER_USER
+from cdgrs.user_context import AREA_WIDTH, AREAS, AREAS_PER_USER, Sources
 from cdgrs_domain.data.geography import EARTH_RADIUS_KM
 from cdgrs_domain.data.matrix import Matrix
 
@@ -29,6 +29,12 @@ class Locations(NamedTuple):
     def of(cls, points: np.ndarray) -> "Locations":
         items = np.flatnonzero(~np.isnan(points[:, 0]))
         return cls(items, np.ascontiguousarray(points[items].T * EARTH_RADIUS_KM, np.float32))
+
+
+def areas_of(sources: Sources) -> np.ndarray:
+    """Return where one user goes in the other domains."""
+    areas = sources.features[:, 0, AREAS].reshape(-1, AREA_WIDTH)
+    return areas[areas[:, VISITS] > 0]
 
 
 def areas_at(points: np.ndarray, visits: np.ndarray | float = 1.0, spread: float = 0.0) -> np.ndarray:

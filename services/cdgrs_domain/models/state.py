@@ -1,6 +1,7 @@
 """A domain as its models read it, whether to answer a query or to be calibrated."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -37,6 +38,11 @@ class DomainState:
     new: np.ndarray  # for each item, whether it arrived lately
     embedding: Embedding | None = None
     topics: TopicSpace | None = None
+
+    @cached_property
+    def tag_sizes(self) -> np.ndarray:
+        """How many items have each tag."""
+        return np.bincount(self.traits.tags.indices, minlength=self.traits.tags.shape[1])
 
     @classmethod
     def unfitted(cls, ratings: Ratings, scale: Scale, traits: Traits) -> "DomainState":

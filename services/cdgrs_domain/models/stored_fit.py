@@ -4,4 +4,4 @@ from cdgrs.storage.results import StoredResult
 from cdgrs_domain.data.storage.layout import FIT_BLOB
 from cdgrs_domain.models.fitted import Fitted
 
-STORED_FIT = StoredResult(FIT_BLOB, Fitted, version=3)
+STORED_FIT = StoredResult(FIT_BLOB, Fitted, version=4)

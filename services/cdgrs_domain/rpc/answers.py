@@ -17,7 +17,7 @@ from cdgrs_domain.serving.domain import Domain
 from cdgrs_domain.serving.groups.strategies import STRATEGIES
 from cdgrs_domain.serving.least_keen import least_keen
 from cdgrs_domain.serving.ranking import Answer, GroupQuery
-from cdgrs_domain.serving.reasons import find_reasons
+from cdgrs_domain.serving.reasons.finding import find_reasons
 
 Entries = Sequence[pb.Recommendation]
 
@@ -93,12 +93,16 @@ def _add_vetoes(entries: Entries, query: GroupQuery) -> None:
 def _add_reasons(
     entries: Entries, domain: Domain, query: GroupQuery, answer: Answer, items: np.ndarray
 ) -> None:
-    found = find_reasons(answer.group, items, domain.view().model(query.model).in_stars)
-    for recommendation, reasons in zip(entries, found, strict=True):
-        for reason in reasons:
-            (kind, source), share, words = reason
-            text = reason.text(domain.name)
-            recommendation.reasons.add(kind=_KINDS[kind], text=text, share=share, domain=source, words=words)
+    for recommendation, reasons in zip(entries, find_reasons(domain, query, answer, items), strict=True):
+        for (kind, source), share, claim in reasons:
+            recommendation.reasons.add(
+                kind=_KINDS[kind],
+                text=claim.text,
+                share=share,
+                domain=source,
+                words=claim.words,
+                item_id=claim.item_id,
+            )
 
 
 def _add_places(entries: Entries, domain: Domain, query: GroupQuery, items: np.ndarray) -> None:

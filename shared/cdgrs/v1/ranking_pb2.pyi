@@ -161,60 +161,66 @@ class _ReasonKindEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ReasonKind
     REASON_KIND_UNSPECIFIED: _ReasonKind.ValueType  # 0
     """Never sent."""
     REASON_KIND_POPULARITY: _ReasonKind.ValueType  # 1
-    """Many people like it."""
+    """So many people like it, or have visited it."""
     REASON_KIND_SIMILAR_USERS: _ReasonKind.ValueType  # 2
-    """People with a like taste in this domain like it."""
+    """People who share a favourite, or a visited place, with a member like it or have visited it."""
     REASON_KIND_OTHER_DOMAIN: _ReasonKind.ValueType  # 3
-    """People with a like taste in another domain like it."""
+    """People with a similar taste in another domain like it or have visited it."""
     REASON_KIND_TRUSTED_USERS: _ReasonKind.ValueType  # 4
-    """Users whom members trust like it."""
+    """Users who are joined to a member by declared or inferred trust like it or have visited it."""
     REASON_KIND_TOPICS: _ReasonKind.ValueType  # 5
-    """Its description is like those of items that members like."""
+    """Its text shares words with items that a member likes or has visited."""
     REASON_KIND_PROFILE: _ReasonKind.ValueType  # 6
-    """It matches a member's profile."""
+    """It has a tag that a member's profile likes, or is near their home."""
     REASON_KIND_OWN_HISTORY: _ReasonKind.ValueType  # 7
-    """Members have rated or visited it themselves."""
+    """Members like it or have visited it, or its visitors also went where members went together."""
     REASON_KIND_NEARBY: _ReasonKind.ValueType  # 8
-    """It is near where members go, or live."""
+    """It is within 3 km of where a member has been, or lives."""
     REASON_KIND_TAGS: _ReasonKind.ValueType  # 9
-    """It has the tags of items that members like."""
+    """It has a tag of items that a member likes or has visited."""
     REASON_KIND_SIMILAR_ITEMS: _ReasonKind.ValueType  # 10
-    """It goes with items that members like."""
+    """People like, or have visited, both it and one of a member's own items."""
     REASON_KIND_ENJOYMENT: _ReasonKind.ValueType  # 11
-    """Members are expected to rate it above its usual rating."""
+    """A member's own taste raises their predicted rating, which is a like."""
+    REASON_KIND_UNEXPLAINED: _ReasonKind.ValueType  # 12
+    """No other reason holds. The text is a plain fact about the item, and the share is 1."""
 
 class ReasonKind(_ReasonKind, metaclass=_ReasonKindEnumTypeWrapper):
-    """Why an item scores well."""
+    """Why an item scores well. A reason is sent only if the stored data bears it out, and one that cites people
+    outside the group needs three of them. A like is a rating in the top quarter of the scale.
+    """
 
 REASON_KIND_UNSPECIFIED: ReasonKind.ValueType  # 0
 """Never sent."""
 REASON_KIND_POPULARITY: ReasonKind.ValueType  # 1
-"""Many people like it."""
+"""So many people like it, or have visited it."""
 REASON_KIND_SIMILAR_USERS: ReasonKind.ValueType  # 2
-"""People with a like taste in this domain like it."""
+"""People who share a favourite, or a visited place, with a member like it or have visited it."""
 REASON_KIND_OTHER_DOMAIN: ReasonKind.ValueType  # 3
-"""People with a like taste in another domain like it."""
+"""People with a similar taste in another domain like it or have visited it."""
 REASON_KIND_TRUSTED_USERS: ReasonKind.ValueType  # 4
-"""Users whom members trust like it."""
+"""Users who are joined to a member by declared or inferred trust like it or have visited it."""
 REASON_KIND_TOPICS: ReasonKind.ValueType  # 5
-"""Its description is like those of items that members like."""
+"""Its text shares words with items that a member likes or has visited."""
 REASON_KIND_PROFILE: ReasonKind.ValueType  # 6
-"""It matches a member's profile."""
+"""It has a tag that a member's profile likes, or is near their home."""
 REASON_KIND_OWN_HISTORY: ReasonKind.ValueType  # 7
-"""Members have rated or visited it themselves."""
+"""Members like it or have visited it, or its visitors also went where members went together."""
 REASON_KIND_NEARBY: ReasonKind.ValueType  # 8
-"""It is near where members go, or live."""
+"""It is within 3 km of where a member has been, or lives."""
 REASON_KIND_TAGS: ReasonKind.ValueType  # 9
-"""It has the tags of items that members like."""
+"""It has a tag of items that a member likes or has visited."""
 REASON_KIND_SIMILAR_ITEMS: ReasonKind.ValueType  # 10
-"""It goes with items that members like."""
+"""People like, or have visited, both it and one of a member's own items."""
 REASON_KIND_ENJOYMENT: ReasonKind.ValueType  # 11
-"""Members are expected to rate it above its usual rating."""
+"""A member's own taste raises their predicted rating, which is a like."""
+REASON_KIND_UNEXPLAINED: ReasonKind.ValueType  # 12
+"""No other reason holds. The text is a plain fact about the item, and the share is 1."""
 Global___ReasonKind: _TypeAlias = ReasonKind  # noqa: Y015
 
 @_typing.final
 class Reason(_message.Message):
-    """One part of an item's score."""
+    """One part of an item's score, as a statement that was checked."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -223,17 +229,20 @@ class Reason(_message.Message):
     SHARE_FIELD_NUMBER: _builtins.int
     DOMAIN_FIELD_NUMBER: _builtins.int
     WORDS_FIELD_NUMBER: _builtins.int
+    ITEM_ID_FIELD_NUMBER: _builtins.int
     kind: Global___ReasonKind.ValueType
     """What kind of evidence it is."""
     text: _builtins.str
-    """The same in plain English."""
+    """An English sentence for the group. It may quote names, tags and words as stored, so show it as plain text."""
     share: _builtins.float
     """Its share of all that raised the score, from 0 to 1."""
     domain: _builtins.str
     """The other domain, for REASON_KIND_OTHER_DOMAIN."""
+    item_id: _builtins.str
+    """The member's own item that the text refers to, if any, unless that is hidden or deleted."""
     @_builtins.property
     def words(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """The topic's words, for REASON_KIND_TOPICS."""
+        """The words, or the tag, that the text quotes."""
 
     def __init__(
         self,
@@ -243,10 +252,11 @@ class Reason(_message.Message):
         share: _builtins.float = ...,
         domain: _builtins.str = ...,
         words: _abc.Iterable[_builtins.str] | None = ...,
+        item_id: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["domain", b"domain", "kind", b"kind", "share", b"share", "text", b"text", "words", b"words"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["domain", b"domain", "item_id", b"item_id", "kind", b"kind", "share", b"share", "text", b"text", "words", b"words"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -339,7 +349,7 @@ class Recommendation(_message.Message):
 
     @_builtins.property
     def reasons(self) -> _containers.RepeatedCompositeFieldContainer[Global___Reason]:
-        """The main reasons, largest first."""
+        """One to three reasons, largest first."""
 
     @_builtins.property
     def vetoed_by_member_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:

@@ -65,6 +65,10 @@ class TopicSpace:
         """Return each item's TF-IDF cosine, from 0 to 1, with the like-weighted sum of these items."""
         return self._words.similarities(item_rows, likes, n_items)
 
+    def word_profile(self, item_rows: np.ndarray, likes: np.ndarray) -> np.ndarray:
+        """Return each word's like-weighted sum over these items, by its column in the vocabulary."""
+        return self._words.profile(item_rows, likes)
+
     def topics_of_item(self, item_row: int, n: int = SETTINGS.main_topics) -> list[tuple[int, float]]:
         """Return an item's main topics with their shares θ; none if it has no text."""
         return _main_topics(self._theta(item_row), n)

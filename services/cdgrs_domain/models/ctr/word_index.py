@@ -35,7 +35,7 @@ class WordIndex:
         scores = np.zeros(n_items, np.float32)
         if not self._n_words:
             return scores
-        profile = self._profile(rows, likes)
+        profile = self.profile(rows, likes)
         words = np.flatnonzero(profile > 0)
         weights = profile[words]
         weights /= np.sqrt(weights @ weights)
@@ -53,7 +53,8 @@ class WordIndex:
             scores[placed_rows[: len(placed_scores)]] = placed_scores
         return scores
 
-    def _profile(self, rows: np.ndarray, likes: np.ndarray) -> np.ndarray:
+    def profile(self, rows: np.ndarray, likes: np.ndarray) -> np.ndarray:
+        """Return Σ like · (TF-IDF row) over `rows`."""
         profile = np.zeros(self._n_words, np.float32)
         rows, likes = np.array(rows, np.int64), np.array(likes, np.float32)
         for index, row in enumerate(rows.tolist() if self._placed else ()):

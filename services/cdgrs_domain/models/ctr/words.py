@@ -26,6 +26,11 @@ class Vocabulary:
     def _columns(self) -> dict[str, int]:
         return {fold(word): column for column, word in enumerate(self.words)}
 
+    def weight(self, word: str, by_column: np.ndarray) -> float:
+        """Return a word's entry in an array over the vocabulary; 0 for an unknown word."""
+        column = self._columns.get(fold(word))
+        return 0.0 if column is None else float(by_column[column])
+
     def count(self, text: str) -> tuple[np.ndarray, np.ndarray]:
         """Return the columns of the known words of a text, and how often each occurs."""
         known = [column for word in tokenise(text) if (column := self._columns.get(fold(word))) is not None]

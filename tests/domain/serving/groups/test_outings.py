@@ -12,7 +12,7 @@ class Town:
 
     def __init__(self, client):
         self._client, self._prefix = client, uuid4().hex[:8]
-        routes = [("pier", "island", 2), ("inn", "fair", 12), ("mill", "fair", 12)]
+        routes = [("pier", "island", 3), ("inn", "fair", 12), ("mill", "fair", 12)]
         visits = [
             self.visit([f"{start}-{n}"], place)
             for start, end, people in routes

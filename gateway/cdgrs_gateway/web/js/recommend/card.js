@@ -75,4 +75,6 @@ function stars(rating, { minRating, maxRating }) {
   );
 }
 
-const reason = ({ text, share }) => html("li", {}, html("b", {}, percent(share)), " ", html("span", {}, text));
+/** A plain fact that stands in for a reason explains no share of the score. */
+const reason = ({ kind, text, share }) =>
+  html("li", {}, html("b", {}, kind === "REASON_KIND_UNEXPLAINED" ? "" : percent(share)), " ", html("span", {}, text));

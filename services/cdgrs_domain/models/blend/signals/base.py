@@ -9,10 +9,10 @@ from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
-from cdgrs.user_context import AREA_WIDTH, AREAS, Sources
+from cdgrs.user_context import Sources
 from cdgrs_domain.data.matrix import Matrix, affinity
 from cdgrs_domain.data.traits import Traits
-from cdgrs_domain.models.areas import VISITS
+from cdgrs_domain.models.areas import areas_of
 from cdgrs_domain.models.base import Cause, Pairs, People
 from cdgrs_domain.models.blend.enjoyment import Enjoyment
 from cdgrs_domain.models.neighbours import NOBODY, Neighbours, covisit
@@ -85,8 +85,7 @@ class Evidence:
     @cached_property
     def remote_areas(self) -> np.ndarray:
         """Where they go in the other domains."""
-        areas = self.context.sources.features[:, 0, AREAS].reshape(-1, AREA_WIDTH)
-        return areas[areas[:, VISITS] > 0]
+        return areas_of(self.context.sources)
 
 
 class TrainingData(NamedTuple):

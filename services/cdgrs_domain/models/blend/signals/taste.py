@@ -15,7 +15,7 @@ import numpy as np
 from scipy import sparse
 
 from cdgrs.user_context import EMBEDDING, EMBEDDING_WIDTH, Sources
-from cdgrs_domain.data.matrix import interest
+from cdgrs_domain.data.matrix import Matrix, interest, is_like
 from cdgrs_domain.models.base import OTHER_DOMAIN, SIMILAR_USERS
 from cdgrs_domain.models.blend.signals.base import (
     Evidence,
@@ -71,6 +71,15 @@ class TasteFit:
     remote_centre: np.ndarray
     projections: dict[str, np.ndarray]
     projected_centre: np.ndarray
+    remote_fans: dict[str, np.ndarray]
+    """For each source and each of `items`: how many who like it or have visited it have a taste there."""
+
+    def kindred_fans(self, item: int, source: str, part: np.ndarray) -> int:
+        """Count an item's fans with a taste in a source, if on the whole it leans toward a member's part."""
+        places = np.flatnonzero(self.items == item)
+        if not len(places) or part @ self.remote_profiles[:, places[0]] <= 0:
+            return 0
+        return int(self.remote_fans[source][places[0]])
 
     def remote_parts(self, sources: Sources) -> dict[str, np.ndarray]:
         """Return each source's part of one person's centred remote taste, for those that know them."""
@@ -116,6 +125,7 @@ class Taste(SignalReader):
             *_profiles(likes[both], projected, items),
             {name: block for name, block in blocks.items() if block.any()},
             centre @ projection,
+            _remote_fans(matrix, sources, items),
         )
 
     def __init__(self, state: DomainState, fitted: TasteFit | None) -> None:
@@ -141,6 +151,13 @@ class Taste(SignalReader):
             own = describe(member.matrix, member.rows, *self._embedding)[0, :RANK]
             yield Reading(TASTE, Linear(own - self._fitted.local_centre, self._local))
             yield Reading(NICHE, Linear(np.ones(1, np.float32), self._niche))
+
+
+def _remote_fans(matrix: Matrix, sources: Sources, items: np.ndarray) -> dict[str, np.ndarray]:
+    fans = matrix.compressed()
+    fans.data = is_like(fans.data).astype(np.int32)
+    embeddings = zip(sources.names, sources.features[:, :, EMBEDDING], strict=True)
+    return {name: (embedding.any(axis=1) @ fans)[items] for name, embedding in embeddings}
 
 
 def _centre(likes: sparse.csr_array, users: np.ndarray) -> np.ndarray:

@@ -1,0 +1,92 @@
+"""An item's reasons: the causes that raised it most, each kept only if its claim holds."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from cdgrs_domain.models.base import POPULARITY, Cause
+from cdgrs_domain.serving.domain import Domain
+from cdgrs_domain.serving.ranking import Answer, GroupQuery
+from cdgrs_domain.serving.reasons import nearness, other_people, own_taste
+from cdgrs_domain.serving.reasons.facts import LEAST_PEOPLE, Claim, Facts, Speaker
+from cdgrs_domain.serving.reasons.shares import Shares
+
+_MOST_REASONS = 3
+_LEAST_SHARE = 0.05
+
+UNEXPLAINED = Cause("unexplained")
+
+CLAIMS: dict[str, Callable[[Facts, int, Speaker, str], Claim | None]] = {
+    "similar_users": other_people.similar_users,
+    "similar_items": other_people.similar_items,
+    "trusted_users": other_people.trusted_users,
+    "other_domain": other_people.other_domain,
+    "nearby": nearness.nearby,
+    "tags": own_taste.tags,
+    "topics": own_taste.topics,
+    "enjoyment": own_taste.enjoyment,
+    "profile": own_taste.profile,
+    "own_history": own_taste.own_history,
+}
+"""By a cause's kind: what holds of an item, for a member whose score it raised and the cause's domain.
+
+Popularity is the same for every member, so it needs no entry.
+"""
+
+
+class Reason(NamedTuple):
+    cause: Cause
+    share: float
+    claim: Claim
+
+
+def find_reasons(domain: Domain, query: GroupQuery, answer: Answer, items: np.ndarray) -> list[list[Reason]]:
+    """Return each item's reasons, largest first. There is always one."""
+    facts = Facts(domain, query.members, items)
+    shares = Shares(answer.group, items, facts.view.model(query.model).in_stars)
+    speakers = [facts.speaker(n, answer.scored_members[n]) for n in answer.weights.nonzero()[0].tolist()]
+    return [
+        _true_reasons(shares.of(place), partial(_claim, facts, shares, speakers, place, item))
+        or [Reason(UNEXPLAINED, 1.0, _plain_fact(facts, item))]
+        for place, item in enumerate(items.tolist())
+    ]
+
+
+def _true_reasons(
+    causes: Sequence[tuple[Cause, float]], check: Callable[[Cause], Claim | None]
+) -> list[Reason]:
+    """A small cause is given only if no larger one holds, and of the other domains only the first.
+
+    Causes that come to the same claim share it.
+    """
+    reasons: dict[str, Reason] = {}
+    for cause, share in causes:
+        if len(reasons) == _MOST_REASONS or (reasons and share < _LEAST_SHARE):
+            break
+        if cause.domain and any(reason.cause.domain for reason in reasons.values()):
+            continue
+        if claim := check(cause):
+            same = reasons.get(claim.text) or Reason(claim.cause or cause, 0.0, claim)
+            reasons[claim.text] = Reason(same.cause, same.share + share, claim)
+    return sorted(reasons.values(), key=lambda reason: -reason.share)
+
+
+def _claim(
+    facts: Facts, shares: Shares, speakers: Sequence[Speaker], place: int, item: int, cause: Cause
+) -> Claim | None:
+    if cause == POPULARITY:
+        return other_people.popularity(facts, item)
+    for member in shares.members(place, cause):
+        if claim := CLAIMS[cause.kind](facts, item, speakers[member], cause.domain):
+            return claim
+    return None
+
+
+def _plain_fact(facts: Facts, item: int) -> Claim:
+    if claim := other_people.popularity(facts, item):
+        return claim
+    if facts.matrix.by_item.length[item] < LEAST_PEOPLE:
+        return Claim("Too few people have tried it to say more")
+    return Claim("No particular reason stands out")
