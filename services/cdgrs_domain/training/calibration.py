@@ -19,7 +19,7 @@ class CalibrationSettings(NamedTuple):
     """The pull on a signal that hardly varies."""
     top_length: int = 30
     """People read only the top of a list. So a like among a user's best so many items counts again, …"""
-    top_credit: float = 5.0
+    top_credit: float = 10.0
     """… so many times over, against those items alone."""
     steps: int = 20
     """The most steps of Newton's method."""

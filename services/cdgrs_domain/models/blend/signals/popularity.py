@@ -7,16 +7,19 @@ import numpy as np
 
 from cdgrs_domain.models.base import POPULARITY
 from cdgrs_domain.models.blend.signals.base import Evidence, Prior, Reading, Signal, SignalReader
+from cdgrs_domain.models.selection import largest
 from cdgrs_domain.models.state import DomainState
 from cdgrs_domain.models.values import Shared
 from cdgrs_domain.models.votes import history_damping, vote
 
 LIKED = Signal("liked", Prior(0.5, 0.5, 0.5), POPULARITY, least=0.0)
 """log(1 + likes)."""
+FAMOUS = Signal("famous", Prior(0.0, 0.0, 0.0), POPULARITY, least=0.0)
+"""How far that is above the least of the few most liked items, to which people go from anywhere."""
 VISITED = Signal("visited", Prior(0.3, 0.3, 0.3), POPULARITY, least=0.0)
 """log(1 + those who have been there and did not dislike it)."""
 CASUAL = Signal("casual", Prior(0.2, 0.2, 0.2), POPULARITY, least=0.0)
-"""The same with each user counting 1 / (n + 3), which favours what casual users pick."""
+"""The log of likes with each user counting 1 / (n + 3), which favours what casual users pick."""
 UNRATED = Signal("unrated", Prior(0.0, 0.0, 0.0), POPULARITY, most=0.0)
 """1 for an item that nobody has rated or visited."""
 NEW = Signal("new", Prior(1.0, 1.0, 1.0), POPULARITY, least=0.0)
@@ -24,6 +27,8 @@ NEW = Signal("new", Prior(1.0, 1.0, 1.0), POPULARITY, least=0.0)
 
 
 class PopularitySettings(NamedTuple):
+    famous_items: int = 20
+    """How many of the most liked items are famous."""
     casual_floor: float = 0.1
     """Added to the casual users' count before its log."""
     few_new: int = 3
@@ -34,16 +39,17 @@ SETTINGS = PopularitySettings()
 
 
 class Popularity(SignalReader):
-    signals = (LIKED, VISITED, CASUAL, UNRATED, NEW)
+    signals = (LIKED, FAMOUS, VISITED, CASUAL, UNRATED, NEW)
 
     def __init__(self, state: DomainState, fitted: None) -> None:
         matrix = state.ratings.matrix
         likes, unrated = matrix.items.likes, matrix.by_item.length == 0
         casual = vote(matrix, np.arange(matrix.n_users), history_damping(matrix.by_user.length).astype("f4"))
         new = unrated & state.new
-        credit = new * _optimism(likes, new)
+        liked, credit = np.log1p(likes), new * _optimism(likes, new)
         values = {
-            LIKED: np.log1p(likes) + credit,
+            LIKED: liked + credit,
+            FAMOUS: np.maximum(liked - liked[largest(liked, SETTINGS.famous_items)].min(initial=np.inf), 0),
             VISITED: np.log1p(matrix.by_item.length - matrix.items.dislikes) + credit,
             CASUAL: np.log(casual + SETTINGS.casual_floor) + credit,
             UNRATED: unrated,
