@@ -5,6 +5,7 @@ import random
 import pytest
 
 from cdgrs.client import Client
+from cdgrs.v1.ranking_pb2 import BASIS_FRIENDS
 from tests.aggregator.refreshing import TASTES, fill, listed
 from tests.waiting import eventually
 
@@ -48,7 +49,7 @@ def test_a_newcomer_gets_their_friends_taste_at_once_and_loses_it_with_them(own,
         for taste in (1, 2):
             api.put_trust((newcomer, friend) for friend in of_taste(taste))
             answer = other.recommend("eat", newcomer)
-            assert not answer.unknown_member_ids
+            assert not answer.unknown_member_ids and BASIS_FRIENDS in answer.members[0].bases
             assert tastes_listed(other, newcomer) == [taste] * 5
             for friend in of_taste(taste):
                 api.delete_trust(newcomer, friend)
@@ -78,11 +79,12 @@ def test_a_member_whom_the_others_trust_has_more_say(api, newcomer):
     assert first == second < trusted
 
 
-def test_an_answer_names_no_friend(api, newcomer):
+def test_an_answer_names_no_friend_and_cites_none_who_could_be_told_apart(api, newcomer):
     api.put_trust([(newcomer, "u101"), (newcomer, "u105")])
     answer = api.recommend("eat", newcomer)
     assert tastes_listed(api, newcomer)[0] == 1
     assert "u101" not in str(answer) and "u105" not in str(answer)
+    assert "TRUSTED_USERS" not in str(answer)
 
 
 def test_a_change_of_trust_alone_starts_a_refresh(start_cluster):

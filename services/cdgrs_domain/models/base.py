@@ -21,6 +21,7 @@ class Basis(Enum):
     ITEM_TEXT = auto()
     POPULARITY = auto()
     PROFILE = auto()
+    FRIENDS = auto()
 
 
 class Cause(NamedTuple):

@@ -134,6 +134,8 @@ class _BasisEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Basis.ValueType
     """What most people like."""
     BASIS_PROFILE: _Basis.ValueType  # 5
     """Their profile."""
+    BASIS_FRIENDS: _Basis.ValueType  # 6
+    """What the people like whom they have declared trust in, or who have declared it in them."""
 
 class Basis(_Basis, metaclass=_BasisEnumTypeWrapper):
     """What an answer rests on."""
@@ -150,6 +152,8 @@ BASIS_POPULARITY: Basis.ValueType  # 4
 """What most people like."""
 BASIS_PROFILE: Basis.ValueType  # 5
 """Their profile."""
+BASIS_FRIENDS: Basis.ValueType  # 6
+"""What the people like whom they have declared trust in, or who have declared it in them."""
 Global___Basis: _TypeAlias = Basis  # noqa: Y015
 
 class _ReasonKind:

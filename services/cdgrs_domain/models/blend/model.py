@@ -10,6 +10,7 @@ from cdgrs_domain.data.matrix import interest
 from cdgrs_domain.models.base import NEARBY, TAGS, TOPICS, Basis, Cause, Model, Pairs, People, Scoring, Stars
 from cdgrs_domain.models.blend.enjoyment import Enjoyment
 from cdgrs_domain.models.blend.signals.base import Evidence, Reading
+from cdgrs_domain.models.blend.signals.friends import FRIENDS_VOTE
 from cdgrs_domain.models.blend.signals.table import READERS
 from cdgrs_domain.models.blend.stored import BlendFit
 from cdgrs_domain.models.blend.weights import COLUMN, row_shares, weight_table
@@ -56,14 +57,15 @@ class Blend(Model):
 
     def score(self, person: People) -> Scoring:
         member, baseline = self.evidence(person), self._state.baseline
-        terms = self._terms(member, self.read(member))
+        readings = self.read(member)
+        terms = self._terms(member, readings)
         n_items = member.matrix.n_items
         scores, terms = Softmax(_total(terms, n_items), member.items), _compacted(terms, n_items)
         causes = [term.cause for term in terms]
         return Scoring(
             scores=scores,
             stars=Stars(baseline.usual, member.bias, member.star_shifts),
-            bases=_bases(member, causes),
+            bases=_bases(member, readings),
             causes=causes,
             explain=partial(_parts, terms),
             nbytes=sum(term.values.nbytes for term in terms),
@@ -110,13 +112,15 @@ def _compacted(terms: Sequence[_Term], n_items: int) -> list[_Term]:
     return kept + [_Term(cause, Dense(values), 1.0) for cause, values in joined.items()]
 
 
-def _bases(member: Evidence, causes: Sequence[Cause]) -> tuple[Basis, ...]:
+def _bases(member: Evidence, readings: Sequence[Reading]) -> tuple[Basis, ...]:
+    causes = [reading.cause for reading in readings]
     by_position = NEARBY in causes
     used = {
         Basis.OWN_RATINGS: len(member.items),
         Basis.OTHER_DOMAINS: any(cause.domain for cause in causes)
         or (by_position and len(member.remote_areas)),
         Basis.ITEM_TEXT: TOPICS in causes or TAGS in causes,
+        Basis.FRIENDS: any(reading.signal is FRIENDS_VOTE for reading in readings),
         Basis.POPULARITY: True,
         Basis.PROFILE: by_position and member.home,
     }

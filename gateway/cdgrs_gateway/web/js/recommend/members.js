@@ -10,6 +10,7 @@ const BASES = {
   BASIS_ITEM_TEXT: "descriptions",
   BASIS_POPULARITY: "popularity",
   BASIS_PROFILE: "profile",
+  BASIS_FRIENDS: "friends",
 };
 
 export function memberTiles({ reply, request }) {
