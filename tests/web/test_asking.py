@@ -3,7 +3,7 @@ import re
 from playwright.sync_api import expect
 
 from cdgrs.v1.constraints_pb2 import Visited
-from cdgrs.v1.ranking_pb2 import Model, Strategy
+from cdgrs.v1.ranking_pb2 import Model, ReasonKind, Strategy
 from cdgrs_cli.city import CENTRE, FRIENDS, GROUP_ID
 from tests.web.tab import item_ids
 
@@ -24,6 +24,23 @@ def test_opens_on_the_first_saved_group_and_shows_what_the_api_answers(tab, api)
     members = tab.page.locator("#members li")
     expect(members).to_contain_text([f"{member.weight:.0%} of the say" for member in answer.members])
     expect(members.first).to_contain_text("needs vegetarian")
+
+
+def test_every_kind_of_reason_is_shown_as_text_and_a_plain_fact_has_no_share(tab):
+    kinds = ReasonKind.keys()[1:]
+    reasons = [{"kind": kind, "text": f"“<img src=x>” {kind}", "share": 0.5} for kind in kinds]
+
+    def with_every_kind(route):
+        reply = route.fetch().json()
+        reply["recommendations"][0]["reasons"] = reasons
+        route.fulfill(json=reply)
+
+    tab.page.route("**/Recommend", with_every_kind)
+    tab.choose("Domain", "hotels")
+    shown = tab.cards.first.locator(".reasons")
+    expect(shown.locator("span")).to_have_text([reason["text"] for reason in reasons])
+    shares = ["" if kind == "REASON_KIND_UNEXPLAINED" else "50%" for kind in kinds]
+    expect(shown.locator("b")).to_have_text(shares)
 
 
 def test_every_control_reaches_the_request(tab):

@@ -1,5 +1,7 @@
 """Claims about what members have liked or visited, or say that they like. A dislike backs none of them."""
 
+import unicodedata
+
 import numpy as np
 from numba import njit
 
@@ -58,7 +60,7 @@ def tags(facts: Facts, item: int, speaker: Speaker, source: str) -> Claim | None
     if tag < 0:
         return None
     name = in_table_order(facts.details(item).tags)[tag]
-    if is_among(name, speaker.member.preferences.disliked_tags):
+    if (unwanted := speaker.member.preferences.disliked_tags) and is_among(name, unwanted):
         return None
     places = "as is a place" if count == 1 else f"as are {count:,} places"
     who = members_who(LIKE if is_liked else HAVE_VISITED, len(facts.members))
@@ -68,10 +70,11 @@ def tags(facts: Facts, item: int, speaker: Speaker, source: str) -> Claim | None
 def topics(facts: Facts, item: int, speaker: Speaker, source: str) -> Claim | None:
     """Its name or description has words of the member's places. Failing that, its text is its tags."""
     details = facts.details(item)
-    prose = f"{details.name} {details.description}".lower()
-    words = speaker.scored.scoring.topic_words(item) if details.name or details.description else ()
-    if claim := _shared_words(facts, speaker, sorted((w for w in words if w in prose), key=prose.index)):
-        return claim
+    if details.name or details.description:
+        prose = unicodedata.normalize("NFKC", f"{details.name} {details.description}").lower()
+        words = [word for word in speaker.scored.scoring.topic_words(item) if word in prose]
+        if claim := _shared_words(facts, speaker, sorted(words, key=prose.index)):
+            return claim
     claim = tags(facts, item, speaker, source)
     return claim._replace(cause=TAGS) if claim else None
 

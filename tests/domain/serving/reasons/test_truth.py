@@ -81,6 +81,19 @@ def test_it_takes_three_outside_the_group_to_be_cited_and_a_withdrawn_like_count
     assert texts(client, ["stranger"], "gem") == ["Too few people have tried it to say more"]
 
 
+@pytest.mark.parametrize("model", MODELS)
+def test_a_members_dislike_is_never_shown_as_a_liking(client, model):
+    position = {"latitude": 5, "longitude": 5}
+    items = [Item(item_id=f"stall{n}", tags=["tripe"], position=position) for n in range(2)]
+    client.put_items("shops", items)
+    client.put_ratings("shops", [(f"sharer{n}", f"stall{k}", 1 + 4 * k) for n in range(3) for k in range(2)])
+    client.rate("shops", "hater", "stall0", 1)
+    assert texts(client, ["hater"], "stall1", model=model) == ["Liked by 3 people"]
+    assert texts(client, ["hater"], "stall0", model=model, visited="keep") == [
+        "No particular reason stands out"
+    ]
+
+
 def test_a_visit_is_no_like(client):
     for n in range(3):
         client.visit("shops", [f"passer{n}"], "kiosk")
