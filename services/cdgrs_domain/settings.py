@@ -9,7 +9,7 @@ from cdgrs_domain.data.scale import Scale
 class DomainSettings(ServiceSettings):
     domain: DomainName
     scale: str | None = None
-    cache_mb: int = Field(80, ge=0)
+    cache_mb: int = Field(128, ge=0)
 
     @property
     def store_name(self) -> str:

@@ -43,6 +43,14 @@ class Shared(Dense):
         return 0
 
 
+class OnSharedItems(SparseVector):
+    """One member's values, for an array of items that is kept elsewhere."""
+
+    @property
+    def nbytes(self) -> int:
+        return self.values.nbytes
+
+
 NO_VALUES = SparseVector.of(np.zeros(0, np.float32))
 
 

@@ -16,7 +16,9 @@ from cdgrs_domain.data.matrix import Matrix
 from cdgrs_domain.models.base import Pairs, People
 from cdgrs_domain.models.neighbours import Neighbours
 from cdgrs_domain.models.selection import largest_positive
+from cdgrs_domain.models.sparse_vector import SparseVector
 from cdgrs_domain.models.state import DomainState
+from cdgrs_domain.models.values import Dense, smallest
 from cdgrs_domain.models.votes import Voters, deviations
 
 
@@ -60,24 +62,40 @@ class Enjoyment:
         self.baseline = state.baseline
         self._weights = np.array(weights, np.float32)
         self._kinds = [_shared_out(state.traits.tags), _topic_table(topics, state.item_map.to_fit)]
+        self._all_items = Pairs.of_one(np.arange(len(state.baseline.usual)))
 
     def shifts(self, matrix: Matrix, people: People, near: Neighbours, pairs: Pairs) -> np.ndarray:
         """Return the shift of each pair, in units of the scale. `near` are the people's co-visitors."""
         return self._weights @ self.residuals(matrix, people, near, pairs)
 
+    def all_shifts(self, matrix: Matrix, person: People, near: Neighbours) -> SparseVector | Dense:
+        """Return one person's shift of every item."""
+        if any(kinds.nnz for kinds in self._kinds):
+            return smallest(self.shifts(matrix, person, near, self._all_items))
+        totals, masses = _deviations(matrix, near, self._all_items)
+        items = (masses > 0).nonzero()[0]
+        means = self._neighbour_means(totals.take(items), masses.take(items), items)
+        return SparseVector(items.astype(np.int32), self._weights[0] * means)
+
     def residuals(self, matrix: Matrix, people: People, near: Neighbours, pairs: Pairs) -> np.ndarray:
         """Return the three means × pairs."""
         baseline, means = self.baseline, np.zeros((len(self._weights), len(pairs.items)), np.float32)
-        totals, masses = deviations(matrix, Voters(near.offsets, near.rows, near.similarities), *pairs)
-        # (Σ sim · (r − the neighbour's mean) − Σ sim · item bias) / (Σ sim + shrink)
-        item_biases = baseline.at(pairs.items) - np.float32(baseline.mean)
-        means[0] = (totals - masses * item_biases) / (masses + np.float32(SETTINGS.neighbour_shrink))
+        means[0] = self._neighbour_means(*_deviations(matrix, near, pairs), pairs.items)
         for row, kinds in enumerate(self._kinds, 1):
             if kinds.nnz:
                 expected = baseline.usual, baseline.user_biases(matrix, people)
                 table = kinds.indptr, kinds.indices, kinds.data, kinds.shape[1]
                 means[row] = _own_residuals(matrix, people.rows, expected, table, *pairs)
         return means
+
+    def _neighbour_means(self, totals: np.ndarray, masses: np.ndarray, items: np.ndarray) -> np.ndarray:
+        """Return (Σ sim · (r − the neighbour's mean) − Σ sim · item bias) / (Σ sim + shrink)."""
+        item_biases = self.baseline.at(items) - np.float32(self.baseline.mean)
+        return (totals - masses * item_biases) / (masses + np.float32(SETTINGS.neighbour_shrink))
+
+
+def _deviations(matrix: Matrix, near: Neighbours, pairs: Pairs) -> tuple[np.ndarray, np.ndarray]:
+    return deviations(matrix, Voters(near.offsets, near.rows, near.similarities), *pairs)
 
 
 def fit_enjoyment_weights(errors: np.ndarray) -> tuple[float, ...]:

@@ -13,12 +13,12 @@ from cdgrs.user_context import Sources
 from cdgrs_domain.data.matrix import Matrix, affinity
 from cdgrs_domain.data.traits import Traits
 from cdgrs_domain.models.areas import areas_of
-from cdgrs_domain.models.base import Cause, Pairs, People
+from cdgrs_domain.models.base import Cause, People
 from cdgrs_domain.models.blend.enjoyment import Enjoyment
 from cdgrs_domain.models.neighbours import NOBODY, Neighbours, covisit
 from cdgrs_domain.models.sparse_vector import SparseVector
 from cdgrs_domain.models.state import DomainState
-from cdgrs_domain.models.values import NO_VALUES, Dense, Values, smallest
+from cdgrs_domain.models.values import NO_VALUES, Dense, Values
 
 
 class Prior(NamedTuple):
@@ -79,8 +79,7 @@ class Evidence:
         """For every item, how much more than its usual rating and their own bias they would give it."""
         if not len(self.items):
             return NO_VALUES
-        everything = Pairs.of_one(np.arange(self.matrix.n_items))
-        return smallest(self._enjoyment.shifts(self.matrix, self.person, self.covisitors, everything))
+        return self._enjoyment.all_shifts(self.matrix, self.person, self.covisitors)
 
     @cached_property
     def remote_areas(self) -> np.ndarray:

@@ -21,8 +21,8 @@ from cdgrs_domain.models.blend.signals.base import (
     TrainingData,
 )
 from cdgrs_domain.models.selection import largest, largest_positive
-from cdgrs_domain.models.sparse_vector import SparseVector
 from cdgrs_domain.models.state import DomainState
+from cdgrs_domain.models.values import OnSharedItems
 from cdgrs_domain.models.votes import history_damping
 
 ITEM_TO_ITEM = Signal("item_to_item", Prior(0.2, 0.2, 0.4), SIMILAR_ITEMS, least=0.05)
@@ -88,7 +88,7 @@ class ItemToItem(SignalReader):
         terms = fitted.weights[places] * affinities[:, None]
         scores = np.bincount(fitted.targets[places].ravel(), terms.ravel(), len(fitted.items))
         values = np.arcsinh(scores * (history_damping(len(places)) / SETTINGS.unit), dtype=np.float32)
-        yield Reading(ITEM_TO_ITEM, SparseVector(self._linked, values[self._places[self._linked]]))
+        yield Reading(ITEM_TO_ITEM, OnSharedItems(self._linked, values[self._places[self._linked]]))
 
 
 def _regression(gram: np.ndarray) -> np.ndarray:

@@ -8,9 +8,8 @@ import numpy as np
 from cdgrs_domain.models.base import ENJOYMENT as BY_ENJOYMENT
 from cdgrs_domain.models.base import POPULARITY
 from cdgrs_domain.models.blend.signals.base import Evidence, Prior, Reading, Signal, SignalReader
-from cdgrs_domain.models.sparse_vector import SparseVector
 from cdgrs_domain.models.state import DomainState
-from cdgrs_domain.models.values import Dense, Shared
+from cdgrs_domain.models.values import Dense, OnSharedItems, Shared
 
 QUALITY = Signal("quality", Prior(1.0, 1.0, 1.0), POPULARITY, least=0.75)
 """The item's bias."""
@@ -42,7 +41,7 @@ class Quality(SignalReader):
             yield Reading(ENJOYMENT, Dense(_log_factors(self._usual + member.bias, shifts.by_item)))
         elif len(shifts.items):
             stars = self._usual.take(shifts.items) + member.bias
-            yield Reading(ENJOYMENT, SparseVector(shifts.items, _log_factors(stars, shifts.values)))
+            yield Reading(ENJOYMENT, OnSharedItems(shifts.items, _log_factors(stars, shifts.values)))
 
 
 def _log_factors(stars: np.ndarray, shifts: np.ndarray) -> np.ndarray:
