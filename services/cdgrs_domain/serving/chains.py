@@ -51,9 +51,13 @@ class ChainLimit:
         return (candidates & ~branches) | _marked(leading[leading >= 0], len(candidates))
 
     def _with_nearest(self, candidates: np.ndarray, choice: Choice, near: tuple[float, float]) -> Choice:
-        """Give each listed chain's places on the page to its nearest branches, and order the page again."""
-        chains = self.chain_of[choice.items]
-        on_page = _marked(chains[chains > 0], self.chain_of.max(initial=0) + 1)
+        """Give each listed chain's places on the page to its nearest branches, and order the page again.
+
+        Namesakes that all fit on a page may be unrelated, so neither stands in for the other.
+        """
+        chains, sizes = self.chain_of[choice.items], np.bincount(self.chain_of)
+        chains = np.where(sizes[chains] > MOST_BRANCHES, chains, 0)
+        on_page = _marked(chains[chains > 0], len(sizes))
         branches = np.flatnonzero(candidates & on_page[self.chain_of])
         if len(branches) == np.count_nonzero(chains):
             return choice

@@ -18,7 +18,7 @@ NEAR = (0.01, 10.0)
 @pytest.fixture(scope="module")
 def api(start_module_cluster):
     """`food` has kinds of places and no ratings. In `chains` the far branches are liked most."""
-    with Client(start_module_cluster(["food", "chains", "bare"]).address) as api:
+    with Client(start_module_cluster(["food", "chains", "namesakes", "bare"]).address) as api:
         places = [(kind, n) for kind, count in KINDS.items() for n in range(count)]
         api.put_items("food", [Item(item_id=f"{kind}-{n}", tags=[kind]) for kind, n in places])
         branches = [
@@ -104,6 +104,16 @@ def test_a_chain_shows_its_best_branches_or_its_nearest(api):
 
     assert branches()[:2] == [[7, 8], [5, 6]]
     assert branches(near=NEAR) == [[0, 1], [2, 3], [4, 5, 6, 7], [8]]
+
+
+def test_a_place_does_not_lose_its_row_to_its_one_namesake_that_is_nearer(api):
+    def place(item_id, name, latitude):
+        return Item(item_id=item_id, name=name, position=Position(latitude=latitude, longitude=10))
+
+    places = [place("liked", "The Crown", 0.05), place("next", "Anchor", 0.05)]
+    api.put_items("namesakes", [*places, place("unrated", "The Crown", NEAR[0])])
+    api.put_ratings("namesakes", [("a", "liked", 5), ("b", "liked", 5), ("a", "next", 5)])
+    assert list(pages(api, "namesakes", "stranger", 2, near=NEAR)) == [["liked", "next"], ["unrated"]]
 
 
 def test_a_vetoed_branch_is_not_the_nearest_and_comes_after_all_others(api, new):
