@@ -38,8 +38,14 @@ def test_an_answer_is_whole_and_says_what_it_rests_on(ask, camps, model):
         assert math.isfinite(entry.score)
         assert [stars[user] for user in GROUP] == approx(list(predicted), abs=1e-4)
         assert 1 <= min(stars.values()) <= max(stars.values()) <= 5
-        assert entry.least_keen_member_id in ("", *GROUP)
         assert 0 < sum(reason.share for reason in entry.reasons) <= 1.0001
+
+
+def test_the_least_keen_is_of_the_other_camp_unless_the_model_is_not_personal(ask, model):
+    other_camp = {"sea": "green1", "green": "sea1"}
+    for entry in ask(["green1", "sea1"]).recommendations:
+        camp = entry.item_id.removeprefix("eat-").rstrip("0123456789")
+        assert entry.least_keen_member_id == ("" if model == "popular" else other_camp[camp]), entry.item_id
 
 
 def test_order_and_repeats_of_members_change_nothing(ask):
