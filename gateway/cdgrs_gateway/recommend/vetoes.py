@@ -33,6 +33,8 @@ class Vetoes:
 
     async def catch_up(self) -> bool:
         """Wait briefly for the changes that have been noted, and say whether the copy has them."""
+        if self._missed_news and self._backends.aggregator.connected:  # It is back before the next poll.
+            self.note_change()
         if not (awaited := self._awaited_round).is_set():
             with suppress(TimeoutError):
                 await asyncio.wait_for(awaited.wait(), _WAIT_SECONDS)

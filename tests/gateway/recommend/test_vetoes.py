@@ -108,3 +108,12 @@ def test_a_veto_outlasts_its_answer_the_gateway_and_the_aggregator(start_cluster
         aggregator.stop(signal.SIGKILL)
         answer = api.recommend("restaurants", ["ann", "ben"])
         assert (ids(answer), answer.unreachable) == (list("bca"), ["aggregator"])
+
+        gateway.stop(signal.SIGKILL)
+        gateway.start()
+        alone = eventually(lambda: api.recommend("restaurants", "ann", target_domain_only=True))
+        assert alone.unreachable == ["aggregator"]
+        aggregator.start()
+        eventually(lambda: api.list_trust("ann") is not None)  # The gateway reaches it again.
+        answer = api.recommend("restaurants", "ann")
+        assert (ids(answer), answer.unreachable) == (list("bca"), [])
