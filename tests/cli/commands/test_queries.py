@@ -184,6 +184,14 @@ def test_a_reading_prints_a_table_or_json(cdgrs, command, word):
     assert cdgrs(*command.split(), "--json").json
 
 
+def test_companions_are_printed_with_a_shrunk_likeness_and_the_overlap(cdgrs):
+    best = cdgrs("companions", "u1", "--json").json["companions"][0]
+    user_id, likeness, overlap = cdgrs("companions", "u1").out.splitlines()[1].split()
+    assert (user_id, int(overlap)) == ("u31", 20)  # The same ten ratings in each of two domains.
+    assert float(likeness) == pytest.approx(best["likeness"], abs=1e-3)
+    assert best["likeness"] < 0.7 * best["similarity"]
+
+
 def test_a_refresh_raises_the_generation(cdgrs):
     generation = int(cdgrs("status", "--json").json["refresh"]["generation"])
     assert f"generation {generation + 1}," in cdgrs("refresh").out
