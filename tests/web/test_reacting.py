@@ -56,6 +56,15 @@ def test_the_second_click_of_a_double_click_does_not_rate_the_next_item(tab, api
     assert ratings(api, "restaurants", newcomer) == {first: 4, last: 2}
 
 
+def test_a_vetoed_item_says_who_marked_it(tab, newcomer):
+    tab.choose("Domain", "islands")
+    first = tab.ask_as(newcomer)[0]
+    button(tab.cards.first, "Bad").click()
+    expect(tab.page.locator(".vetoes")).to_have_text([f"Marked as a bad pick by {newcomer}"])
+    assert tab.item_ids()[-1] == first
+    expect(tab.cards.last.locator(".vetoes")).to_be_visible()
+
+
 def test_feedback_names_its_own_page_and_a_change_of_mind_replaces_it(tab, api, newcomer):
     tab.ask_as("ben", newcomer)
     tab.choose("Rate and give feedback as", newcomer)

@@ -3,6 +3,12 @@ from playwright.sync_api import expect
 from cdgrs.client import Client
 
 
+def help_in_words(pair):
+    if not pair.HasField("held_out"):
+        return "not measured"
+    return f"helps by {pair.held_out.gain:.0%}" if pair.held_out.gain else "no help"
+
+
 def test_shows_counts_correlations_influential_users_and_topics(tab, api):
     page = tab.page
     tab.open_view("System")
@@ -12,10 +18,14 @@ def test_shows_counts_correlations_influential_users_and_topics(tab, api):
         cells = page.locator("#services").get_by_role("row", name=domain.name).get_by_role("cell")
         expect(cells).to_have_text(["up", *counts, f"{domain.min_rating:g} to {domain.max_rating:g}"])
 
-    weights = {(each.target, each.source): each.weight for each in api.list_correlations().correlations}
-    expect(page.locator(".heat tbody td")).to_have_count(len(weights))
+    pairs = {(each.target, each.source): each for each in api.list_correlations().correlations}
+    expect(page.locator(".heat tbody td")).to_have_count(len(pairs))
     names = page.locator(".heat thead th").all_inner_texts()
-    expect(page.locator(".heat small")).to_have_text([f"{weights[a, b]:.2f}" for a in names for b in names])
+    cells = [pairs[target, source] for target in names for source in names]
+    expect(page.locator(".heat .weight")).to_have_text([f"{pair.weight:.2f}" for pair in cells])
+    helps = [help_in_words(pair) for pair in cells if pair.target != pair.source]
+    assert "not measured" in helps and len(set(helps)) > 1
+    expect(page.locator(".heat .help")).to_have_text(helps)
 
     for option, domain in (("all domains", ""), ("hotels", "hotels")):
         tab.choose("Ranked in", option)

@@ -1,7 +1,7 @@
 // One recommendation: the place, each member's stars, the reasons, and the controls to react to it.
 
 import { html } from "../dom.js";
-import { distance, number, percent } from "../format.js";
+import { distance, listed, number, percent } from "../format.js";
 import { nameOf } from "../profiles.js";
 import { reactionControls, titleOf } from "./reactions.js";
 
@@ -21,6 +21,7 @@ export function card(entry, index, { domain, reply, request, earlier }) {
       earlier && movement(earlier.findIndex(({ itemId }) => itemId === entry.itemId), index),
       facts(entry, request.constraints),
     ),
+    vetoes(entry),
     description && html("p", { class: "description quiet", dir: "auto" }, description),
     tags.length > 0 && html("ul", { class: "tags", "aria-label": "Tags" }, tags.map((tag) => html("li", {}, tag))),
     predictions(entry, reply.members.map(({ userId }) => userId), domain),
@@ -33,6 +34,11 @@ function movement(before, now) {
   if (before === now) return null;
   const [kind, text] = before < 0 ? ["", "new"] : before > now ? ["good", `up ${before - now}`] : ["bad", `down ${now - before}`];
   return html("span", { class: `badge movement ${kind}` }, text);
+}
+
+function vetoes({ vetoedByMemberIds = [] }) {
+  if (!vetoedByMemberIds.length) return null;
+  return html("p", { class: "vetoes notice bad" }, "Marked as a bad pick by ", html("bdi", {}, listed(vetoedByMemberIds.map(nameOf))));
 }
 
 function facts({ item, distanceKm, open }, { openAt }) {

@@ -1,7 +1,7 @@
 // The correlations as a table: a row for each target domain, and a column for each source domain.
 
 import { html } from "../dom.js";
-import { counted } from "../format.js";
+import { counted, percent } from "../format.js";
 
 export function heatMap(correlations) {
   const domains = [...new Set(correlations.flatMap(({ target, source }) => [target, source]))];
@@ -24,6 +24,12 @@ function cell(pair, largest) {
     { "--share": pair.correlation / largest || 0, title: `${counted(pair.commonUsers, "user")} with ratings in both` },
     html("b", {}, pair.correlation.toPrecision(2)),
     " ",
-    html("small", {}, pair.weight.toFixed(2)),
+    html("small", { class: "weight" }, pair.weight.toFixed(2)),
+    pair.target !== pair.source && html("small", { class: "help" }, help(pair.heldOut)),
   );
+}
+
+function help(heldOut) {
+  if (!heldOut) return "not measured";
+  return heldOut.gain ? `helps by ${percent(heldOut.gain)}` : "no help";
 }
