@@ -5,6 +5,7 @@ import numpy as np
 from cdgrs.keys import key_of
 from cdgrs.storage.packing import pack, unpack
 from cdgrs.user_context import PeerLists, Sources, UserContext
+from cdgrs_domain.data.dataset import Entry
 from cdgrs_domain.data.ratings import History
 from cdgrs_domain.models.baseline import fit_leniency
 from cdgrs_domain.models.embedding import fit_item_factors
@@ -27,6 +28,14 @@ def write(domain, ratings):
         for user, rated in ratings.items()
     }
     domain.update({}, histories)
+    return domain
+
+
+def describe(domain, items):
+    """Put {item: Details} in the catalogue. An item whose details are None is deleted."""
+    rows = domain.catalogue.ids.put(list(items)).tolist()
+    entries = (Entry(details, False, details is None) for details in items.values())
+    domain.update(dict(zip(rows, entries, strict=True)), {})
     return domain
 
 

@@ -5,6 +5,7 @@ At a scale h, with K the closeness of one visit and b its mean over everyone's v
     log((Σ K over the member's n visits + m · b) / ((n + m) · b)).
 
 Far from all of a member's visits it is flat, which suits a traveller. A disliked place was a visit too.
+A place without a position gets the mean of that ratio over everyone's visits.
 """
 
 from collections.abc import Iterator
@@ -84,13 +85,11 @@ class Nearness(SignalReader):
         if not len(items) or not len(areas := self._areas(member)):
             return
         imagined = np.float32(SETTINGS.imagined_visits)
-        lifts = np.log(
-            (closeness(coordinates, areas, _SCALES) / self._usual + imagined)
-            / (areas[:, VISITS].sum() + imagined)
-        )
-        for signal, lift in zip(self.signals, lifts, strict=True):
-            by_item = np.zeros(member.matrix.n_items, np.float32)
-            by_item[items] = lift
+        ratios = closeness(coordinates, areas, _SCALES) / self._usual + imagined
+        ratios /= areas[:, VISITS].sum() + imagined
+        for signal, ratio in zip(self.signals, ratios, strict=True):
+            by_item = np.full(member.matrix.n_items, np.log(ratio @ self._visit_shares), np.float32)
+            by_item[items] = np.log(ratio)
             yield Reading(signal, Dense(by_item))
 
     def _areas(self, member: Evidence) -> np.ndarray:
@@ -100,6 +99,11 @@ class Nearness(SignalReader):
             home = geography.point(*member.home)[None]
             areas.append(areas_at(home, SETTINGS.home_visits, SETTINGS.home_spread_km2))
         return np.concatenate(areas)
+
+    @cached_property
+    def _visit_shares(self) -> np.ndarray:
+        visits = self._state.ratings.matrix.by_item.length[self._locations.items] + SETTINGS.least_visits
+        return (visits / visits.sum()).astype(np.float32)
 
     @cached_property
     def _usual(self) -> np.ndarray:
