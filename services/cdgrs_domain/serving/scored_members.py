@@ -19,6 +19,7 @@ from cdgrs_domain.models.sparse_vector import SparseVector, place_of
 _PROFILE_STRENGTH = 3.0  # For someone without history, a liked tag makes an item e³ times as likely.
 _HOME_KM = 3.0
 _OVERHEAD_BYTES = 8_000
+_TRUST_EDGE_BYTES = 100  # an entry of a dict, with its key and its weight
 _NO_PULL = SparseVector.of(np.zeros(0, np.float32))
 
 KEENNESS_PER_NAT = 0.25 / _PROFILE_STRENGTH  # So such a tag is worth a quarter of the scale.
@@ -52,7 +53,13 @@ class ScoredMember:
         own = (
             self.disliked.nbytes + self.pull.nbytes + 2 * self.history.nbytes + scoring.stars.personal.nbytes
         )
-        return _OVERHEAD_BYTES + own + scoring.scores.nbytes + scoring.nbytes
+        return (
+            _OVERHEAD_BYTES
+            + _TRUST_EDGE_BYTES * len(self.trust)
+            + own
+            + scoring.scores.nbytes
+            + scoring.nbytes
+        )
 
     def stars(self, items: np.ndarray) -> np.ndarray:
         """Return their ratings of some items, own or predicted, in units of the scale."""

@@ -1,5 +1,9 @@
 import random
+import sys
 
+import numpy as np
+
+from cdgrs.user_context import DeclaredPeers, PeerLists, UserContext, keys_of
 from cdgrs_domain.serving import freshness
 from tests.domain.domains import ask, domain_of, member, random_ratings, write
 
@@ -27,3 +31,12 @@ def test_remembered_scores_stay_within_their_budget_and_change_no_answer():
         group = sorted(rng.sample(sorted(ratings), 3))
         assert ask(remembering, group) == ask(forgetful, group)
     assert 100_000 < remembering._scored_members.currsize <= 200_000
+
+
+def test_a_members_trust_edges_count_toward_the_budget():
+    domain = domain_of(random_ratings(random.Random(2), 20, 10))
+    followed = PeerLists.of([(keys_of(f"idol{n}" for n in range(200)), np.ones(200))])
+    context = UserContext.none(1)._replace(declared=DeclaredPeers(trustees=followed))
+    scored = domain.scored(member("u1")._replace(context=lambda: context), "blend", True)
+    edges = sum(map(sys.getsizeof, [scored.trust, *scored.trust, *scored.trust.values()]))
+    assert scored.nbytes > edges > 20_000
