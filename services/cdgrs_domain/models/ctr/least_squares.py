@@ -54,8 +54,8 @@ def improve_all(
     white = vectors @ root
     pull = np.zeros_like(white) if prior is None else prior @ (np.float32(penalty) * whitener)
     _conjugate_gradients(
-        likes.indptr,
-        likes.indices,
+        likes.indptr.astype(np.int64, copy=False),  # SciPy picks the width, and each would be compiled.
+        likes.indices.astype(np.int64, copy=False),
         likes.data,
         others @ whitener,
         pull,
