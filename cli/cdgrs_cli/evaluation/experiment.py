@@ -23,6 +23,7 @@ from cdgrs_cli.evaluation.visits import VISITED_SCALE
 TOP_USERS = (5, 11, 16, 24)
 _QUESTIONS_PER_CALL = 50  # Few, so that the predictions for groups of 24 fit one call.
 _CALLS_AT_ONCE = 2
+_LIKED = 0.75  # of the scale. It is the yardstick's own, so that no model can move it.
 
 Progress = Callable[[str, float], None]
 """Hears what is being done, and the share of the questions that are answered."""
@@ -44,7 +45,7 @@ def run_experiment(
     rng = np.random.default_rng(protocol.seed)
     splits = split_ratings(domains, protocol.test_share, protocol.cold_share, protocol.by_time, rng, side)
     scales = {name: scales.get(name, VISITED_SCALE) for name in splits}
-    liked = {name: low + 0.75 * (high - low) for name, (low, high) in scales.items()}
+    liked = {name: low + _LIKED * (high - low) for name, (low, high) in scales.items()}
     sample = -(-protocol.sample // len(splits))
     questions = {name: draw_questions(split, liked[name], sample, rng) for name, split in splits.items()}
     kinds = Counter(question.kind for asked in questions.values() for question in asked)
