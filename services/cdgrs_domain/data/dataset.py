@@ -46,6 +46,13 @@ class Dataset:
         """Return which items exist: those in the catalogue, or rated or visited and not deleted."""
         return self.catalogue.listed | ((self.ratings.matrix.by_item.length > 0) & ~self.catalogue.deleted)
 
+    def vacant(self) -> np.ndarray:
+        """Return the rows of items that are gone from both catalogue and ratings.
+
+        Models must pass over them: a replica that starts later may have no such row at all.
+        """
+        return np.flatnonzero(~self.catalogue.listed & (self.ratings.matrix.by_item.length == 0))
+
     def _toggle_digest(self, keys: np.ndarray) -> None:
         rows = self.ratings.users.rows(keys)
         self.digest ^= int(digest(self.ratings.matrix, self.catalogue.ids.keys, rows[rows >= 0]))

@@ -66,18 +66,19 @@ class Placed:
         """Return each item's place in the fit, or -1."""
         return places_of(self._rows, n_items)
 
-    def arrivals(self, n_items: int) -> np.ndarray:
+    def arrivals(self, n_items: int, vacant: np.ndarray) -> np.ndarray:
         """Return when each item arrived, in seconds since 1970: now, for one that is newer than the fit.
 
         Items that come in bulk are a catalogue being loaded, not places that have just opened. They have 0.
         """
         places = self.fit_rows(n_items)
-        now = (
-            time.time() if np.count_nonzero(places < 0) <= max(_MOST_ARRIVALS * n_items, _FEW_ARRIVALS) else 0
-        )
-        return np.append(self.fitted.arrivals, now)[places]
+        arrivals, newer = of_rows(self.fitted.arrivals, places), places < 0
+        arrivals[vacant], newer[vacant] = 0, False
+        if newer.sum() <= max(_MOST_ARRIVALS * (n_items - len(vacant)), _FEW_ARRIVALS):
+            arrivals[newer] = time.time()
+        return arrivals
 
-    def state(self, ratings: Ratings, scale: Scale, traits: Traits) -> DomainState:
+    def state(self, ratings: Ratings, scale: Scale, traits: Traits, vacant: np.ndarray) -> DomainState:
         """Return the domain as it is now, with this fit."""
         fitted, n_items = self.fitted, ratings.matrix.n_items
         fit_rows = self.fit_rows(n_items)
@@ -87,7 +88,8 @@ class Placed:
             traits,
             Baseline(ratings.matrix, of_rows(fitted.leniency, fit_rows), fitted.carry),
             ItemMap(self._rows, fit_rows),
-            new=self.arrivals(n_items) > time.time() - _NEW_SECONDS,
+            vacant,
+            new=self.arrivals(n_items, vacant) > time.time() - _NEW_SECONDS,
             embedding=Embedding(fitted.factors, fit_rows),
             topics=self.space,
         )

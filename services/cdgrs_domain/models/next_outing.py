@@ -15,9 +15,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cdgrs_domain.data.matrix import Matrix, of_rows
+from cdgrs_domain.data.matrix import Matrix, is_dislike, of_rows
 from cdgrs_domain.data.outings import JointHistory
-from cdgrs_domain.data.scale import DISLIKED
 from cdgrs_domain.models import neighbours
 from cdgrs_domain.models.routes import Routes
 from cdgrs_domain.models.votes import own_values, vote
@@ -64,11 +63,11 @@ class OutingEvidence(NamedTuple):
 
 
 class NextOuting:
-    """`fit_rows` has each item's place in the fit, or -1."""
+    """`fit_rows` has each item's place in the fit, or -1. The `vacant` rows stand for no item."""
 
-    def __init__(self, fit: OutingFit, fit_rows: np.ndarray) -> None:
+    def __init__(self, fit: OutingFit, fit_rows: np.ndarray, vacant: np.ndarray) -> None:
         self.weights = OutingWeights.named(fit.weights)
-        self._routes, self._fit_rows = fit.routes, fit_rows
+        self._routes, self._fit_rows, self._vacant = fit.routes, fit_rows, vacant
 
     def evidence(
         self, matrix: Matrix, item_ranks: np.ndarray, rows: np.ndarray, history: JointHistory
@@ -78,7 +77,7 @@ class NextOuting:
         A place counts for each member who was along, unless they have rated it badly.
         """
         offsets = history.members.searchsorted(np.arange(len(rows) + 1))
-        counts = ~_is_dislike(own_values(matrix, rows, offsets, history.items))
+        counts = ~is_dislike(own_values(matrix, rows, offsets, history.items))
         if not counts.any():
             return None
         weights = counts * (history.company / len(rows)) ** _COMPANY_POWER
@@ -86,14 +85,14 @@ class NextOuting:
         votes = np.array([_visitors_vote(matrix, item_ranks, starts), *self._parties_votes(starts)])
         _, known, values = matrix.by_user.entries(rows)
         is_new = np.ones(matrix.n_items, bool)
-        is_new[known] = False
+        is_new[known] = is_new[self._vacant] = False
         if not votes[:2].any(where=is_new):
             return None
         means = np.maximum(votes.mean(axis=1, keepdims=True, where=is_new), _LEAST_MEAN_VOTE)
         return OutingEvidence(
             np.log1p(votes / means).astype(np.float32),
             is_new,
-            barred=np.concatenate([history.places(len(rows)), known[_is_dislike(values)]]),
+            barred=np.concatenate([history.places(len(rows)), known[is_dislike(values)]]),
             places=np.bincount(history.members[counts], minlength=len(rows)),
         )
 
@@ -110,10 +109,6 @@ class NextOuting:
         known = self._fit_rows >= 0
         weights = np.bincount(self._fit_rows[known], starts[known], len(self._routes.parties))
         return [of_rows(vote, self._fit_rows) for vote in (self._routes.walk(weights), self._routes.parties)]
-
-
-def _is_dislike(values: np.ndarray) -> np.ndarray:
-    return (values >= 0) & (values <= DISLIKED)
 
 
 def _visitors_vote(matrix: Matrix, item_ranks: np.ndarray, starts: np.ndarray) -> np.ndarray:

@@ -6,6 +6,7 @@ import numpy as np
 from numba import njit
 
 _NO_ITEMS = np.zeros(0, np.int32)
+_NO_CHANCE = -1e6  # as a logit
 _LEVELS = 2**16
 _LEVELS_PER_NAT = 2048
 _CHANCES = np.exp(-np.arange(_LEVELS) / _LEVELS_PER_NAT).astype(np.float32)
@@ -41,6 +42,12 @@ class Softmax:
 
     def values(self) -> np.ndarray:
         return _to_chances(self._levels, self._scale, _CHANCES)
+
+
+def rule_out(logits: np.ndarray, items: np.ndarray) -> np.ndarray:
+    """Return the logits, changed in place so that some items take no share of a softmax."""
+    logits[items] = _NO_CHANCE
+    return logits
 
 
 @njit(cache=True, fastmath={"reassoc"})

@@ -35,9 +35,14 @@ class DomainState:
     traits: Traits
     baseline: Baseline
     item_map: ItemMap
+    vacant: np.ndarray  # the rows that no longer stand for an item
     new: np.ndarray  # for each item, whether it arrived lately
     embedding: Embedding | None = None
     topics: TopicSpace | None = None
+
+    def mean_over_items(self, by_row: np.ndarray) -> float:
+        """Return the mean of a value for each row, without the vacant ones."""
+        return float(by_row.sum() - by_row[self.vacant].sum()) / max(len(by_row) - len(self.vacant), 1)
 
     @cached_property
     def tag_sizes(self) -> np.ndarray:
@@ -45,9 +50,9 @@ class DomainState:
         return np.bincount(self.traits.tags.indices, minlength=self.traits.tags.shape[1])
 
     @classmethod
-    def unfitted(cls, ratings: Ratings, scale: Scale, traits: Traits) -> "DomainState":
+    def unfitted(cls, ratings: Ratings, scale: Scale, traits: Traits, vacant: np.ndarray) -> "DomainState":
         """Return the state before a first refresh."""
         n_items = ratings.matrix.n_items
         baseline = Baseline(ratings.matrix, np.zeros(n_items), {})
         item_map = ItemMap(np.zeros(0, np.int64), np.full(n_items, -1))
-        return cls(ratings, scale, traits, baseline, item_map, np.zeros(n_items, bool))
+        return cls(ratings, scale, traits, baseline, item_map, vacant, np.zeros(n_items, bool))

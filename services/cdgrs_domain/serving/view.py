@@ -14,10 +14,10 @@ class View:
     def __init__(self, dataset: Dataset, placed: Placed | None) -> None:
         self.placed = placed
         self.edits = dataset.ratings.edits
-        data = dataset.ratings, dataset.scale, dataset.catalogue.traits()
+        data = dataset.ratings, dataset.scale, dataset.catalogue.traits(), dataset.vacant()
         self.state = placed.state(*data) if placed else DomainState.unfitted(*data)
         outings = placed.fitted.outings if placed else OutingFit()
-        self.next_outing = NextOuting(outings, self.state.item_map.to_fit)
+        self.next_outing = NextOuting(outings, self.state.item_map.to_fit, self.state.vacant)
         self._models: dict[str, Model] = {}
 
     def model(self, name: str) -> Model:

@@ -47,6 +47,7 @@ class Fold:
             snapshot.traits,
             self._baseline,
             ItemMap(items, items),
+            vacant=items[:0],
             new=held.hidden_items,
             embedding=Embedding(factors, items),
             topics=TopicSpace(topics, items),

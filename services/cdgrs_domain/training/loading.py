@@ -21,7 +21,7 @@ async def load_snapshot(store: DomainStore, name: str) -> tuple[Snapshot, Head]:
     catalogue, published = replica.dataset.catalogue, replica.fits.published
     # Which items are new is all that one fit takes over from the one before.
     last = await STORED_FIT.get(store.store, published) if published else None
-    arrivals = Placed(last, catalogue).arrivals(len(catalogue)) if last else None
+    arrivals = Placed(last, catalogue).arrivals(len(catalogue), replica.dataset.vacant()) if last else None
     return Snapshot.of(replica.dataset, arrivals), head
 
 

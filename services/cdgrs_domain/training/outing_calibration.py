@@ -64,7 +64,7 @@ def _trials(
 ) -> Iterator[OutingTrial]:
     """`train` lacks the hidden cells, and `own_chances` scores the user of a row without them."""
     items, random = np.arange(train.n_items), np.random.default_rng(0)
-    model = NextOuting(OutingFit(routes=Routes.of(outings.visible, train.n_items)), items)
+    model = NextOuting(OutingFit(routes=Routes.of(outings.visible, train.n_items)), items, vacant=items[:0])
     visible = Outings.of(outings.visible)
     for outing in outings.hidden:
         rows, history = party_rows(train, outing), visible.joint_history(outing.party)

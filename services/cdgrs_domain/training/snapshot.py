@@ -26,7 +26,7 @@ class Snapshot(NamedTuple):
         """`arrivals` has a time for each of the dataset's items. Without it, none counts as new."""
         matrix, catalogue = dataset.ratings.matrix, dataset.catalogue
         users = np.flatnonzero(matrix.by_user.length)
-        items = np.flatnonzero(catalogue.listed | (matrix.by_item.length > 0))
+        items = np.delete(np.arange(len(catalogue)), dataset.vacant())
         users = users[np.argsort(matrix.user_keys[users])]
         items = items[np.argsort(catalogue.ids.ranks[items])]
         places = np.zeros(len(catalogue), np.int32)

@@ -15,7 +15,7 @@ from cdgrs_domain.models.blend.signals.table import READERS
 from cdgrs_domain.models.blend.stored import BlendFit
 from cdgrs_domain.models.blend.weights import COLUMN, row_shares, weight_table
 from cdgrs_domain.models.neighbours import covisit
-from cdgrs_domain.models.scores import Softmax
+from cdgrs_domain.models.scores import Softmax, rule_out
 from cdgrs_domain.models.state import DomainState
 from cdgrs_domain.models.values import Dense, Values
 
@@ -60,7 +60,8 @@ class Blend(Model):
         readings = self.read(member)
         terms = self._terms(member, readings)
         n_items = member.matrix.n_items
-        scores, terms = Softmax(_total(terms, n_items), member.items), _compacted(terms, n_items)
+        logits = rule_out(_total(terms, n_items), self._state.vacant)
+        scores, terms = Softmax(logits, member.items), _compacted(terms, n_items)
         causes = [term.cause for term in terms]
         return Scoring(
             scores=scores,

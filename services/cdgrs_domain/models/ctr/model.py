@@ -10,7 +10,7 @@ from cdgrs_domain.data.matrix import interest
 from cdgrs_domain.models.base import SIMILAR_USERS, TOPICS, Basis, Model, Pairs, People, Scoring
 from cdgrs_domain.models.ctr.settings import SETTINGS
 from cdgrs_domain.models.popular.model import Popular
-from cdgrs_domain.models.scores import Softmax
+from cdgrs_domain.models.scores import Softmax, rule_out
 from cdgrs_domain.models.state import DomainState
 
 
@@ -22,7 +22,7 @@ class Ctr(Model):
     """
 
     def __init__(self, state: DomainState) -> None:
-        self._ratings = state.ratings
+        self._ratings, self._vacant = state.ratings, state.vacant
         self._space = state.topics
         self._baseline = state.baseline
         self._popular = Popular(state)
@@ -38,7 +38,7 @@ class Ctr(Model):
         logits *= SETTINGS.sharpness / max(np.abs(logits).max(), SETTINGS.least_divisor)
         has_text = space.model.n_topics > 0
         return Scoring(
-            scores=Softmax(logits),
+            scores=Softmax(rule_out(logits, self._vacant)),
             stars=stars,
             bases=(Basis.OWN_RATINGS, Basis.ITEM_TEXT) if has_text else (Basis.OWN_RATINGS,),
             causes=(TOPICS if has_text else SIMILAR_USERS,),

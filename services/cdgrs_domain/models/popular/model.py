@@ -3,7 +3,7 @@
 import numpy as np
 
 from cdgrs_domain.models.base import POPULARITY, Basis, Model, Pairs, People, Scoring, Stars
-from cdgrs_domain.models.scores import Softmax
+from cdgrs_domain.models.scores import Softmax, rule_out
 from cdgrs_domain.models.state import DomainState
 from cdgrs_domain.models.values import NO_VALUES
 
@@ -17,7 +17,7 @@ class Popular(Model):
         self._baseline = baseline = state.baseline
         logits = np.log1p(state.ratings.matrix.items.likes, dtype=np.float32)
         self._scoring = Scoring(
-            scores=Softmax(logits),
+            scores=Softmax(rule_out(logits, state.vacant)),
             stars=Stars(baseline.usual, 0.0, NO_VALUES),
             bases=(Basis.POPULARITY,),
             causes=(POPULARITY,),

@@ -10,7 +10,7 @@ from cdgrs_domain.models.base import TRUSTED_USERS
 from cdgrs_domain.models.blend.signals.base import Evidence, Prior, Reading, Signal, SignalReader
 from cdgrs_domain.models.embedding import RANK
 from cdgrs_domain.models.embedding import SETTINGS as EMBEDDING_SETTINGS
-from cdgrs_domain.models.selection import largest
+from cdgrs_domain.models.selection import best
 from cdgrs_domain.models.sparse_vector import SparseVector
 from cdgrs_domain.models.state import DomainState
 from cdgrs_domain.models.values import ItemColumns, Linear
@@ -66,14 +66,19 @@ class Friends(SignalReader):
     @cached_property
     def _shares(self) -> np.ndarray:
         likes = self._matrix.items.likes.astype(np.float32) + 1
-        return likes / likes.sum()
+        return likes / (likes.sum() - len(self._state.vacant))
 
     @cached_property
     def _directions(self) -> ItemColumns | None:
         """The items' factors, scaled to a root mean square length of 1 over all likes."""
         if not self._state.embedding:
             return None
-        items = largest(self._shares, SETTINGS.described_items)
+        fit_rows = (
+            self._state.embedding.factor_rows
+        )  # Unlike a replica's rows, they settle ties alike in all.
+        items = best(fit_rows >= 0, [self._shares, -fit_rows], SETTINGS.described_items)
+        if not len(items):
+            return None
         factors, shares = self._factors(items), self._shares[items]
         length = np.sqrt(shares @ (factors**2).sum(axis=1) / shares.sum()) + _NO_LENGTH
         return ItemColumns.of(np.ascontiguousarray(factors.T / length), items, len(self._shares))

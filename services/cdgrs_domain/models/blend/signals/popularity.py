@@ -46,14 +46,15 @@ class Popularity(SignalReader):
         likes, unrated = matrix.items.likes, matrix.by_item.length == 0
         casual = vote(matrix, np.arange(matrix.n_users), history_damping(matrix.by_user.length).astype("f4"))
         new = unrated & state.new
-        liked, credit = np.log1p(likes), new * _optimism(likes, new)
+        mean_likes = state.mean_over_items(likes)
+        liked, credit = np.log1p(likes), new * _optimism(likes, mean_likes, new)
         values = {
             LIKED: liked + credit,
             FAMOUS: np.maximum(liked - liked[largest(liked, SETTINGS.famous_items)].min(initial=np.inf), 0),
             VISITED: np.log1p(matrix.by_item.length - matrix.items.dislikes) + credit,
             CASUAL: np.log(casual + SETTINGS.casual_floor) + credit,
             UNRATED: unrated,
-            NEW: new * np.log1p(likes.sum() / max(len(likes), 1)),
+            NEW: new * np.log1p(mean_likes),
         }
         self._readings = [Reading(signal, Shared(each.astype(np.float32))) for signal, each in values.items()]
 
@@ -61,7 +62,7 @@ class Popularity(SignalReader):
         return iter(self._readings)
 
 
-def _optimism(likes: np.ndarray, new: np.ndarray) -> float:
+def _optimism(likes: np.ndarray, mean_likes: float, new: np.ndarray) -> float:
     """Return the log of how much more popular than the mean item a new one is taken to be.
 
     As a mean item it would reach nobody's first page. So it counts as the item that a random like goes
@@ -69,5 +70,5 @@ def _optimism(likes: np.ndarray, new: np.ndarray) -> float:
     """
     if not likes.any() or not new.any():
         return 0.0
-    typical = np.average(likes, weights=likes) / likes.mean()
+    typical = np.average(likes, weights=likes) / mean_likes
     return float(np.log1p((typical - 1) * min(SETTINGS.few_new / np.count_nonzero(new), 1)))

@@ -35,6 +35,7 @@ class Tags(SignalReader):
     def __init__(self, state: DomainState, fitted: None) -> None:
         self._tags = tags = state.traits.tags
         visits = state.ratings.matrix.by_item.length + SETTINGS.least_visits
+        visits[state.vacant] = 0
         self._imagined = (SETTINGS.imagined_visits * (visits @ tags) / max(visits.sum(), 1)).astype(
             np.float32
         )

@@ -24,6 +24,7 @@ class Text(SignalReader):
 
     def __init__(self, state: DomainState, fitted: None) -> None:
         self._space = state.topics if state.topics and state.topics.model.n_topics else None
+        self._mean_over_items = state.mean_over_items
         self._unrated = state.ratings.matrix.by_item.length == 0
 
     def read(self, member: Evidence) -> Iterator[Reading]:
@@ -31,7 +32,7 @@ class Text(SignalReader):
             return
         space, likes, size = self._space, member.affinities, len(self._unrated)
         topics = np.maximum(space.scores(space.user_vector(member.items, likes), size), 0)
-        topics = np.log(1 + topics / max(topics.sum() / size, np.float32(1e-12)))
+        topics = np.log(1 + topics / max(self._mean_over_items(topics), 1e-12))
         words = np.sqrt(np.maximum(space.word_scores(member.items, likes, size), 0), dtype=np.float32)
         if (likes < 0).any():
             words -= self._repulsion(space, member)
