@@ -42,7 +42,9 @@ class DomainState:
 
     def mean_over_items(self, by_row: np.ndarray) -> float:
         """Return the mean of a value for each row, without the vacant ones."""
-        return float(by_row.sum() - by_row[self.vacant].sum()) / max(len(by_row) - len(self.vacant), 1)
+        return float(by_row.sum(dtype=float) - by_row[self.vacant].sum()) / max(
+            len(by_row) - len(self.vacant), 1
+        )
 
     @cached_property
     def tag_sizes(self) -> np.ndarray:

@@ -126,9 +126,7 @@ class Domain(Dataset):
             return remembered.scored
         person = self.people(np.array([member.key], np.uint64), member.context(), with_trust)
         view = self.view(person.context.generation)
-        scored = score_member(
-            view.model(model), self.ratings.matrix, self.catalogue, person, member.preferences
-        )
+        scored = score_member(view.model(model), view.state, self.catalogue, person, member.preferences)
         if scored.nbytes <= self._scored_members.maxsize:
             spread = random.uniform(0.5, 1)  # Scores that were computed together must not expire together.
             freshness = Freshness.now(self.ratings, _SCORES_SHARE * spread, _SCORES_SECONDS * spread)

@@ -10,11 +10,11 @@ from numba import njit
 from cdgrs.user_context import UserContext
 from cdgrs_domain.data import geography
 from cdgrs_domain.data.catalogue import Catalogue
-from cdgrs_domain.data.matrix import Matrix
 from cdgrs_domain.data.scale import DISLIKED
 from cdgrs_domain.models.base import PROFILE, Basis, Model, People, Scoring, Stars
 from cdgrs_domain.models.scores import Softmax
 from cdgrs_domain.models.sparse_vector import SparseVector, place_of
+from cdgrs_domain.models.state import DomainState
 
 _PROFILE_STRENGTH = 3.0  # For someone without history, a liked tag makes an item e³ times as likely.
 _HOME_KM = 3.0
@@ -87,11 +87,11 @@ class ScoredMember:
 
 
 def score_member(
-    model: Model, matrix: Matrix, catalogue: Catalogue, person: People, preferences: Preferences
+    model: Model, state: DomainState, catalogue: Catalogue, person: People, preferences: Preferences
 ) -> ScoredMember:
     scoring = model.score(person._replace(home=preferences.home))
     context, has_preferences = person.context, any(preferences)
-    history, values = matrix.by_user.line(person.rows[0])
+    history, values = state.ratings.matrix.by_user.line(person.rows[0])
     order = history.argsort()
     history, values = history[order], values[order]
     pull, profile_share = _NO_PULL, _profile_share(len(history), context)
@@ -114,7 +114,7 @@ def score_member(
         trust=_trust_in_others(context),
         pull=pull,
         profile_share=profile_share,
-        generosity=float(shifts.sum(dtype=float)) / max(len(shifts), 1),
+        generosity=state.mean_over_items(shifts),
         in_stars=model.in_stars,
         disliked=history[:0],
     )

@@ -9,7 +9,7 @@ from cdgrs.keys import key_of
 from cdgrs_domain.data.catalogue import Details
 from cdgrs_domain.data.outings import Outing, Outings
 from cdgrs_domain.models.table import MODELS
-from tests.domain.domains import ask, describe, domain_of, random_ratings, refresh, write
+from tests.domain.domains import ask, describe, domain_of, member, random_ratings, refresh, write
 
 WORDS = ["tea", "rice", "soup", "cake", "fish", "bread"]
 
@@ -48,3 +48,5 @@ def test_a_new_place_and_all_others_score_as_if_they_had_never_been(fitted, vaca
     assert used.view().state.new.nonzero()[0].tolist() == [used.catalogue.ids.row("opened")]
     for group, model in product([["stranger"], ["u1"], ["u2", "u3"], ["ann", "bob"]], MODELS):
         assert dict(ask(used, group, model)) == pytest.approx(dict(ask(fresh, group, model)), rel=2e-3)
+    generosity, same = (domain.scored(member("u1"), "blend", True).generosity for domain in (used, fresh))
+    assert generosity == pytest.approx(same, abs=1e-5)
