@@ -13,14 +13,16 @@ from cdgrs_domain.training.trials import Trial
 
 
 class CalibrationSettings(NamedTuple):
-    penalty: float = 60.0
-    """The pull toward the priors, on signals scaled to unit variance. It is worth about so many likes."""
+    penalty: float = 600.0
+    """The pull toward the priors, on signals scaled to unit variance."""
     least_penalty: float = 1e-2
     """The pull on a signal that hardly varies."""
     top_length: int = 30
     """People read only the top of a list. So a like among a user's best so many items counts again, …"""
-    top_credit: float = 10.0
+    top_credit: float = 30.0
     """… so many times over, against those items alone."""
+    rounds: int = 2
+    """How many times those best items are chosen, each time by the weights so far."""
     steps: int = 20
     """The most steps of Newton's method."""
     tolerance: float = 0.2
@@ -38,8 +40,10 @@ def calibrate(trials: Sequence[Trial]) -> np.ndarray:
     whole = Likelihood.of(trials)
     penalties = np.tile(SETTINGS.penalty * whole.variances() + SETTINGS.least_penalty, len(weights))
     weights = _maximise([whole], penalties, weights)
-    top = whole.near_the_top(weights, SETTINGS.top_length, SETTINGS.top_credit)
-    return _maximise([whole, top], penalties, weights)
+    for _ in range(SETTINGS.rounds):
+        top = whole.near_the_top(weights, SETTINGS.top_length, SETTINGS.top_credit)
+        weights = _maximise([whole, top], penalties, weights)
+    return weights
 
 
 def _maximise(parts: Sequence[Likelihood], penalties: np.ndarray, weights: np.ndarray) -> np.ndarray:

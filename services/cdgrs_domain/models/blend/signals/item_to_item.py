@@ -25,7 +25,7 @@ from cdgrs_domain.models.state import DomainState
 from cdgrs_domain.models.values import OnSharedItems
 from cdgrs_domain.models.votes import history_damping
 
-ITEM_TO_ITEM = Signal("item_to_item", Prior(0.2, 0.2, 0.4), SIMILAR_ITEMS, least=0.05)
+ITEM_TO_ITEM = Signal("item_to_item", Prior(0.2, 0.2, 1.6), SIMILAR_ITEMS, least=0.05)
 """asinh(Σ affinity_j · B_ji / (unit · √(n + 3))) over a member's n items. Unlike a log, it has a sign."""
 
 
@@ -34,7 +34,7 @@ class ItemToItemSettings(NamedTuple):
     """Only so many of the most rated items are in the regression, whose time grows with their cube."""
     least_raters: int = 8
     """An item with fewer is left out."""
-    penalty: float = 40.0
+    penalty: float = 30.0
     """λ, on rows that are damped by (n + 3)^-¼."""
     links: int = 300
     """Each item keeps so many of its weights, the largest in size."""

@@ -31,12 +31,12 @@ from cdgrs_domain.models.state import DomainState
 from cdgrs_domain.models.values import ItemColumns, Linear
 from cdgrs_domain.models.votes import history_damping
 
-TASTE = Signal("taste", Prior(3.0, 4.0, 4.0), SIMILAR_USERS, least=0.5)
+TASTE = Signal("taste", Prior(3.0, 4.0, 2.5), SIMILAR_USERS, least=0.5)
 """How far the item's raters are like the member."""
 NICHE = Signal("niche", Prior(0.0, -2.0, -2.0), SIMILAR_USERS)
 """How far they are unlike everyone: the profile's squared length."""
-REMOTE_TASTE = Signal("remote_taste", Prior(2.5, 2.0, 1.0), OTHER_DOMAIN, least=0.0)
-REMOTE_NICHE = Signal("remote_niche", Prior(-1.2, -1.0, -1.0), OTHER_DOMAIN)
+REMOTE_TASTE = Signal("remote_taste", Prior(4.0, 3.0, 1.0), OTHER_DOMAIN, least=0.0)
+REMOTE_NICHE = Signal("remote_niche", Prior(-1.5, -1.5, -1.0), OTHER_DOMAIN)
 """The same two, by taste in the other domains."""
 
 

@@ -13,7 +13,7 @@ from cdgrs_domain.models.sparse_vector import SparseVector
 from cdgrs_domain.models.state import DomainState
 from cdgrs_domain.models.votes import vote
 
-VOTE = Signal("vote", Prior(0.3, 0.3, 0.8), SIMILAR_USERS, least=0.01)
+VOTE = Signal("vote", Prior(0.3, 0.3, 0.7), SIMILAR_USERS, least=0.01)
 """The vote of the users who share most items with the member."""
 TRUSTED_VOTE = Signal("trusted_vote", Prior(0.3, 0.1, 0.1), TRUSTED_USERS, least=0.01)
 """That of the users whom they trust most (Eq. 7)."""
