@@ -13,7 +13,7 @@ from cdgrs.storage.store import Store
 from cdgrs_gateway.api import public_services
 from cdgrs_gateway.api.access import key_authorizer
 from cdgrs_gateway.api.closing import closed_during_restore
-from cdgrs_gateway.api.parts import Parts
+from cdgrs_gateway.api.parts import GatewayParts
 from cdgrs_gateway.backends import Backends
 from cdgrs_gateway.http.server import serving_http
 from cdgrs_gateway.lifecycle.erasure import Eraser, forget_in_gateway
@@ -44,7 +44,7 @@ async def serve(settings: GatewaySettings) -> None:
     history = AnswerHistory(store, settings.history_seconds, settings.history_answers)
     stores = Stores(settings, store, backends, partial(forget_in_gateway, follower, history))
     eraser = Eraser(stores, follower, invalidator, settings.accept_unerased_files)
-    parts = Parts(backends, follower, context, vetoes, invalidator, history, stores, eraser)
+    parts = GatewayParts(backends, follower, context, vetoes, invalidator, history, stores, eraser)
     services = closed_during_restore(public_services(parts), follower)
     door = Door(key_authorizer(settings), settings.max_in_flight)
     # They end in reverse order: calls drain first, then what they left to write behind is written.

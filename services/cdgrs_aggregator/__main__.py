@@ -13,7 +13,7 @@ from cdgrs_aggregator.clients.domains import Domains
 from cdgrs_aggregator.rpc.aggregator import AggregatorServicer
 from cdgrs_aggregator.rpc.influence import InfluenceServicer
 from cdgrs_aggregator.rpc.trust import TrustServicer
-from cdgrs_aggregator.serving.changes import Changes
+from cdgrs_aggregator.serving.changes import ChangedUsers
 from cdgrs_aggregator.settings import AggregatorSettings
 from cdgrs_aggregator.store import DERIVED_KINDS, USER_KINDS, AggregatorStore
 from cdgrs_aggregator.training.forgetting import forget_user
@@ -26,7 +26,7 @@ async def serve(settings: AggregatorSettings) -> None:
     await redis.open()
     store, domains = AggregatorStore(redis), Domains(settings)
     await store.follower.start()
-    refresher, changes = Refresher(store, domains), Changes(store, domains)
+    refresher, changes = Refresher(store, domains), ChangedUsers(store, domains)
     servicers = {
         aggregator_service_pb2.DESCRIPTOR.services_by_name["AggregatorService"]: AggregatorServicer(
             store, domains, refresher, changes

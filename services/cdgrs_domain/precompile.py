@@ -8,7 +8,7 @@ import numpy as np
 from cdgrs.keys import key_of
 from cdgrs.user_context import PeerLists, Sources, UserContext
 from cdgrs_domain.data.catalogue import Details
-from cdgrs_domain.data.dataset import Entry
+from cdgrs_domain.data.dataset import StoredItem
 from cdgrs_domain.data.ratings import History
 from cdgrs_domain.models.areas import user_areas
 from cdgrs_domain.models.baseline import fit_leniency
@@ -23,7 +23,7 @@ from cdgrs_domain.serving.ranking import GroupQuery, rank
 from cdgrs_domain.serving.reasons.facts import Facts
 from cdgrs_domain.serving.reasons.finding import CLAIMS
 from cdgrs_domain.serving.scored_members import Preferences, ScoredMember
-from cdgrs_domain.training.fitting import Inputs, fit
+from cdgrs_domain.training.fitting import FitInputs, fit
 from cdgrs_domain.training.holdout import hold_out
 from cdgrs_domain.training.snapshot import Snapshot
 
@@ -34,7 +34,7 @@ def load_query_kernels() -> Domain:
     domain, random = Domain("toy", 0), np.random.default_rng(0)
     items = domain.catalogue.ids.put([str(n) for n in range(30)])
     entries = {
-        int(row): Entry(
+        int(row): StoredItem(
             Details("a chain", "", tuple(random.choice(_WORDS, 2).tolist()), tuple(random.random(2))),
             False,
             False,
@@ -74,7 +74,7 @@ def _compile_fit_kernels(domain: Domain) -> None:
     matrix = snapshot.matrix
     held = hold_out(matrix, np.zeros(matrix.n_users), np.ones(matrix.n_items, bool))
     fit(
-        Inputs(
+        FitInputs(
             snapshot,
             fit_item_factors(matrix),
             fit_leniency(matrix),

@@ -5,16 +5,16 @@ import numpy as np
 from cdgrs.keys import key_of
 from cdgrs.storage.packing import pack, unpack
 from cdgrs.user_context import PeerLists, Sources, UserContext
-from cdgrs_domain.data.dataset import Entry
+from cdgrs_domain.data.dataset import StoredItem
 from cdgrs_domain.data.ratings import History
 from cdgrs_domain.models.baseline import fit_leniency
 from cdgrs_domain.models.embedding import fit_item_factors
-from cdgrs_domain.models.fitted import Fitted
+from cdgrs_domain.models.fitted import DomainFit
 from cdgrs_domain.serving.domain import Domain, Member
 from cdgrs_domain.serving.filters import Constraints
 from cdgrs_domain.serving.ranking import GroupQuery, rank
 from cdgrs_domain.serving.scored_members import Preferences
-from cdgrs_domain.training.fitting import Inputs, fit
+from cdgrs_domain.training.fitting import FitInputs, fit
 from cdgrs_domain.training.holdout import hold_out
 from cdgrs_domain.training.snapshot import Snapshot
 
@@ -34,7 +34,7 @@ def write(domain, ratings):
 def describe(domain, items):
     """Put {item: Details} in the catalogue. An item whose details are None is deleted."""
     rows = domain.catalogue.ids.put(list(items)).tolist()
-    entries = (Entry(details, False, details is None) for details in items.values())
+    entries = (StoredItem(details, False, details is None) for details in items.values())
     domain.update(dict(zip(rows, entries, strict=True)), {})
     return domain
 
@@ -69,6 +69,6 @@ def refresh(domain):
     matrix, sources = snapshot.matrix, Sources.of({}, snapshot.matrix.n_users)
     held = hold_out(matrix, sources.history(), snapshot.has_text)
     factors, leniency = fit_item_factors(matrix), fit_leniency(matrix)
-    fitted = fit(Inputs(snapshot, factors, leniency, sources, held, PeerLists(), np.ones(matrix.n_users)))
-    domain.set_fits({1: unpack(Fitted, pack(fitted))}, 1)
+    fitted = fit(FitInputs(snapshot, factors, leniency, sources, held, PeerLists(), np.ones(matrix.n_users)))
+    domain.set_fits({1: unpack(DomainFit, pack(fitted))}, 1)
     return domain

@@ -22,7 +22,7 @@ from cdgrs.v1 import (
 from cdgrs_gateway.api.admin import AdminService
 from cdgrs_gateway.api.forwarding import forwarder
 from cdgrs_gateway.api.groups import GroupService
-from cdgrs_gateway.api.parts import Parts
+from cdgrs_gateway.api.parts import GatewayParts
 from cdgrs_gateway.api.profiles import ProfileService
 from cdgrs_gateway.api.ratings import RatingService
 from cdgrs_gateway.api.recommendations.service import RecommendationService
@@ -30,7 +30,7 @@ from cdgrs_gateway.api.trust import TrustService
 from cdgrs_gateway.api.validation import checker
 
 
-def public_services(parts: Parts) -> dict[ServiceDescriptor, object]:
+def public_services(parts: GatewayParts) -> dict[ServiceDescriptor, object]:
     """Return a servicer for each service. A method that the gateway has no code for is forwarded."""
     own = {
         recommendation_service_pb2: RecommendationService(parts),

@@ -10,7 +10,7 @@ from cdgrs.v1.aggregator_service_pb2 import DescribeRefreshRequest, RunRefreshRe
 from cdgrs.v1.domain_service_pb2 import DescribeDomainRequest
 from cdgrs.v1.status_pb2 import DomainStatus
 from cdgrs.v1.store_service_pb2 import DescribeStoreRequest
-from cdgrs_gateway.api.parts import Parts
+from cdgrs_gateway.api.parts import GatewayParts
 from cdgrs_gateway.api.user_export import export_page
 from cdgrs_gateway.backends import ask_each
 from cdgrs_gateway.lifecycle import backup, restore
@@ -20,7 +20,7 @@ _STATUS_SECONDS = 5
 
 
 class AdminService:
-    def __init__(self, parts: Parts) -> None:
+    def __init__(self, parts: GatewayParts) -> None:
         self._parts = parts
         self._backends = parts.backends
 

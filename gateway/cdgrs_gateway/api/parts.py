@@ -14,7 +14,7 @@ from cdgrs_gateway.recommend.vetoes import Vetoes
 
 
 @dataclass
-class Parts:
+class GatewayParts:
     backends: Backends
     follower: Follower[Directory]
     contexts: ContextCache

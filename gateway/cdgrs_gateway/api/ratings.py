@@ -11,13 +11,13 @@ from cdgrs.errors import TOO_MANY_VISITORS, CdgrsError
 from cdgrs.runtime.pacing import paced
 from cdgrs.v1 import rating_service_pb2 as pb
 from cdgrs_gateway.api.forwarding import with_request_id
-from cdgrs_gateway.api.parts import Parts
+from cdgrs_gateway.api.parts import GatewayParts
 
 _IMPORT_BATCH_SECONDS = 120
 
 
 class RatingService:
-    def __init__(self, parts: Parts) -> None:
+    def __init__(self, parts: GatewayParts) -> None:
         self._parts = parts
 
     async def PutRatings(self, request: pb.PutRatingsRequest) -> pb.PutRatingsResponse:

@@ -4,12 +4,12 @@ from typing import Any
 
 from cdgrs.v1 import trust_service_pb2 as pb
 from cdgrs_gateway.api.forwarding import with_request_id
-from cdgrs_gateway.api.parts import Parts
+from cdgrs_gateway.api.parts import GatewayParts
 from cdgrs_gateway.recommend.context_cache import MOST_DROPPED
 
 
 class TrustService:
-    def __init__(self, parts: Parts) -> None:
+    def __init__(self, parts: GatewayParts) -> None:
         self._parts = parts
 
     async def PutTrust(self, request: pb.PutTrustRequest) -> pb.PutTrustResponse:

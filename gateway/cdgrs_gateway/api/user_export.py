@@ -11,7 +11,7 @@ from cdgrs.v1.aggregator_service_pb2 import DescribeUserRequest
 from cdgrs.v1.group_service_pb2 import Group
 from cdgrs.v1.rating_service_pb2 import ListRatingsRequest
 from cdgrs.v1.trust_service_pb2 import ListTrustRequest
-from cdgrs_gateway.api.parts import Parts
+from cdgrs_gateway.api.parts import GatewayParts
 from cdgrs_gateway.api.recommendations.service import answer_message
 from cdgrs_gateway.backends import Backend
 
@@ -21,7 +21,7 @@ Pieces = AsyncIterator[tuple[ExportUserResponse, str]]
 _DONE = "\t"  # the place after a section's last piece, where no id or token can tell it
 
 
-async def export_page(parts: Parts, request: ExportUserRequest) -> ExportUserResponse:
+async def export_page(parts: GatewayParts, request: ExportUserRequest) -> ExportUserResponse:
     """Return the pieces after the token's, as many as a reply holds."""
     user_id, listing = (
         request.user_id,
@@ -47,11 +47,11 @@ async def export_page(parts: Parts, request: ExportUserRequest) -> ExportUserRes
     return page
 
 
-async def _profile(parts: Parts, user_id: str, _: str) -> Pieces:
+async def _profile(parts: GatewayParts, user_id: str, _: str) -> Pieces:
     yield ExportUserResponse(profile=(await parts.follower.certain()).profile(user_id)), _DONE
 
 
-async def _groups(parts: Parts, user_id: str, after: str) -> Pieces:
+async def _groups(parts: GatewayParts, user_id: str, after: str) -> Pieces:
     directory = await parts.follower.certain()
     for group_id in directory.group_ids_of(user_id):
         if group_id > after:
@@ -59,7 +59,7 @@ async def _groups(parts: Parts, user_id: str, after: str) -> Pieces:
             yield ExportUserResponse(groups=[group]), group_id
 
 
-async def _answers(parts: Parts, user_id: str, after: str) -> Pieces:
+async def _answers(parts: GatewayParts, user_id: str, after: str) -> Pieces:
     async for saved in parts.history.newest_first(user_id, before=after):
         yield (
             ExportUserResponse(answers=[answer_message(saved._replace(member_ids=[user_id]))]),
@@ -67,7 +67,7 @@ async def _answers(parts: Parts, user_id: str, after: str) -> Pieces:
         )
 
 
-async def _feedback(parts: Parts, user_id: str, after: str) -> Pieces:
+async def _feedback(parts: GatewayParts, user_id: str, after: str) -> Pieces:
     described = await parts.backends.aggregator.call("DescribeUser", DescribeUserRequest(user_id=user_id))
     for given in described.feedback:
         if (place := f"{given.answer_id} {given.item_id}") > after:

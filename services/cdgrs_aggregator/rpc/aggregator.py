@@ -14,7 +14,7 @@ from cdgrs.v1.neighborhood_pb2 import DETAIL_PEARSON, DETAIL_TASTE, DETAIL_UNSPE
 from cdgrs.v1.recommendation_service_pb2 import VERDICT_BAD, VERDICT_GOOD, Feedback
 from cdgrs.v1.status_pb2 import RefreshStatus
 from cdgrs_aggregator.clients.domains import Domains, SourceNeighborhoods
-from cdgrs_aggregator.serving.changes import Changes
+from cdgrs_aggregator.serving.changes import ChangedUsers
 from cdgrs_aggregator.serving.user_context import beyond_the_paper, context_of, rows_of
 from cdgrs_aggregator.store import AggregatorStore
 from cdgrs_aggregator.training.refresher import Refresher
@@ -25,7 +25,7 @@ _SET_ASIDE = "the aggregator cannot read its stored result, and answers without 
 
 class AggregatorServicer:
     def __init__(
-        self, store: AggregatorStore, domains: Domains, refresher: Refresher, changes: Changes
+        self, store: AggregatorStore, domains: Domains, refresher: Refresher, changes: ChangedUsers
     ) -> None:
         self._store = store
         self._follower = store.follower

@@ -24,7 +24,7 @@ class _Trail:
         self.known_until = 0.0
 
 
-class Changes:
+class ChangedUsers:
     """What it knows is at most a second old, so it serves only users who have not written for longer."""
 
     def __init__(self, store: AggregatorStore, domains: Domains) -> None:

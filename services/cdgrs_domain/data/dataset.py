@@ -12,7 +12,7 @@ from cdgrs_domain.data.ratings import History, Ratings
 from cdgrs_domain.data.scale import Scale
 
 
-class Entry(NamedTuple):
+class StoredItem(NamedTuple):
     """All that is stored about an item."""
 
     details: Details | None
@@ -31,7 +31,7 @@ class Dataset:
         self.catalogue = Catalogue()
         self.digest = 0
 
-    def update(self, entries: Mapping[int, Entry], histories: Mapping[int, History]) -> None:
+    def update(self, entries: Mapping[int, StoredItem], histories: Mapping[int, History]) -> None:
         """Apply changes to items, by row, and to users, by key."""
         self.catalogue.settle()
         for row, entry in entries.items():

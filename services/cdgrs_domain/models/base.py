@@ -44,7 +44,7 @@ PROFILE = Cause("profile")
 OWN_HISTORY = Cause("own_history")
 
 
-class People(NamedTuple):
+class UserBatch(NamedTuple):
     """Some users: their rows in this domain, -1 for a stranger, and their context."""
 
     rows: np.ndarray
@@ -109,9 +109,9 @@ class Model(ABC):
     """Whether a group's scores draw on the places that its members have visited together."""
 
     @abstractmethod
-    def score(self, person: People) -> Scoring:
+    def score(self, person: UserBatch) -> Scoring:
         """Score every item for one person, who may be unknown."""
 
     @abstractmethod
-    def predict(self, people: People, pairs: Pairs) -> np.ndarray:
+    def predict(self, people: UserBatch, pairs: Pairs) -> np.ndarray:
         """Predict ratings, in units of the scale and not yet clipped to it."""

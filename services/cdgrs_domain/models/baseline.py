@@ -8,7 +8,7 @@ from numba import njit
 
 from cdgrs.user_context import RATED, RESIDUAL, Sources
 from cdgrs_domain.data.matrix import Matrix, of_rows
-from cdgrs_domain.models.base import Pairs, People
+from cdgrs_domain.models.base import Pairs, UserBatch
 
 
 class BaselineSettings(NamedTuple):
@@ -73,7 +73,7 @@ class Baseline:
         """Return for each user the sum of their ratings less the items' usual ones."""
         return _residual_sums(matrix, rows, self._usual)
 
-    def user_biases(self, matrix: Matrix, people: People) -> np.ndarray:
+    def user_biases(self, matrix: Matrix, people: UserBatch) -> np.ndarray:
         sources = people.context.sources
         expected = np.dot(
             [self._carry.get(name, SETTINGS.carry) for name in sources.names], remote_biases(sources)
@@ -84,7 +84,7 @@ class Baseline:
             counts + SETTINGS.user_shrink
         )
 
-    def predict(self, matrix: Matrix, people: People, pairs: Pairs) -> np.ndarray:
+    def predict(self, matrix: Matrix, people: UserBatch, pairs: Pairs) -> np.ndarray:
         return self.at(pairs.items) + pairs.spread(self.user_biases(matrix, people))
 
 

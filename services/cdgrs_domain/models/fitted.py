@@ -24,7 +24,7 @@ _NEW_SECONDS = 30 * 86_400
 
 
 @dataclass(frozen=True)
-class Fitted:
+class DomainFit:
     """Arrays by the item's place in `item_ids`. Its stored form is this class, packed."""
 
     item_ids: list[str]
@@ -44,10 +44,10 @@ def text_mark(text: str) -> int:
     return zlib.crc32(text.encode())
 
 
-class Placed:
+class LoadedFit:
     """A fit, in one replica's item rows."""
 
-    def __init__(self, fitted: Fitted, catalogue: Catalogue) -> None:
+    def __init__(self, fitted: DomainFit, catalogue: Catalogue) -> None:
         self.fitted = fitted
         self._rows = catalogue.ids.rows(fitted.item_ids)
         self._marks = dict(zip(self._rows.tolist(), fitted.text_marks.tolist(), strict=True))

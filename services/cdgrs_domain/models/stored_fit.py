@@ -2,6 +2,6 @@
 
 from cdgrs.storage.results import StoredResult
 from cdgrs_domain.data.storage.layout import FIT_BLOB
-from cdgrs_domain.models.fitted import Fitted
+from cdgrs_domain.models.fitted import DomainFit
 
-STORED_FIT = StoredResult(FIT_BLOB, Fitted, version=4)
+STORED_FIT = StoredResult(FIT_BLOB, DomainFit, version=4)

@@ -42,8 +42,8 @@ def write_stats(domain: Domain, row: int) -> ItemStats:
     stats = ItemStats(item_id=domain.catalogue.ids.ids[row], count=tally.counts[row])
     if stats.count:
         stats.mean = domain.scale.to_ratings(tally.sums[[row]] / stats.count)[0]
-    if view.placed and (fit_row := view.state.item_map.to_fit[row]) >= 0:
-        reputation = domain.scale.to_ratings(view.placed.fitted.item_reputations[[fit_row]])[0]
+    if view.loaded and (fit_row := view.state.item_map.to_fit[row]) >= 0:
+        reputation = domain.scale.to_ratings(view.loaded.fitted.item_reputations[[fit_row]])[0]
         if not np.isnan(reputation):
             stats.reputation = reputation
     return stats

@@ -62,13 +62,13 @@ class ItemServicer:
 
     async def ListSimilarItems(self, request: pb.ListSimilarItemsRequest) -> pb.ListSimilarItemsResponse:
         domain, response = await self._store.current(), pb.ListSimilarItemsResponse()
-        row, placed = find_item(domain, request.item_id), domain.view().placed
-        if placed:
+        row, loaded = find_item(domain, request.item_id), domain.view().loaded
+        if loaded:
             shown, size = (
                 domain.item_filter().present & ~domain.catalogue.hidden,
                 request.page_size or _SIMILAR_SIZE,
             )
-            nearest = placed.space.similar(row, size + int((~shown).sum()))
+            nearest = loaded.space.similar(row, size + int((~shown).sum()))
             room = Room()
             for other, similarity in [each for each in nearest if shown[each[0]]][:size]:
                 similar = pb.SimilarItem(item=write_item(domain.catalogue, other), similarity=similarity)

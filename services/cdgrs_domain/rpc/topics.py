@@ -18,16 +18,16 @@ class TopicServicer:
         self._store = store
 
     async def ListTopics(self, request: pb.ListTopicsRequest) -> pb.ListTopicsResponse:
-        placed = (await self._store.current()).view().placed
-        if not placed or not placed.fitted.topics.n_topics:
+        loaded = (await self._store.current()).view().loaded
+        if not loaded or not loaded.fitted.topics.n_topics:
             return pb.ListTopicsResponse()
-        sizes = placed.fitted.topics.lda.theta.sum(axis=0)
+        sizes = loaded.fitted.topics.lda.theta.sum(axis=0)
         shares = sorted(enumerate((sizes / sizes.sum()).tolist()), key=lambda each: -each[1])
-        return pb.ListTopicsResponse(topics=_topics(placed.space, shares))
+        return pb.ListTopicsResponse(topics=_topics(loaded.space, shares))
 
     async def GetTopicMix(self, request: pb.GetTopicMixRequest) -> pb.GetTopicMixResponse:
         domain = await self._store.current()
-        space = placed.space if (placed := domain.view().placed) else None
+        space = loaded.space if (loaded := domain.view().loaded) else None
         if request.item_id:
             row = find_item(domain, request.item_id)
             mix = space.topics_of_item(row, _TOPICS_IN_A_MIX) if space else []

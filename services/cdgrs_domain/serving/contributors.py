@@ -5,12 +5,12 @@ import numpy as np
 from cdgrs.user_context import PeerLists, find_sorted
 from cdgrs_domain.data.matrix import Matrix, is_like
 from cdgrs_domain.models import neighbours
-from cdgrs_domain.models.base import People
+from cdgrs_domain.models.base import UserBatch
 
 CONTRIBUTORS = 10
 
 
-def find_contributors(matrix: Matrix, people: People, item: int) -> PeerLists:
+def find_contributors(matrix: Matrix, people: UserBatch, item: int) -> PeerLists:
     """Return each person's strongest neighbours, of any kind, among those who liked or visited the item."""
     raters, values = matrix.by_item.line(item)
     fans = matrix.user_keys[raters[is_like(values)]]

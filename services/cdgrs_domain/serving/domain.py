@@ -9,15 +9,15 @@ import numpy as np
 from cachetools import Cache, LRUCache
 
 from cdgrs.user_context import EMBEDDING, DeclaredPeers, PeerLists, Sources, UserContext
-from cdgrs_domain.data.dataset import Dataset, Entry
+from cdgrs_domain.data.dataset import Dataset, StoredItem
 from cdgrs_domain.data.ratings import History
-from cdgrs_domain.models.base import People
-from cdgrs_domain.models.fitted import Fitted, Placed
+from cdgrs_domain.models.base import UserBatch
+from cdgrs_domain.models.fitted import DomainFit, LoadedFit
 from cdgrs_domain.models.table import MODELS
 from cdgrs_domain.serving.filters import ItemFilter
 from cdgrs_domain.serving.freshness import Freshness
 from cdgrs_domain.serving.scored_members import Preferences, ScoredMember, score_member
-from cdgrs_domain.serving.view import View
+from cdgrs_domain.serving.view import DomainModels
 
 _VIEW_SHARE, _VIEW_SECONDS = 0.01, 5.0
 _SCORES_SHARE, _SCORES_SECONDS = 0.05, 50.0
@@ -46,25 +46,25 @@ class Domain(Dataset):
 
     def __init__(self, name: str, cache_bytes: int) -> None:
         super().__init__(name)
-        self.fits: dict[int, Placed] = {}
+        self.fits: dict[int, LoadedFit] = {}
         self.published = 0
-        self._views: dict[int, tuple[View, Freshness]] = {}
+        self._views: dict[int, tuple[DomainModels, Freshness]] = {}
         self._item_filter: ItemFilter | None = None
         self._tie_breaks: list[np.ndarray] = []
         self._scored_members: LRUCache[tuple[int, str], _Remembered] = LRUCache(
             cache_bytes, lambda remembered: remembered.scored.nbytes
         )
 
-    def update(self, entries: Mapping[int, Entry], histories: Mapping[int, History]) -> None:
+    def update(self, entries: Mapping[int, StoredItem], histories: Mapping[int, History]) -> None:
         known = self.catalogue.details
         rescore = any(entry.details != known.get(row) for row, entry in entries.items())
         size = len(self.catalogue)
         super().update(entries, histories)
         self._tie_breaks = []
         rescore |= len(self.catalogue) != size
-        for placed in self.fits.values():
+        for loaded in self.fits.values():
             for row, entry in entries.items():
-                placed.place(row, entry.details)
+                loaded.place(row, entry.details)
         if rescore:
             self._forget_scores()
         if (
@@ -77,9 +77,9 @@ class Domain(Dataset):
             for model in MODELS:
                 self._scored_members.pop((key, model), None)
 
-    def set_fits(self, fits: Mapping[int, Fitted | None], published: int) -> None:
+    def set_fits(self, fits: Mapping[int, DomainFit | None], published: int) -> None:
         """Keep these generations' fits. None stands for one that is loaded already."""
-        self.fits = {n: Placed(fit, self.catalogue) if fit else self.fits[n] for n, fit in fits.items()}
+        self.fits = {n: LoadedFit(fit, self.catalogue) if fit else self.fits[n] for n, fit in fits.items()}
         self._views = {n: view for n, view in self._views.items() if n in self.fits}
         if published != self.published:
             self.published = published
@@ -100,16 +100,16 @@ class Domain(Dataset):
             self._tie_breaks = [items.likes, balance, self.catalogue.ids.precedence]
         return self._tie_breaks
 
-    def view(self, generation: int = 0) -> View:
+    def view(self, generation: int = 0) -> DomainModels:
         """Return the models of a generation if it is here, and otherwise those of the published one."""
         number = generation if generation in self.fits else self.published
         if number not in self._views or not self._views[number][1].holds(self.ratings):
             self._drop_expired_scores()
-            view = View(self, self.fits.get(number))
+            view = DomainModels(self, self.fits.get(number))
             self._views[number] = view, Freshness.now(self.ratings, _VIEW_SHARE, _VIEW_SECONDS)
         return self._views[number][0]
 
-    def people(self, keys: np.ndarray, context: UserContext, with_trust: bool) -> People:
+    def people(self, keys: np.ndarray, context: UserContext, with_trust: bool) -> UserBatch:
         if not with_trust:
             context = context._replace(trusted=PeerLists(), credited=PeerLists(), declared=DeclaredPeers())
         if context.generation not in self.fits:  # Their embeddings are in a space that no fit here knows.
@@ -117,7 +117,7 @@ class Domain(Dataset):
             features = features.copy()
             features[:, :, EMBEDDING] = 0
             context = context._replace(sources=Sources(names, features))
-        return People(self.ratings.users.rows(keys), context)
+        return UserBatch(self.ratings.users.rows(keys), context)
 
     def scored(self, member: Member, model: str, with_trust: bool) -> ScoredMember:
         slot, asked = (member.key, model), (member.mark, member.preferences, with_trust)

@@ -2,12 +2,14 @@
 
 import numpy as np
 
-from cdgrs_domain.models.base import Pairs, People
+from cdgrs_domain.models.base import Pairs, UserBatch
 from cdgrs_domain.models.votes import own_values
 from cdgrs_domain.serving.domain import Domain
 
 
-def predict(domain: Domain, model: str, people: People, users: np.ndarray, items: np.ndarray) -> np.ndarray:
+def predict(
+    domain: Domain, model: str, people: UserBatch, users: np.ndarray, items: np.ndarray
+) -> np.ndarray:
     """Return ratings within the scale, where `users` are places among the people. An own rating stands."""
     order = np.argsort(users, kind="stable")
     pairs = Pairs(np.searchsorted(users[order], np.arange(len(people.rows) + 1)), items[order])

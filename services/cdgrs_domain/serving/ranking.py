@@ -1,4 +1,4 @@
-"""A group's list: hear the members, filter the items, weigh the members, fill the page."""
+"""A group's list: score the members, filter the items, weigh the members, fill the page."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass

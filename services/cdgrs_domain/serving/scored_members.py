@@ -11,7 +11,7 @@ from cdgrs.user_context import UserContext
 from cdgrs_domain.data import geography
 from cdgrs_domain.data.catalogue import Catalogue
 from cdgrs_domain.data.scale import DISLIKED
-from cdgrs_domain.models.base import PROFILE, Basis, Model, People, Scoring, Stars
+from cdgrs_domain.models.base import PROFILE, Basis, Model, Scoring, Stars, UserBatch
 from cdgrs_domain.models.scores import Softmax
 from cdgrs_domain.models.sparse_vector import SparseVector, place_of
 from cdgrs_domain.models.state import DomainState
@@ -87,7 +87,7 @@ class ScoredMember:
 
 
 def score_member(
-    model: Model, state: DomainState, catalogue: Catalogue, person: People, preferences: Preferences
+    model: Model, state: DomainState, catalogue: Catalogue, person: UserBatch, preferences: Preferences
 ) -> ScoredMember:
     scoring = model.score(person._replace(home=preferences.home))
     context, has_preferences = person.context, any(preferences)

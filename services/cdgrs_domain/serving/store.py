@@ -4,7 +4,7 @@ from cdgrs.storage.follower import Follower
 from cdgrs.storage.store import Store
 from cdgrs_domain.data.storage.replica import Replica
 from cdgrs_domain.data.storage.store import DomainStore
-from cdgrs_domain.models.fitted import Fitted
+from cdgrs_domain.models.fitted import DomainFit
 from cdgrs_domain.models.stored_fit import STORED_FIT
 from cdgrs_domain.serving.domain import Domain
 
@@ -25,9 +25,9 @@ class _ServingReplica(Replica[Domain]):
             self.dataset.set_fits(fits, listed.published if listed.published in fits else 0)
             self._loaded = listed
 
-    async def _load(self, generations: tuple[int, ...]) -> dict[int, Fitted | None]:
+    async def _load(self, generations: tuple[int, ...]) -> dict[int, DomainFit | None]:
         """Return the fits that can be read, with None for those that are in memory already."""
-        fits: dict[int, Fitted | None] = {}
+        fits: dict[int, DomainFit | None] = {}
         for generation in generations:
             if generation in self.dataset.fits:
                 fits[generation] = None

@@ -15,7 +15,7 @@ from cdgrs_domain.models.blend.signals.base import TrainingData
 from cdgrs_domain.models.blend.stored import BlendFit
 from cdgrs_domain.models.blend.weights import weights_by_name
 from cdgrs_domain.models.ctr import Corpus, Lda, TopicModel, fit_ctr, fit_lda, tune
-from cdgrs_domain.models.fitted import Fitted, text_mark
+from cdgrs_domain.models.fitted import DomainFit, text_mark
 from cdgrs_domain.models.item_stats import item_reputations
 from cdgrs_domain.training.calibration import calibrate
 from cdgrs_domain.training.folds import Fold
@@ -25,7 +25,7 @@ from cdgrs_domain.training.snapshot import Snapshot
 from cdgrs_domain.training.source_gains import source_gains
 
 
-class Inputs(NamedTuple):
+class FitInputs(NamedTuple):
     """`sources`, `reputations` and `declared` have a row for each user.
 
     `trusted` has one for each user that the first fold holds out. It has seen the other folds' ratings.
@@ -41,7 +41,7 @@ class Inputs(NamedTuple):
     declared: DeclaredPeers = DeclaredPeers()
 
 
-def fit(inputs: Inputs) -> Fitted:
+def fit(inputs: FitInputs) -> DomainFit:
     """Fit everything without the hidden ratings, to choose settings and weights by them; then again with."""
     snapshot, sources, matrix = inputs.snapshot, inputs.sources, inputs.snapshot.matrix
     corpus = Corpus(snapshot.texts)
@@ -52,7 +52,7 @@ def fit(inputs: Inputs) -> Fitted:
     topics = fit_ctr(_interest(matrix.compressed()), corpus, lda, start=tuned)
     data = TrainingData(matrix, snapshot.traits, inputs.factors, sources)
     blend = _calibrated(BlendFit.uncalibrated(data, topics.lda.theta), folds, sources)
-    return Fitted(
+    return DomainFit(
         item_ids=snapshot.item_ids,
         arrivals=snapshot.arrivals,
         text_marks=np.array([text_mark(text) for text in snapshot.texts], np.uint32),
@@ -66,7 +66,7 @@ def fit(inputs: Inputs) -> Fitted:
     )
 
 
-def _first_fold(inputs: Inputs, corpus: Corpus, lda: Lda) -> tuple[Fold, TopicModel]:
+def _first_fold(inputs: FitInputs, corpus: Corpus, lda: Lda) -> tuple[Fold, TopicModel]:
     """Return the first fold's models, and the topic model that was tuned on it."""
     snapshot, held = inputs.snapshot, inputs.held[0]
     train, hidden = split = held.split(snapshot.matrix)
@@ -74,7 +74,7 @@ def _first_fold(inputs: Inputs, corpus: Corpus, lda: Lda) -> tuple[Fold, TopicMo
     return Fold(snapshot, held, split, tuned, inputs.sources, inputs.declared, inputs.trusted), tuned
 
 
-def _further_fold(inputs: Inputs, corpus: Corpus, lda: Lda, tuned: TopicModel, held: HoldOut) -> Fold:
+def _further_fold(inputs: FitInputs, corpus: Corpus, lda: Lda, tuned: TopicModel, held: HoldOut) -> Fold:
     train, _ = split = held.split(inputs.snapshot.matrix)
     # Without text, no signal reads the topic model.
     topics = fit_ctr(_interest(train.compressed()), corpus, lda, tuned.tuning) if tuned.n_topics else tuned

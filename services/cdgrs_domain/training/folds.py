@@ -10,7 +10,7 @@ from cdgrs.user_context import DeclaredPeers, PeerLists, Sources, UserContext
 from cdgrs_domain.data.matrix import Matrix, is_like
 from cdgrs_domain.data.ratings import Ratings
 from cdgrs_domain.data.scale import Scale
-from cdgrs_domain.models.base import Pairs, People
+from cdgrs_domain.models.base import Pairs, UserBatch
 from cdgrs_domain.models.baseline import Baseline, fit_carry, fit_leniency
 from cdgrs_domain.models.blend.model import Blend
 from cdgrs_domain.models.blend.signals.base import TrainingData
@@ -59,7 +59,7 @@ class Fold:
         context = UserContext.none(len(held.users))._replace(
             sources=own_sources, trusted=trusted, declared=declared.of_rows(held.users)
         )
-        self._people = People(held.users, context)
+        self._people = UserBatch(held.users, context)
         # An item of which nothing is left to know was not in the domain, as far as a user could tell.
         self._findable = (
             (train.by_item.length > 0) | snapshot.has_text | ~np.isnan(snapshot.traits.points[:, 0])
@@ -74,7 +74,7 @@ class Fold:
             if len(likes := likes[self._findable[likes]]):
                 # A warm user loses all of their likes of a hidden item, but only a fold of their others.
                 share = 1 if n < len(held.cold_users) else 1 / holdout.SETTINGS.folds
-                person = People(np.array([user]), self._people.context.only(n))
+                person = UserBatch(np.array([user]), self._people.context.only(n))
                 yield Trial.of(
                     self._blend,
                     person,
@@ -90,7 +90,7 @@ class Fold:
         blend = Blend(self._state, fit)
         positions = {user: n for n, user in enumerate(self._held.users.tolist())}
         return lambda user: blend.score(
-            People(np.array([user]), self._people.context.only(positions[user]))
+            UserBatch(np.array([user]), self._people.context.only(positions[user]))
         ).scores.values()
 
     def star_errors(self) -> np.ndarray:

@@ -6,7 +6,7 @@ from cdgrs.storage.journal import Head
 from cdgrs_domain.data.dataset import Dataset
 from cdgrs_domain.data.storage.replica import Replica
 from cdgrs_domain.data.storage.store import DomainStore
-from cdgrs_domain.models.fitted import Placed
+from cdgrs_domain.models.fitted import LoadedFit
 from cdgrs_domain.models.stored_fit import STORED_FIT
 from cdgrs_domain.training.snapshot import Snapshot
 
@@ -21,7 +21,7 @@ async def load_snapshot(store: DomainStore, name: str) -> tuple[Snapshot, Head]:
     catalogue, published = replica.dataset.catalogue, replica.fits.published
     # Which items are new is all that one fit takes over from the one before.
     last = await STORED_FIT.get(store.store, published) if published else None
-    arrivals = Placed(last, catalogue).arrivals(len(catalogue), replica.dataset.vacant()) if last else None
+    arrivals = LoadedFit(last, catalogue).arrivals(len(catalogue), replica.dataset.vacant()) if last else None
     return Snapshot.of(replica.dataset, arrivals), head
 
 

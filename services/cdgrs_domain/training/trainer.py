@@ -5,10 +5,10 @@ import numpy as np
 from cdgrs.user_context import DeclaredPeers, ItemSummary, PeerLists, Sources, find_sorted
 from cdgrs_domain.models.baseline import Baseline, fit_leniency
 from cdgrs_domain.models.embedding import fit_item_factors
-from cdgrs_domain.models.fitted import Fitted
+from cdgrs_domain.models.fitted import DomainFit
 from cdgrs_domain.models.item_stats import summarise
 from cdgrs_domain.models.neighbours import count_shared
-from cdgrs_domain.training.fitting import Inputs, fit
+from cdgrs_domain.training.fitting import FitInputs, fit
 from cdgrs_domain.training.holdout import hold_out
 from cdgrs_domain.training.snapshot import Snapshot
 
@@ -37,10 +37,10 @@ class Trainer:
         visible, _ = self._held[0].split(self.matrix)
         return self.matrix.user_keys[self._held[0].users], summarise(visible)
 
-    def fit(self, trusted: PeerLists, reputations: np.ndarray) -> Fitted:
+    def fit(self, trusted: PeerLists, reputations: np.ndarray) -> DomainFit:
         """Fit the models, after `hold_out`."""
         return fit(
-            Inputs(
+            FitInputs(
                 self._snapshot,
                 self.factors,
                 self._leniency,

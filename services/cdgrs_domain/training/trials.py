@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cdgrs_domain.models.base import People
+from cdgrs_domain.models.base import UserBatch
 from cdgrs_domain.models.blend.model import Blend
 from cdgrs_domain.models.blend.signals.base import Reading
 from cdgrs_domain.models.blend.weights import COLUMN, row_shares
@@ -32,7 +32,7 @@ class Trial(NamedTuple):
     """One user's candidates, under a model that was fitted without their hidden ratings."""
 
     blend: Blend
-    person: People
+    person: UserBatch
     items: np.ndarray
     signals: np.ndarray  # signals × candidates
     offsets: np.ndarray  # the log of how many items each candidate stands for
@@ -43,7 +43,7 @@ class Trial(NamedTuple):
     def of(
         cls,
         blend: Blend,
-        person: People,
+        person: UserBatch,
         findable: np.ndarray,
         likes: np.ndarray,
         credits: np.ndarray,
@@ -74,7 +74,7 @@ class Trial(NamedTuple):
         """Whether all of the user's ratings here were hidden."""
         return bool(self.shares[0])
 
-    def knowing(self, person: People) -> "Trial":
+    def knowing(self, person: UserBatch) -> "Trial":
         """Return the same trial, had the cluster known something else about the user."""
         readings = self.blend.read(self.blend.evidence(person))
         return self._replace(person=person, signals=_table(readings, self.items))

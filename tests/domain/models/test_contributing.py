@@ -19,12 +19,12 @@ import random
 from tests.domain.domains import domain_of, member, random_ratings, refresh
 
 domain = refresh(domain_of(random_ratings(random.Random(0), 400, 60, 12)))
-blend = domain.view().placed.fitted.blend
+blend = domain.view().loaded.fitted.blend
 assert isinstance(blend.parts["dispute"], DisputeFit)
 assert any(blend.weights["disputed"])
 before = domain.scored(member("u1"), "blend", True).scoring.scores.values()
 blend.weights["disputed"] = [50.0] * 3
-domain.set_fits({2: domain.view().placed.fitted}, 2)
+domain.set_fits({2: domain.view().loaded.fitted}, 2)
 after = domain.scored(member("u1"), "blend", True).scoring.scores.values()
 assert domain.catalogue.ids.ranks[(after / before).argmax()] == blend.parts["dispute"].spreads.argmax()
 """

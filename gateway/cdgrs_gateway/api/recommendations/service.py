@@ -11,7 +11,7 @@ from cdgrs.runtime.pacing import paced
 from cdgrs.v1 import recommendation_service_pb2 as pb
 from cdgrs.v1.aggregator_service_pb2 import RecordFeedbackRequest, RemoveFeedbackRequest
 from cdgrs.v1.domain_service_pb2 import RankRequest
-from cdgrs_gateway.api.parts import Parts
+from cdgrs_gateway.api.parts import GatewayParts
 from cdgrs_gateway.api.recommendations.batching import chunks_of_like
 from cdgrs_gateway.api.recommendations.degradation import mark_missing
 from cdgrs_gateway.api.recommendations.prediction import predict
@@ -25,7 +25,7 @@ _ANSWER_ID_BYTES = 30
 
 
 class RecommendationService:
-    def __init__(self, parts: Parts) -> None:
+    def __init__(self, parts: GatewayParts) -> None:
         self._parts = parts
 
     async def Recommend(self, request: pb.RecommendRequest) -> pb.RecommendResponse:

@@ -8,7 +8,7 @@ from cdgrs.storage.journal import Record
 from cdgrs.storage.packing import unpack
 from cdgrs.visit_ids import shared_key
 from cdgrs_domain.data.catalogue import Details
-from cdgrs_domain.data.dataset import Dataset, Entry
+from cdgrs_domain.data.dataset import Dataset, StoredItem
 from cdgrs_domain.data.outings import VISIT
 from cdgrs_domain.data.ratings import History
 from cdgrs_domain.data.scale import Scale
@@ -23,7 +23,7 @@ class Replica(Generic[D]):
     def __init__(self, dataset: D) -> None:
         self.dataset = dataset
         self.fits = layout.FitList()
-        self._entries: dict[int, Entry] = {}
+        self._entries: dict[int, StoredItem] = {}
         self._histories: dict[int, History] = {}
 
     def take(self, records: list[Record]) -> None:
@@ -44,7 +44,9 @@ class Replica(Generic[D]):
     def _take_item(self, record: Record) -> None:
         fields, (row,) = record.payloads(), self.dataset.catalogue.ids.put([record.name])
         details = unpack(Details, fields[layout.DETAILS]) if layout.DETAILS in fields else None
-        self._entries[int(row)] = Entry(details, fields.get(layout.HIDDEN) == b"1", layout.DELETED in fields)
+        self._entries[int(row)] = StoredItem(
+            details, fields.get(layout.HIDDEN) == b"1", layout.DELETED in fields
+        )
 
     def _take_users(self, records: list[Record]) -> None:
         fields, cells = layout.read_cells(records)

@@ -13,7 +13,7 @@ from numba import njit
 from scipy import sparse
 
 from cdgrs_domain.data.matrix import Matrix
-from cdgrs_domain.models.base import Pairs, People
+from cdgrs_domain.models.base import Pairs, UserBatch
 from cdgrs_domain.models.neighbours import Neighbours
 from cdgrs_domain.models.selection import largest_positive
 from cdgrs_domain.models.sparse_vector import SparseVector
@@ -64,11 +64,11 @@ class Enjoyment:
         self._kinds = [_shared_out(state.traits.tags), _topic_table(topics, state.item_map.to_fit)]
         self._all_items = Pairs.of_one(np.arange(len(state.baseline.usual)))
 
-    def shifts(self, matrix: Matrix, people: People, near: Neighbours, pairs: Pairs) -> np.ndarray:
+    def shifts(self, matrix: Matrix, people: UserBatch, near: Neighbours, pairs: Pairs) -> np.ndarray:
         """Return the shift of each pair, in units of the scale. `near` are the people's co-visitors."""
         return self._weights @ self.residuals(matrix, people, near, pairs)
 
-    def all_shifts(self, matrix: Matrix, person: People, near: Neighbours) -> SparseVector | Dense:
+    def all_shifts(self, matrix: Matrix, person: UserBatch, near: Neighbours) -> SparseVector | Dense:
         """Return one person's shift of every item."""
         if any(kinds.nnz for kinds in self._kinds):
             return smallest(self.shifts(matrix, person, near, self._all_items))
@@ -77,7 +77,7 @@ class Enjoyment:
         means = self._neighbour_means(totals.take(items), masses.take(items), items)
         return SparseVector(items.astype(np.int32), self._weights[0] * means)
 
-    def residuals(self, matrix: Matrix, people: People, near: Neighbours, pairs: Pairs) -> np.ndarray:
+    def residuals(self, matrix: Matrix, people: UserBatch, near: Neighbours, pairs: Pairs) -> np.ndarray:
         """Return the three means × pairs."""
         baseline, means = self.baseline, np.zeros((len(self._weights), len(pairs.items)), np.float32)
         means[0] = self._neighbour_means(*_deviations(matrix, near, pairs), pairs.items)

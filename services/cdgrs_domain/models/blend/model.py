@@ -7,7 +7,18 @@ from typing import NamedTuple
 import numpy as np
 
 from cdgrs_domain.data.matrix import interest
-from cdgrs_domain.models.base import NEARBY, TAGS, TOPICS, Basis, Cause, Model, Pairs, People, Scoring, Stars
+from cdgrs_domain.models.base import (
+    NEARBY,
+    TAGS,
+    TOPICS,
+    Basis,
+    Cause,
+    Model,
+    Pairs,
+    Scoring,
+    Stars,
+    UserBatch,
+)
 from cdgrs_domain.models.blend.enjoyment import Enjoyment
 from cdgrs_domain.models.blend.signals.base import Evidence, Reading
 from cdgrs_domain.models.blend.signals.friends import FRIENDS_VOTE
@@ -45,7 +56,7 @@ class Blend(Model):
         self._readers = [reader(state, fitted.parts.get(name)) for name, reader in READERS.items()]
         self._weights = weight_table(fitted.weights)
 
-    def evidence(self, person: People) -> Evidence:
+    def evidence(self, person: UserBatch) -> Evidence:
         return Evidence(self._state.ratings.matrix, person, self.enjoyment)
 
     def read(self, member: Evidence) -> list[Reading]:
@@ -55,7 +66,7 @@ class Blend(Model):
     def logits(self, member: Evidence, readings: Sequence[Reading]) -> np.ndarray:
         return _total(self._terms(member, readings), member.matrix.n_items)
 
-    def score(self, person: People) -> Scoring:
+    def score(self, person: UserBatch) -> Scoring:
         member, baseline = self.evidence(person), self._state.baseline
         readings = self.read(member)
         terms = self._terms(member, readings)
@@ -73,7 +84,7 @@ class Blend(Model):
             topic_words=self._topic_words(member),
         )
 
-    def predict(self, people: People, pairs: Pairs) -> np.ndarray:
+    def predict(self, people: UserBatch, pairs: Pairs) -> np.ndarray:
         matrix = self._state.ratings.matrix
         shifts = self.enjoyment.shifts(matrix, people, covisit(matrix, people.rows), pairs)
         return self._state.baseline.predict(matrix, people, pairs) + shifts

@@ -7,7 +7,7 @@ import numpy as np
 
 from cdgrs.user_context import UserContext
 from cdgrs_domain.data.matrix import interest
-from cdgrs_domain.models.base import SIMILAR_USERS, TOPICS, Basis, Model, Pairs, People, Scoring
+from cdgrs_domain.models.base import SIMILAR_USERS, TOPICS, Basis, Model, Pairs, Scoring, UserBatch
 from cdgrs_domain.models.ctr.settings import SETTINGS
 from cdgrs_domain.models.popular.model import Popular
 from cdgrs_domain.models.scores import Softmax, rule_out
@@ -27,7 +27,7 @@ class Ctr(Model):
         self._baseline = state.baseline
         self._popular = Popular(state)
 
-    def score(self, person: People) -> Scoring:
+    def score(self, person: UserBatch) -> Scoring:
         matrix, space, fallback = self._ratings.matrix, self._space, self._popular.score(person)
         stars = fallback.stars._replace(offset=float(self._baseline.user_biases(matrix, _alone(person))[0]))
         items, values = matrix.by_user.line(person.rows[0])
@@ -47,9 +47,9 @@ class Ctr(Model):
             topic_words=partial(space.shared_topic_words, vector),
         )
 
-    def predict(self, people: People, pairs: Pairs) -> np.ndarray:
+    def predict(self, people: UserBatch, pairs: Pairs) -> np.ndarray:
         return self._baseline.predict(self._ratings.matrix, _alone(people), pairs)
 
 
-def _alone(people: People) -> People:
+def _alone(people: UserBatch) -> UserBatch:
     return people._replace(context=UserContext.none(len(people.rows)))

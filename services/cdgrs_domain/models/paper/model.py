@@ -15,9 +15,9 @@ from cdgrs_domain.models.base import (
     Basis,
     Model,
     Pairs,
-    People,
     Scoring,
     Stars,
+    UserBatch,
 )
 from cdgrs_domain.models.scores import Exact
 from cdgrs_domain.models.sparse_vector import SparseVector
@@ -40,11 +40,11 @@ class Paper(Model):
         self._mean = state.ratings.matrix.mean()
         self._zeros = np.zeros(state.ratings.matrix.n_items, np.float32)
 
-    def predict(self, people: People, pairs: Pairs) -> np.ndarray:
+    def predict(self, people: UserBatch, pairs: Pairs) -> np.ndarray:
         totals, masses = self._sums(people, pairs)
         return pairs.spread(self._means(people.rows)) + _ratio(totals.sum(axis=0), masses.sum(axis=0))
 
-    def score(self, person: People) -> Scoring:
+    def score(self, person: UserBatch) -> Scoring:
         totals, masses = self._sums(person, Pairs.of_one(np.arange(len(self._zeros))))
         mass, mean = masses.sum(axis=0), float(self._means(person.rows)[0])
         parts = _ratio(totals, mass)
@@ -71,7 +71,7 @@ class Paper(Model):
         tally = self._ratings.matrix.users
         return np.where(of_rows(tally.counts, rows) > 0, of_rows(tally.means, rows), self._mean)
 
-    def _sums(self, people: People, pairs: Pairs) -> tuple[np.ndarray, np.ndarray]:
+    def _sums(self, people: UserBatch, pairs: Pairs) -> tuple[np.ndarray, np.ndarray]:
         """Return Eq. 8's two sums, with a row each for local neighbours, remote ones and trusted users."""
         matrix, context = self._ratings.matrix, people.context
         local = neighbours.pearson(matrix, people.rows)

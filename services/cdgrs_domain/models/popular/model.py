@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from cdgrs_domain.models.base import POPULARITY, Basis, Model, Pairs, People, Scoring, Stars
+from cdgrs_domain.models.base import POPULARITY, Basis, Model, Pairs, Scoring, Stars, UserBatch
 from cdgrs_domain.models.scores import Softmax, rule_out
 from cdgrs_domain.models.state import DomainState
 from cdgrs_domain.models.values import NO_VALUES
@@ -24,8 +24,8 @@ class Popular(Model):
             explain=lambda items: logits[None, items],
         )
 
-    def score(self, person: People) -> Scoring:
+    def score(self, person: UserBatch) -> Scoring:
         return self._scoring
 
-    def predict(self, people: People, pairs: Pairs) -> np.ndarray:
+    def predict(self, people: UserBatch, pairs: Pairs) -> np.ndarray:
         return self._baseline.at(pairs.items)

@@ -127,8 +127,8 @@ def _circle_did(facts: Facts, item: int, keys: np.ndarray) -> str:
 
 def _kindred_fans(facts: Facts, item: int, speaker: Speaker, source: str) -> int:
     """Count them as the last refresh did. Members may have been among them."""
-    placed = facts.view.placed
-    taste = placed.fitted.blend.parts.get("taste") if placed else None
+    loaded = facts.view.loaded
+    taste = loaded.fitted.blend.parts.get("taste") if loaded else None
     if not isinstance(taste, TasteFit):
         return 0
     part = taste.remote_parts(speaker.context.sources).get(source)

@@ -9,7 +9,7 @@ import pytest
 from cdgrs.storage.packing import pack, unpack
 from cdgrs.user_context import DeclaredPeers, PeerLists, Sources, UserContext, keys_of
 from cdgrs_domain.data.catalogue import Details
-from cdgrs_domain.data.dataset import Entry
+from cdgrs_domain.data.dataset import StoredItem
 from cdgrs_domain.models.baseline import fit_leniency
 from cdgrs_domain.models.blend.model import Blend
 from cdgrs_domain.models.blend.signals.base import Prior
@@ -18,7 +18,7 @@ from cdgrs_domain.models.blend.stored import BlendFit
 from cdgrs_domain.models.blend.weights import row_shares, weight_table
 from cdgrs_domain.models.embedding import fit_item_factors
 from cdgrs_domain.models.user_features import user_features
-from cdgrs_domain.training.fitting import Inputs, fit
+from cdgrs_domain.training.fitting import FitInputs, fit
 from cdgrs_domain.training.holdout import hold_out
 from cdgrs_domain.training.snapshot import Snapshot
 from tests.domain.domains import domain_of, random_ratings
@@ -33,7 +33,9 @@ def fitted():
     words = ["tea", "rice", "soup", "cake", "fish", "bread"]
     domain.update(
         {
-            row: Entry(Details(tags=tuple(rng.sample(words, 2)), position=(rng.random(), 0)), False, False)
+            row: StoredItem(
+                Details(tags=tuple(rng.sample(words, 2)), position=(rng.random(), 0)), False, False
+            )
             for row in rows
         },
         {},
@@ -50,7 +52,7 @@ def fitted():
     snapshot = Snapshot.of(domain)
     matrix, everyone = snapshot.matrix, sources(snapshot.matrix.user_keys)
     held = hold_out(matrix, everyone.history(), np.ones(matrix.n_items, bool))
-    inputs = Inputs(
+    inputs = FitInputs(
         snapshot, fit_item_factors(matrix), fit_leniency(matrix), everyone, held, PeerLists(), np.ones(400)
     )
     domain.set_fits({1: fit(inputs)}, 1)
@@ -76,7 +78,7 @@ def test_the_parts_of_an_explanation_add_up_to_the_score(fitted, user):
     }
     blend = Blend(
         dataclasses.replace(view.state, new=items % 2 == 0),
-        dataclasses.replace(view.placed.fitted.blend, weights=weights),
+        dataclasses.replace(view.loaded.fitted.blend, weights=weights),
     )
     readings, scoring = blend.read(blend.evidence(person)), blend.score(person)
 
@@ -88,7 +90,7 @@ def test_the_parts_of_an_explanation_add_up_to_the_score(fitted, user):
 
 
 def test_calibration_learns_that_random_ratings_tell_nothing(fitted):
-    weights = fitted[0].view().placed.fitted.blend.weights
+    weights = fitted[0].view().loaded.fitted.blend.weights
     assert abs(Prior(*weights["vote"]).short) < 0.25
     assert abs(Prior(*weights["remote_taste"]).cold) < 1.5
 
@@ -123,7 +125,7 @@ def test_few_ratings_are_held_out_in_several_folds_that_hide_different_users(fit
 
 
 def test_every_bound_holds_at_every_length_of_history(fitted):
-    table = weight_table(fitted[0].view().placed.fitted.blend.weights)
+    table = weight_table(fitted[0].view().loaded.fitted.blend.weights)
     least, most = np.array([(signal.least, signal.most) for signal in SIGNALS]).T
     for history in (0, 1, 2, 5, 30, 100, 5000):
         weights = row_shares(history) @ table

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from cdgrs_domain.data.catalogue import Details
-from cdgrs_domain.data.dataset import Entry
+from cdgrs_domain.data.dataset import StoredItem
 from cdgrs_domain.serving.reasons.facts import Facts
 from cdgrs_domain.serving.reasons.finding import CLAIMS
 from tests.domain.domains import domain_of, member, refresh
@@ -14,7 +14,7 @@ def twins():
     ratings = {f"fan{n}": {"first": 5, "second": 5} for n in range(5)}
     domain = domain_of(ratings | {"lover": {"first": 5}, "hater": {"first": 1}})
     details = Details(description="tripe stew", tags=("offal",), position=(5.0, 5.0))
-    domain.update({row: Entry(details, False, False) for row in range(2)}, {})
+    domain.update({row: StoredItem(details, False, False) for row in range(2)}, {})
     return refresh(domain)
 
 

@@ -13,7 +13,7 @@ from cdgrs.user_context import Sources
 from cdgrs_domain.data.matrix import Matrix, affinity
 from cdgrs_domain.data.traits import Traits
 from cdgrs_domain.models.areas import areas_of
-from cdgrs_domain.models.base import Cause, People
+from cdgrs_domain.models.base import Cause, UserBatch
 from cdgrs_domain.models.blend.enjoyment import Enjoyment
 from cdgrs_domain.models.neighbours import NOBODY, Neighbours, covisit
 from cdgrs_domain.models.sparse_vector import SparseVector
@@ -58,7 +58,7 @@ class Reading(NamedTuple):
 class Evidence:
     """What is known of one member."""
 
-    def __init__(self, matrix: Matrix, person: People, enjoyment: Enjoyment) -> None:
+    def __init__(self, matrix: Matrix, person: UserBatch, enjoyment: Enjoyment) -> None:
         self.matrix = matrix
         self.person, self._enjoyment = person, enjoyment
         self.rows, self.context, self.home = person
