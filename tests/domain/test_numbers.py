@@ -125,6 +125,7 @@ def test_a_refresh_of_100_000_users_who_share_one_item_stays_small(start_cluster
     assert max(peaks.values()) < 600 * 2**20
 
 
+@pytest.mark.timeout(1800)  # Trainers give way to the tests that run beside this one.
 def test_memory_levels_off_over_twenty_refreshes_and_50_000_groups(start_cluster):
     rng, users = random.Random(0), [f"u{n}" for n in range(1500)]
     cluster = start_cluster(["eat"], env={"CDGRS_HISTORY_ANSWERS": "1000", "CDGRS_CACHE_MB": "4"})

@@ -23,6 +23,8 @@ class CalibrationSettings(NamedTuple):
     """… so many times over, against those items alone."""
     rounds: int = 2
     """How many times those best items are chosen, each time by the weights so far."""
+    batch_trials: int = 256
+    """Trials are worked on so many at a time, which keeps temporary arrays small."""
     steps: int = 20
     """The most steps of Newton's method."""
     tolerance: float = 0.2
@@ -37,12 +39,14 @@ def calibrate(trials: Sequence[Trial]) -> np.ndarray:
     weights = weight_table({}).astype(np.float64)
     if not trials:
         return weights
-    whole = Likelihood.of(trials)
-    penalties = np.tile(SETTINGS.penalty * whole.variances() + SETTINGS.least_penalty, len(weights))
-    weights = _maximise([whole], penalties, weights)
+    size = SETTINGS.batch_trials
+    whole = [Likelihood.of(trials[start : start + size]) for start in range(0, len(trials), size)]
+    variances = np.concatenate([batch.variances() for batch in whole]).mean(axis=0)
+    penalties = np.tile(SETTINGS.penalty * variances + SETTINGS.least_penalty, len(weights))
+    weights = _maximise(whole, penalties, weights)
     for _ in range(SETTINGS.rounds):
-        top = whole.near_the_top(weights, SETTINGS.top_length, SETTINGS.top_credit)
-        weights = _maximise([whole, top], penalties, weights)
+        top = [batch.near_the_top(weights, SETTINGS.top_length, SETTINGS.top_credit) for batch in whole]
+        weights = _maximise(whole + top, penalties, weights)
     return weights
 
 

@@ -44,8 +44,8 @@ class Likelihood(NamedTuple):
         return (shares.T @ gradients).ravel(), hessian.reshape(weights.size, weights.size)
 
     def variances(self) -> np.ndarray:
-        """Return each signal's variance over a user's candidates, averaged over users."""
-        return self.signals.var(axis=2, where=np.isfinite(self.offsets)[:, None]).mean(axis=0)
+        """Return users × signals: each signal's variance over the user's candidates."""
+        return self.signals.var(axis=2, where=np.isfinite(self.offsets)[:, None])
 
     def near_the_top(self, weights: np.ndarray, length: int, credit: float) -> "Likelihood":
         """Return the likelihood of a like given that it is among the user's best few, by some weights."""

@@ -27,9 +27,14 @@ def test_one_shared_item_makes_no_neighbours():
 
 
 def test_covisit_similarity_counts_rare_items_more():
-    ratings = {"x": {"rare": 1, "common": 5}, "y": {"rare": 5}, "z": {"common": 5}, "w": {"common": 1}}
+    ratings = {"x": {"rare": 4, "common": 5}, "y": {"rare": 5}, "z": {"common": 5}, "w": {"common": 4}}
     expected = {"y": 2**-0.5 / 42**0.5, "z": 3**-0.5 / 42**0.5, "w": 3**-0.5 / 42**0.5}
     assert neighbours_of(ratings, "x", neighbours.covisit) == pytest.approx(expected)
+
+
+def test_covisitors_are_those_who_agree_also_in_a_dislike():
+    ratings = {"x": {"a": 1}, "agrees": {"a": 2}, "differs": {"a": 5}}
+    assert neighbours_of(ratings, "x", neighbours.covisit).keys() == {"agrees"}
 
 
 def test_a_capped_search_keeps_the_overlap_between_crowded_items():
