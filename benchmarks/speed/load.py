@@ -23,7 +23,7 @@ Call = Any  # A gRPC method that takes and returns bytes.
 
 @contextmanager
 def channel_to(addresses: str) -> Iterator[grpc.Channel]:
-    with grpc.insecure_channel(f"ipv4:{addresses}", channel_options(20_000)) as channel:
+    with grpc.insecure_channel(f"ipv4:{addresses}", channel_options(20_000, 20_000)) as channel:
         grpc.channel_ready_future(channel).result(30)
         yield channel
 

@@ -160,7 +160,10 @@ def test_a_restore_that_was_abandoned_meanwhile_does_not_report_success(admin, b
     assert users(admin) == [[]] * 3
 
 
-def test_an_upload_that_its_caller_breaks_off_is_unfinished(admin, backups, server):
+def test_an_upload_that_is_broken_off_leaves_an_interrupted_restore_unfinished(admin, backups, server):
+    """gRPC shows a gateway either a cancelled call or a short backup. Neither may open the cluster."""
+    interrupt_after_the_first_domain(admin, backups["ann"], server)
+
     def broken_off():
         yield from backups["ann"][:-1]
         eventually(lambda: server.hexists("cdgrs:gateway:local:staged", 0))
@@ -168,9 +171,10 @@ def test_an_upload_that_its_caller_breaks_off_is_unfinished(admin, backups, serv
 
     with pytest.raises((CdgrsError, OSError)):
         admin.restore(broken_off())
-    time.sleep(0.5)  # A gateway that took it for a short backup would by now have opened again.
+    time.sleep(0.5)  # A gateway that took it for a short backup has withdrawn it by now.
     assert admin.get_status().unfinished_restore
-    admin.abandon_restore()
+    admin.restore(backups["bob"])
+    assert users(admin) == [["bob"]] * 3
 
 
 def test_an_abandoned_restore_leaves_an_empty_cluster_that_takes_writes(admin, backups, server):
