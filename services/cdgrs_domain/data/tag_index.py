@@ -23,6 +23,8 @@ class TagIndex:
     def __init__(self) -> None:
         self._rows: defaultdict[str, dict[Accents, set[int]]] = defaultdict(dict)
         self._arrays: dict[tuple[str, Accents], np.ndarray] = {}
+        self._columns: dict[tuple[str, Accents], int] = {}
+        self._columns_of: dict[int, bytes] = {}  # each tagged item's, as int32
         self._table: sparse.csr_array | None = None
 
     def replace(self, row: int, old: Sequence[str], new: Sequence[str]) -> None:
@@ -31,8 +33,11 @@ class TagIndex:
             return
         for plain, accents in map(_spelling, old):
             self._rows[plain][accents].discard(row)
-        for plain, accents in map(_spelling, new):
+        spellings = sorted(set(map(_spelling, new)))
+        for plain, accents in spellings:
             self._rows[plain].setdefault(accents, set()).add(row)
+        columns = [self._columns.setdefault(spelling, len(self._columns)) for spelling in spellings]
+        self._columns_of[row] = np.array(columns, np.int32).tobytes()
         self._arrays.clear()
         self._table = None
 
@@ -46,16 +51,14 @@ class TagIndex:
         return counts, len(distinct)
 
     def table(self, size: int) -> sparse.csr_array:
-        """Return items × tags, with the tags in alphabetical order and a column for each spelling."""
+        """Return items × spellings of tags. Columns are in no set order, but each row's are alphabetical."""
         if self._table is None or self._table.shape[0] != size:
-            tags = sorted(
-                (plain, accents) for plain, own in self._rows.items() for accents in own if own[accents]
-            )
-            columns = [self._array(*tag) for tag in tags]
-            rows = np.concatenate([np.zeros(0, np.int32), *columns], dtype=np.int32)
-            offsets = np.cumsum([0, *map(len, columns)], dtype=np.int32)
-            ones = np.ones(len(rows), np.float32)
-            self._table = sparse.csc_array((ones, rows, offsets), (size, len(tags))).tocsr()
+            rows = sorted(self._columns_of)
+            own = [self._columns_of[row] for row in rows]
+            columns, lengths = np.frombuffer(bytearray().join(own), np.int32), np.zeros(size + 1, np.int32)
+            lengths[1:][rows] = np.fromiter(map(len, own), np.int32) // columns.itemsize
+            entries = np.ones(len(columns), np.float32), columns, lengths.cumsum(dtype=np.int32)
+            self._table = sparse.csr_array(entries, (size, len(self._columns)))
         return self._table
 
     def _array(self, plain: str, accents: Accents) -> np.ndarray:

@@ -15,7 +15,7 @@ CatchUp = Callable[[], Awaitable[object]]
 """Lets this process's replica read the parts so far, so that no caller has to wait for them all at once."""
 
 # A cost of 1 is that of one short field. A part takes some tens of milliseconds; docs/api.md gives its size.
-_PART_COST = 32_000
+_PART_COST = 24_000
 _RECORD_COST = 12
 _BYTES_A_COST = 64
 

@@ -13,14 +13,12 @@ from cdgrs.storage.bulk import CatchUp, RecordWrite, write_in_parts
 from cdgrs.storage.journal import NOW, Change, Counts, Head, Journal, Record, read_slot, slot_of
 from cdgrs.storage.revising import Revision, UpdateRequest, revise
 from cdgrs.storage.store import Store
-from cdgrs.visit_ids import is_generated
 from cdgrs_domain.data.scale import Scale
 from cdgrs_domain.data.storage import item_changes, layout
 from cdgrs_domain.data.storage.item_changes import ItemWrite
 
 # A replica places each item by its text, indexes each tag, and parses each character of its hours.
 _ITEM_COST, _TAG_COST, _HOURS_COST = 40, 4, 1
-_MEMBER_COST = 12  # Each member of a visit is another record to read.
 
 
 class Rows(NamedTuple):
@@ -146,33 +144,15 @@ def _cost_to_take(item: ItemWrite) -> int:
 
 
 def _user_writes(rows: Rows) -> Iterator[RecordWrite]:
-    """Yield one change for each user, so that a write in parts has replicas read no record twice.
-
-    A joint visit that is known as one only by its time of arrival is a write of its own, to stay in one part.
-    """
+    """Yield one change for each user, so that a write in parts has replicas read no record twice."""
     cells = np.empty(len(rows.ratings), layout.CELL)
     cells["micros"], cells["rating"] = rows.micros, rows.ratings
     values, fields = cells.view("V16").tolist(), _fields(rows.item_ids, rows.visit_ids)
-    parties = _untimed_parties(rows, fields)
-    in_party = {row for party in parties for row in party}
     rows_of: defaultdict[str, list[int]] = defaultdict(list)
     for row, user_id in enumerate(rows.user_ids):
-        if row not in in_party:
-            rows_of[user_id].append(row)
+        rows_of[user_id].append(row)
     for user_id, own in rows_of.items():
         yield RecordWrite([Change(layout.USER, user_id, [fields[n] for n in own], [values[n] for n in own])])
-    for party in parties:
-        changes = [Change(layout.USER, rows.user_ids[n], [fields[n]], [values[n]]) for n in party]
-        yield RecordWrite(changes, _MEMBER_COST * len(party))
-
-
-def _untimed_parties(rows: Rows, fields: Sequence[str]) -> list[list[int]]:
-    """Return the rows of each visit that has several members, an id of the caller's, and no time."""
-    rows_of: defaultdict[str, list[int]] = defaultdict(list)
-    for row, visit_id in enumerate(rows.visit_ids):
-        if not rows.micros[row] and not is_generated(visit_id):
-            rows_of[fields[row]].append(row)
-    return [party for party in rows_of.values() if len(party) > 1]
 
 
 def _fields(item_ids: Sequence[str], visit_ids: Sequence[str]) -> Sequence[str]:

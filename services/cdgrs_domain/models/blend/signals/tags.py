@@ -36,9 +36,9 @@ class Tags(SignalReader):
         self._tags = tags = state.traits.tags
         visits = state.ratings.matrix.by_item.length + SETTINGS.least_visits
         visits[state.vacant] = 0
-        self._imagined = (SETTINGS.imagined_visits * (visits @ tags) / max(visits.sum(), 1)).astype(
-            np.float32
-        )
+        # A tag that no item has any longer keeps its column.
+        shares = np.maximum(visits @ tags, SETTINGS.least_visits) / max(visits.sum(), 1)
+        self._imagined = (SETTINGS.imagined_visits * shares).astype(np.float32)
         self._scales = np.maximum(np.diff(tags.indptr), 1).astype(np.float32) ** -0.5
 
     def read(self, member: Evidence) -> Iterator[Reading]:
