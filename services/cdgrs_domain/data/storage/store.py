@@ -18,7 +18,9 @@ from cdgrs_domain.data.storage import item_changes, layout
 from cdgrs_domain.data.storage.item_changes import ItemWrite
 
 # A replica places each item by its text, indexes each tag, and parses each character of its hours.
-_ITEM_COST, _TAG_COST, _HOURS_COST = 40, 4, 1
+_ITEM_COST, _TAG_COST, _HOURS_COST = 40, 8, 1
+_VISIT_COST = 12
+_ROWS_A_CHANGE = 8_000
 
 
 class Rows(NamedTuple):
@@ -144,7 +146,7 @@ def _cost_to_take(item: ItemWrite) -> int:
 
 
 def _user_writes(rows: Rows) -> Iterator[RecordWrite]:
-    """Yield one change for each user, so that a write in parts has replicas read no record twice."""
+    """Yield each user's rows together, so that a write in parts has replicas read few records twice."""
     cells = np.empty(len(rows.ratings), layout.CELL)
     cells["micros"], cells["rating"] = rows.micros, rows.ratings
     values, fields = cells.view("V16").tolist(), _fields(rows.item_ids, rows.visit_ids)
@@ -152,7 +154,11 @@ def _user_writes(rows: Rows) -> Iterator[RecordWrite]:
     for row, user_id in enumerate(rows.user_ids):
         rows_of[user_id].append(row)
     for user_id, own in rows_of.items():
-        yield RecordWrite([Change(layout.USER, user_id, [fields[n] for n in own], [values[n] for n in own])])
+        for start in range(0, len(own), _ROWS_A_CHANGE):
+            some = own[start : start + _ROWS_A_CHANGE]
+            change = Change(layout.USER, user_id, [fields[n] for n in some], [values[n] for n in some])
+            # Their earlier rows are read again.
+            yield RecordWrite([change], start + (_VISIT_COST * len(some) if rows.visit_ids else 0))
 
 
 def _fields(item_ids: Sequence[str], visit_ids: Sequence[str]) -> Sequence[str]:
