@@ -26,10 +26,6 @@ def new_id(visit: Visit, request_id: str) -> str:
     return f"{described_id(visit)}-{key_of(request_id):016x}"
 
 
-def is_generated(visit_id: str) -> bool:
-    return bool(_GENERATED.fullmatch(visit_id))
-
-
 def shared_key(user_id: str, item_id: str, visit_id: str, micros: int) -> int | None:
     """Return a key that a stored visit has for all who made it, or None if its id shows that they were alone.
 

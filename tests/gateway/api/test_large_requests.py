@@ -2,6 +2,7 @@
 
 import signal
 from concurrent.futures import ThreadPoolExecutor
+from datetime import UTC, datetime, timedelta
 from functools import partial
 
 import grpc
@@ -141,6 +142,16 @@ def test_a_write_that_is_stored_in_parts_is_checked_whole_and_applied_once(clien
     client.rate(BULK, "part-5999", "inn", 5)
     assert client.stubs.rating.PutRatings(request).counts.stored == len(rows)
     assert [client.list_ratings(BULK, f"part-{n}").ratings[0].rating for n in (0, 3_000, 5_999)] == [3, 3, 5]
+
+
+def test_the_newest_of_one_users_rows_wins_also_from_an_earlier_part(client):
+    ahead = Rating(
+        user_id="prolific", item_id="inn", rating=5, timestamp=datetime.now(UTC) + timedelta(hours=10)
+    )
+    others = [Rating(user_id="prolific", item_id=f"prolific-{n}", rating=3) for n in range(17_000)]
+    client.put_ratings(BULK, [ahead, *others, Rating(user_id="prolific", item_id="inn", rating=1)])
+    stored = {each.item_id: each.rating for each in client.list_ratings(BULK, "prolific").ratings}
+    assert (len(stored), stored["inn"]) == (len(others) + 1, 5)
 
 
 def test_a_visit_whose_members_fall_in_different_parts_stays_one_visit(cluster, client):

@@ -1,5 +1,6 @@
 """Reading and writing a domain's records."""
 
+import time
 from collections import defaultdict
 from collections.abc import AsyncIterator, Collection, Iterable, Iterator, Sequence
 from functools import partial
@@ -153,7 +154,10 @@ def _user_writes(rows: Rows) -> Iterator[RecordWrite]:
     rows_of: defaultdict[str, list[int]] = defaultdict(list)
     for row, user_id in enumerate(rows.user_ids):
         rows_of[user_id].append(row)
+    now = time.time_ns() // 1000
     for user_id, own in rows_of.items():
+        if len(own) > _ROWS_A_CHANGE:  # Oldest first, since a later part may replace a row stamped ahead.
+            own.sort(key=lambda row: rows.micros[row] or now)
         for start in range(0, len(own), _ROWS_A_CHANGE):
             some = own[start : start + _ROWS_A_CHANGE]
             change = Change(layout.USER, user_id, [fields[n] for n in some], [values[n] for n in some])
