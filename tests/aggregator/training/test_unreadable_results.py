@@ -39,8 +39,13 @@ def test_a_domain_starts_with_a_damaged_fit_and_takes_writes(cluster, client, un
     restart(cluster, client, "eat")
     eat, _ = client.get_status().domains
     assert (eat.generation, eat.unreadable_generation, eat.stale) == (0, generation, False)
-    restart(cluster, client, "gateway")  # It would keep the member's context for up to a minute.
-    assert listed(client, "eat", "u70", ignore_influence=True) == unrefreshed
+
+    def list_by_a_new_context():
+        """A gateway keeps one for up to a minute, and the aggregator takes a second to hear of the fit."""
+        restart(cluster, client, "gateway")
+        return listed(client, "eat", "u70", ignore_influence=True)
+
+    eventually(lambda: list_by_a_new_context() == unrefreshed)
     client.rate("eat", "newcomer", "eat0-0", 5)
     assert client.get_status().domains[0].ratings == eat.ratings + 1
 
