@@ -196,7 +196,7 @@ _RULES: dict[str, Rule] = {
     **dict.fromkeys(("excluded_item_ids", "shortlist_item_ids", "trustee_ids"), _ids(limits.LISTED_ITEMS)),
     **dict.fromkeys(("any_tags", "all_tags", "no_tags"), check_tags),
     **dict.fromkeys(("within_km", "min_price", "max_price"), check_range),
-    **dict.fromkeys(("name", "search"), check_text),
+    **dict.fromkeys(("name", "search", "prefix"), check_text),
     **dict.fromkeys(("page_token", "part"), _anything),  # Whoever made them checks them.
     "request_id": _optional(check_id),
     "page_size": partial(check_range, most=limits.PAGE_SIZE),
@@ -238,6 +238,7 @@ _TOGETHER: dict[str, Check] = {
     "SendFeedbackRequest": _not_empty("verdict"),
     "WithdrawFeedbackRequest": _not_empty("member_ids"),
     "GetTopicMixRequest": _one_of("item_id", "user_id"),
+    "SearchItemsRequest": _not_empty("search"),
     "ImportRatingsRequest": _one_of("columns"),
     "DeleteVisitRequest": _one_of("visit"),
     "FormGroupsRequest": _not_empty("user_ids"),

@@ -21,6 +21,7 @@ class QueryOptions(TypedDict, total=False):
     page_size: int | None
     page_token: str | None
     group_id: str | None
+    search: str | None
     model: str | None
     strategy: str | None
     member_weights: Mapping[str, float] | None

@@ -249,6 +249,7 @@ class Query(_message.Message):
     SERVED_ITEM_IDS_FIELD_NUMBER: _builtins.int
     IGNORE_INFLUENCE_FIELD_NUMBER: _builtins.int
     BRIEF_FIELD_NUMBER: _builtins.int
+    SEARCH_FIELD_NUMBER: _builtins.int
     page_size: _builtins.int
     """The number of items, at least 1."""
     model: _ranking_pb2.Model.ValueType
@@ -259,6 +260,8 @@ class Query(_message.Message):
     """Leave out trusted users, and give members an equal say."""
     brief: _builtins.bool
     """Return only ids and scores."""
+    search: _builtins.str
+    """The words that items should have."""
     @_builtins.property
     def members(self) -> _containers.RepeatedCompositeFieldContainer[Global___Member]:
         """Distinct, in order of id."""
@@ -282,10 +285,11 @@ class Query(_message.Message):
         served_item_ids: _abc.Iterable[_builtins.str] | None = ...,
         ignore_influence: _builtins.bool = ...,
         brief: _builtins.bool = ...,
+        search: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["constraints", b"constraints"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["brief", b"brief", "constraints", b"constraints", "ignore_influence", b"ignore_influence", "members", b"members", "model", b"model", "page_size", b"page_size", "served_item_ids", b"served_item_ids", "strategy", b"strategy"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["brief", b"brief", "constraints", b"constraints", "ignore_influence", b"ignore_influence", "members", b"members", "model", b"model", "page_size", b"page_size", "search", b"search", "served_item_ids", b"served_item_ids", "strategy", b"strategy"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

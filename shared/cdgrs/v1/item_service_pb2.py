@@ -22,47 +22,60 @@ _runtime_version.ValidateProtobufRuntimeVersion(
 _sym_db = _symbol_database.Default()
 
 
+from cdgrs.v1 import constraints_pb2 as cdgrs_dot_v1_dot_constraints__pb2
 from cdgrs.v1 import position_pb2 as cdgrs_dot_v1_dot_position__pb2
 from cdgrs.v1 import write_pb2 as cdgrs_dot_v1_dot_write__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1b\x63\x64grs/v1/item_service.proto\x12\x08\x63\x64grs.v1\x1a\x17\x63\x64grs/v1/position.proto\x1a\x14\x63\x64grs/v1/write.proto\"\xdf\x01\n\x04Item\x12\x0f\n\x07item_id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x13\n\x0b\x64\x65scription\x18\x03 \x01(\t\x12\x0c\n\x04tags\x18\x04 \x03(\t\x12$\n\x08position\x18\x05 \x01(\x0b\x32\x12.cdgrs.v1.Position\x12\x12\n\x05price\x18\x06 \x01(\x01H\x00\x88\x01\x01\x12\r\n\x05hours\x18\x07 \x01(\t\x12\x11\n\ttime_zone\x18\x08 \x01(\t\x12\x13\n\x06hidden\x18\t \x01(\x08H\x01\x88\x01\x01\x12\x0f\n\x07\x64\x65leted\x18\n \x01(\x08\x42\x08\n\x06_priceB\t\n\x07_hidden\"o\n\tItemStats\x12\x0f\n\x07item_id\x18\x01 \x01(\t\x12\r\n\x05\x63ount\x18\x02 \x01(\x05\x12\x11\n\x04mean\x18\x03 \x01(\x01H\x00\x88\x01\x01\x12\x17\n\nreputation\x18\x04 \x01(\x01H\x01\x88\x01\x01\x42\x07\n\x05_meanB\r\n\x0b_reputation\"k\n\x0fPutItemsRequest\x12\x0e\n\x06\x64omain\x18\x01 \x01(\t\x12\x1d\n\x05items\x18\x02 \x03(\x0b\x32\x0e.cdgrs.v1.Item\x12\x12\n\nrequest_id\x18\x03 \x01(\t\x12\x15\n\rupdate_fields\x18\x04 \x03(\t\"9\n\x10PutItemsResponse\x12%\n\x06\x63ounts\x18\x01 \x01(\x0b\x32\x15.cdgrs.v1.WriteCounts\"1\n\x0eGetItemRequest\x12\x0e\n\x06\x64omain\x18\x01 \x01(\t\x12\x0f\n\x07item_id\x18\x02 \x01(\t\"S\n\x0fGetItemResponse\x12\x1c\n\x04item\x18\x01 \x01(\x0b\x32\x0e.cdgrs.v1.Item\x12\"\n\x05stats\x18\x02 \x01(\x0b\x32\x13.cdgrs.v1.ItemStats\"_\n\x10ListItemsRequest\x12\x0e\n\x06\x64omain\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\x05\x12\x12\n\npage_token\x18\x03 \x01(\t\x12\x14\n\x0cshow_deleted\x18\x04 \x01(\x08\"K\n\x11ListItemsResponse\x12\x1d\n\x05items\x18\x01 \x03(\x0b\x32\x0e.cdgrs.v1.Item\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"T\n\x0fHideItemRequest\x12\x0e\n\x06\x64omain\x18\x01 \x01(\t\x12\x0f\n\x07item_id\x18\x02 \x01(\t\x12\x0c\n\x04undo\x18\x03 \x01(\x08\x12\x12\n\nrequest_id\x18\x04 \x01(\t\"\x12\n\x10HideItemResponse\"H\n\x11\x44\x65leteItemRequest\x12\x0e\n\x06\x64omain\x18\x01 \x01(\t\x12\x0f\n\x07item_id\x18\x02 \x01(\t\x12\x12\n\nrequest_id\x18\x03 \x01(\t\"\x14\n\x12\x44\x65leteItemResponse\"M\n\x17ListSimilarItemsRequest\x12\x0e\n\x06\x64omain\x18\x01 \x01(\t\x12\x0f\n\x07item_id\x18\x02 \x01(\t\x12\x11\n\tpage_size\x18\x03 \x01(\x05\"?\n\x0bSimilarItem\x12\x1c\n\x04item\x18\x01 \x01(\x0b\x32\x0e.cdgrs.v1.Item\x12\x12\n\nsimilarity\x18\x02 \x01(\x01\"@\n\x18ListSimilarItemsResponse\x12$\n\x05items\x18\x01 \x03(\x0b\x32\x15.cdgrs.v1.SimilarItem2\xbd\x03\n\x0bItemService\x12\x41\n\x08PutItems\x12\x19.cdgrs.v1.PutItemsRequest\x1a\x1a.cdgrs.v1.PutItemsResponse\x12>\n\x07GetItem\x12\x18.cdgrs.v1.GetItemRequest\x1a\x19.cdgrs.v1.GetItemResponse\x12\x44\n\tListItems\x12\x1a.cdgrs.v1.ListItemsRequest\x1a\x1b.cdgrs.v1.ListItemsResponse\x12\x41\n\x08HideItem\x12\x19.cdgrs.v1.HideItemRequest\x1a\x1a.cdgrs.v1.HideItemResponse\x12G\n\nDeleteItem\x12\x1b.cdgrs.v1.DeleteItemRequest\x1a\x1c.cdgrs.v1.DeleteItemResponse\x12Y\n\x10ListSimilarItems\x12!.cdgrs.v1.ListSimilarItemsRequest\x1a\".cdgrs.v1.ListSimilarItemsResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1b\x63\x64grs/v1/item_service.proto\x12\x08\x63\x64grs.v1\x1a\x1a\x63\x64grs/v1/constraints.proto\x1a\x17\x63\x64grs/v1/position.proto\x1a\x14\x63\x64grs/v1/write.proto\"\xdf\x01\n\x04Item\x12\x0f\n\x07item_id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x13\n\x0b\x64\x65scription\x18\x03 \x01(\t\x12\x0c\n\x04tags\x18\x04 \x03(\t\x12$\n\x08position\x18\x05 \x01(\x0b\x32\x12.cdgrs.v1.Position\x12\x12\n\x05price\x18\x06 \x01(\x01H\x00\x88\x01\x01\x12\r\n\x05hours\x18\x07 \x01(\t\x12\x11\n\ttime_zone\x18\x08 \x01(\t\x12\x13\n\x06hidden\x18\t \x01(\x08H\x01\x88\x01\x01\x12\x0f\n\x07\x64\x65leted\x18\n \x01(\x08\x42\x08\n\x06_priceB\t\n\x07_hidden\"o\n\tItemStats\x12\x0f\n\x07item_id\x18\x01 \x01(\t\x12\r\n\x05\x63ount\x18\x02 \x01(\x05\x12\x11\n\x04mean\x18\x03 \x01(\x01H\x00\x88\x01\x01\x12\x17\n\nreputation\x18\x04 \x01(\x01H\x01\x88\x01\x01\x42\x07\n\x05_meanB\r\n\x0b_reputation\"k\n\x0fPutItemsRequest\x12\x0e\n\x06\x64omain\x18\x01 \x01(\t\x12\x1d\n\x05items\x18\x02 \x03(\x0b\x32\x0e.cdgrs.v1.Item\x12\x12\n\nrequest_id\x18\x03 \x01(\t\x12\x15\n\rupdate_fields\x18\x04 \x03(\t\"9\n\x10PutItemsResponse\x12%\n\x06\x63ounts\x18\x01 \x01(\x0b\x32\x15.cdgrs.v1.WriteCounts\"1\n\x0eGetItemRequest\x12\x0e\n\x06\x64omain\x18\x01 \x01(\t\x12\x0f\n\x07item_id\x18\x02 \x01(\t\"S\n\x0fGetItemResponse\x12\x1c\n\x04item\x18\x01 \x01(\x0b\x32\x0e.cdgrs.v1.Item\x12\"\n\x05stats\x18\x02 \x01(\x0b\x32\x13.cdgrs.v1.ItemStats\"_\n\x10ListItemsRequest\x12\x0e\n\x06\x64omain\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\x05\x12\x12\n\npage_token\x18\x03 \x01(\t\x12\x14\n\x0cshow_deleted\x18\x04 \x01(\x08\"K\n\x11ListItemsResponse\x12\x1d\n\x05items\x18\x01 \x03(\x0b\x32\x0e.cdgrs.v1.Item\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"T\n\x0fHideItemRequest\x12\x0e\n\x06\x64omain\x18\x01 \x01(\t\x12\x0f\n\x07item_id\x18\x02 \x01(\t\x12\x0c\n\x04undo\x18\x03 \x01(\x08\x12\x12\n\nrequest_id\x18\x04 \x01(\t\"\x12\n\x10HideItemResponse\"H\n\x11\x44\x65leteItemRequest\x12\x0e\n\x06\x64omain\x18\x01 \x01(\t\x12\x0f\n\x07item_id\x18\x02 \x01(\t\x12\x12\n\nrequest_id\x18\x03 \x01(\t\"\x14\n\x12\x44\x65leteItemResponse\"y\n\x17ListSimilarItemsRequest\x12\x0e\n\x06\x64omain\x18\x01 \x01(\t\x12\x0f\n\x07item_id\x18\x02 \x01(\t\x12\x11\n\tpage_size\x18\x03 \x01(\x05\x12*\n\x0b\x63onstraints\x18\x04 \x01(\x0b\x32\x15.cdgrs.v1.Constraints\"\x85\x01\n\x0bSimilarItem\x12\x1c\n\x04item\x18\x01 \x01(\x0b\x32\x0e.cdgrs.v1.Item\x12\x12\n\nsimilarity\x18\x02 \x01(\x01\x12\x18\n\x0b\x64istance_km\x18\x03 \x01(\x01H\x00\x88\x01\x01\x12\x11\n\x04open\x18\x04 \x01(\x08H\x01\x88\x01\x01\x42\x0e\n\x0c_distance_kmB\x07\n\x05_open\"@\n\x18ListSimilarItemsResponse\x12$\n\x05items\x18\x01 \x03(\x0b\x32\x15.cdgrs.v1.SimilarItem\"s\n\x12SearchItemsRequest\x12\x0e\n\x06\x64omain\x18\x01 \x01(\t\x12\x0e\n\x06search\x18\x02 \x01(\t\x12\x11\n\tpage_size\x18\x03 \x01(\x05\x12*\n\x0b\x63onstraints\x18\x04 \x01(\x0b\x32\x15.cdgrs.v1.Constraints\"o\n\tFoundItem\x12\x1c\n\x04item\x18\x01 \x01(\x0b\x32\x0e.cdgrs.v1.Item\x12\x18\n\x0b\x64istance_km\x18\x02 \x01(\x01H\x00\x88\x01\x01\x12\x11\n\x04open\x18\x03 \x01(\x08H\x01\x88\x01\x01\x42\x0e\n\x0c_distance_kmB\x07\n\x05_open\"9\n\x13SearchItemsResponse\x12\"\n\x05items\x18\x01 \x03(\x0b\x32\x13.cdgrs.v1.FoundItem\"X\n\x0fListTagsRequest\x12\x0e\n\x06\x64omain\x18\x01 \x01(\t\x12\x0e\n\x06prefix\x18\x02 \x01(\t\x12\x11\n\tpage_size\x18\x03 \x01(\x05\x12\x12\n\npage_token\x18\x04 \x01(\t\"&\n\x08TagCount\x12\x0b\n\x03tag\x18\x01 \x01(\t\x12\r\n\x05\x63ount\x18\x02 \x01(\x05\"M\n\x10ListTagsResponse\x12 \n\x04tags\x18\x01 \x03(\x0b\x32\x12.cdgrs.v1.TagCount\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t2\xbd\x03\n\x0bItemService\x12\x41\n\x08PutItems\x12\x19.cdgrs.v1.PutItemsRequest\x1a\x1a.cdgrs.v1.PutItemsResponse\x12>\n\x07GetItem\x12\x18.cdgrs.v1.GetItemRequest\x1a\x19.cdgrs.v1.GetItemResponse\x12\x44\n\tListItems\x12\x1a.cdgrs.v1.ListItemsRequest\x1a\x1b.cdgrs.v1.ListItemsResponse\x12\x41\n\x08HideItem\x12\x19.cdgrs.v1.HideItemRequest\x1a\x1a.cdgrs.v1.HideItemResponse\x12G\n\nDeleteItem\x12\x1b.cdgrs.v1.DeleteItemRequest\x1a\x1c.cdgrs.v1.DeleteItemResponse\x12Y\n\x10ListSimilarItems\x12!.cdgrs.v1.ListSimilarItemsRequest\x1a\".cdgrs.v1.ListSimilarItemsResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'cdgrs.v1.item_service_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_ITEM']._serialized_start=89
-  _globals['_ITEM']._serialized_end=312
-  _globals['_ITEMSTATS']._serialized_start=314
-  _globals['_ITEMSTATS']._serialized_end=425
-  _globals['_PUTITEMSREQUEST']._serialized_start=427
-  _globals['_PUTITEMSREQUEST']._serialized_end=534
-  _globals['_PUTITEMSRESPONSE']._serialized_start=536
-  _globals['_PUTITEMSRESPONSE']._serialized_end=593
-  _globals['_GETITEMREQUEST']._serialized_start=595
-  _globals['_GETITEMREQUEST']._serialized_end=644
-  _globals['_GETITEMRESPONSE']._serialized_start=646
-  _globals['_GETITEMRESPONSE']._serialized_end=729
-  _globals['_LISTITEMSREQUEST']._serialized_start=731
-  _globals['_LISTITEMSREQUEST']._serialized_end=826
-  _globals['_LISTITEMSRESPONSE']._serialized_start=828
-  _globals['_LISTITEMSRESPONSE']._serialized_end=903
-  _globals['_HIDEITEMREQUEST']._serialized_start=905
-  _globals['_HIDEITEMREQUEST']._serialized_end=989
-  _globals['_HIDEITEMRESPONSE']._serialized_start=991
-  _globals['_HIDEITEMRESPONSE']._serialized_end=1009
-  _globals['_DELETEITEMREQUEST']._serialized_start=1011
-  _globals['_DELETEITEMREQUEST']._serialized_end=1083
-  _globals['_DELETEITEMRESPONSE']._serialized_start=1085
-  _globals['_DELETEITEMRESPONSE']._serialized_end=1105
-  _globals['_LISTSIMILARITEMSREQUEST']._serialized_start=1107
-  _globals['_LISTSIMILARITEMSREQUEST']._serialized_end=1184
-  _globals['_SIMILARITEM']._serialized_start=1186
-  _globals['_SIMILARITEM']._serialized_end=1249
-  _globals['_LISTSIMILARITEMSRESPONSE']._serialized_start=1251
-  _globals['_LISTSIMILARITEMSRESPONSE']._serialized_end=1315
-  _globals['_ITEMSERVICE']._serialized_start=1318
-  _globals['_ITEMSERVICE']._serialized_end=1763
+  _globals['_ITEM']._serialized_start=117
+  _globals['_ITEM']._serialized_end=340
+  _globals['_ITEMSTATS']._serialized_start=342
+  _globals['_ITEMSTATS']._serialized_end=453
+  _globals['_PUTITEMSREQUEST']._serialized_start=455
+  _globals['_PUTITEMSREQUEST']._serialized_end=562
+  _globals['_PUTITEMSRESPONSE']._serialized_start=564
+  _globals['_PUTITEMSRESPONSE']._serialized_end=621
+  _globals['_GETITEMREQUEST']._serialized_start=623
+  _globals['_GETITEMREQUEST']._serialized_end=672
+  _globals['_GETITEMRESPONSE']._serialized_start=674
+  _globals['_GETITEMRESPONSE']._serialized_end=757
+  _globals['_LISTITEMSREQUEST']._serialized_start=759
+  _globals['_LISTITEMSREQUEST']._serialized_end=854
+  _globals['_LISTITEMSRESPONSE']._serialized_start=856
+  _globals['_LISTITEMSRESPONSE']._serialized_end=931
+  _globals['_HIDEITEMREQUEST']._serialized_start=933
+  _globals['_HIDEITEMREQUEST']._serialized_end=1017
+  _globals['_HIDEITEMRESPONSE']._serialized_start=1019
+  _globals['_HIDEITEMRESPONSE']._serialized_end=1037
+  _globals['_DELETEITEMREQUEST']._serialized_start=1039
+  _globals['_DELETEITEMREQUEST']._serialized_end=1111
+  _globals['_DELETEITEMRESPONSE']._serialized_start=1113
+  _globals['_DELETEITEMRESPONSE']._serialized_end=1133
+  _globals['_LISTSIMILARITEMSREQUEST']._serialized_start=1135
+  _globals['_LISTSIMILARITEMSREQUEST']._serialized_end=1256
+  _globals['_SIMILARITEM']._serialized_start=1259
+  _globals['_SIMILARITEM']._serialized_end=1392
+  _globals['_LISTSIMILARITEMSRESPONSE']._serialized_start=1394
+  _globals['_LISTSIMILARITEMSRESPONSE']._serialized_end=1458
+  _globals['_SEARCHITEMSREQUEST']._serialized_start=1460
+  _globals['_SEARCHITEMSREQUEST']._serialized_end=1575
+  _globals['_FOUNDITEM']._serialized_start=1577
+  _globals['_FOUNDITEM']._serialized_end=1688
+  _globals['_SEARCHITEMSRESPONSE']._serialized_start=1690
+  _globals['_SEARCHITEMSRESPONSE']._serialized_end=1747
+  _globals['_LISTTAGSREQUEST']._serialized_start=1749
+  _globals['_LISTTAGSREQUEST']._serialized_end=1837
+  _globals['_TAGCOUNT']._serialized_start=1839
+  _globals['_TAGCOUNT']._serialized_end=1877
+  _globals['_LISTTAGSRESPONSE']._serialized_start=1879
+  _globals['_LISTTAGSRESPONSE']._serialized_end=1956
+  _globals['_ITEMSERVICE']._serialized_start=1959
+  _globals['_ITEMSERVICE']._serialized_end=2404
 # @@protoc_insertion_point(module_scope)

@@ -333,6 +333,7 @@ class Recommendation(_message.Message):
     DISTANCE_KM_FIELD_NUMBER: _builtins.int
     OPEN_FIELD_NUMBER: _builtins.int
     VETOED_BY_MEMBER_IDS_FIELD_NUMBER: _builtins.int
+    MATCHED_WORDS_FIELD_NUMBER: _builtins.int
     item_id: _builtins.str
     """The item's id."""
     score: _builtins.float
@@ -359,6 +360,10 @@ class Recommendation(_message.Message):
     def vetoed_by_member_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """The members whose verdict on it is bad. Such an item is listed only after all others."""
 
+    @_builtins.property
+    def matched_words(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The item's words that match the request's `search`, in lower case. Empty for an item that does not match."""
+
     def __init__(
         self,
         *,
@@ -371,10 +376,11 @@ class Recommendation(_message.Message):
         distance_km: _builtins.float | None = ...,
         open: _builtins.bool | None = ...,
         vetoed_by_member_ids: _abc.Iterable[_builtins.str] | None = ...,
+        matched_words: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_distance_km", b"_distance_km", "_open", b"_open", "distance_km", b"distance_km", "item", b"item", "open", b"open"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_distance_km", b"_distance_km", "_open", b"_open", "distance_km", b"distance_km", "item", b"item", "item_id", b"item_id", "least_keen_member_id", b"least_keen_member_id", "open", b"open", "predicted_ratings", b"predicted_ratings", "reasons", b"reasons", "score", b"score", "vetoed_by_member_ids", b"vetoed_by_member_ids"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_distance_km", b"_distance_km", "_open", b"_open", "distance_km", b"distance_km", "item", b"item", "item_id", b"item_id", "least_keen_member_id", b"least_keen_member_id", "matched_words", b"matched_words", "open", b"open", "predicted_ratings", b"predicted_ratings", "reasons", b"reasons", "score", b"score", "vetoed_by_member_ids", b"vetoed_by_member_ids"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__distance_km: _TypeAlias = _typing.Literal["distance_km"]  # noqa: Y015
     _WhichOneofArgType__distance_km: _TypeAlias = _typing.Literal["_distance_km", b"_distance_km"]  # noqa: Y015

@@ -85,6 +85,7 @@ class RecommendRequest(_message.Message):
     IGNORE_INFLUENCE_FIELD_NUMBER: _builtins.int
     IGNORE_NEEDS_FIELD_NUMBER: _builtins.int
     BRIEF_FIELD_NUMBER: _builtins.int
+    SEARCH_FIELD_NUMBER: _builtins.int
     domain: _builtins.str
     """The domain to recommend from."""
     page_size: _builtins.int
@@ -105,6 +106,10 @@ class RecommendRequest(_message.Message):
     """Lift the budgets and required tags of members' profiles."""
     brief: _builtins.bool
     """Return only ids and scores, and do not save the answer."""
+    search: _builtins.str
+    """What the group feels like, such as "rooftop biryani". Items that have more of its words come first, and
+    those with none come last. Letter case, accents, plurals and a small typo do not matter.
+    """
     @_builtins.property
     def member_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """One person or a group. Order and repeats do not matter."""
@@ -133,10 +138,11 @@ class RecommendRequest(_message.Message):
         ignore_influence: _builtins.bool = ...,
         ignore_needs: _builtins.bool = ...,
         brief: _builtins.bool = ...,
+        search: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["constraints", b"constraints"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["brief", b"brief", "constraints", b"constraints", "domain", b"domain", "group_id", b"group_id", "ignore_influence", b"ignore_influence", "ignore_needs", b"ignore_needs", "member_ids", b"member_ids", "member_weights", b"member_weights", "model", b"model", "page_size", b"page_size", "page_token", b"page_token", "strategy", b"strategy", "target_domain_only", b"target_domain_only"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["brief", b"brief", "constraints", b"constraints", "domain", b"domain", "group_id", b"group_id", "ignore_influence", b"ignore_influence", "ignore_needs", b"ignore_needs", "member_ids", b"member_ids", "member_weights", b"member_weights", "model", b"model", "page_size", b"page_size", "page_token", b"page_token", "search", b"search", "strategy", b"strategy", "target_domain_only", b"target_domain_only"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -177,6 +183,8 @@ class RecommendResponse(_message.Message):
     UNREACHABLE_FIELD_NUMBER: _builtins.int
     STALE_FIELD_NUMBER: _builtins.int
     DOMAIN_FIELD_NUMBER: _builtins.int
+    MATCH_COUNT_FIELD_NUMBER: _builtins.int
+    UNMATCHED_WORDS_FIELD_NUMBER: _builtins.int
     next_page_token: _builtins.str
     """Empty when there is nothing more."""
     answer_id: _builtins.str
@@ -185,6 +193,8 @@ class RecommendResponse(_message.Message):
     """Whether recent writes may be missing, because Redis could not be reached."""
     domain: _builtins.str
     """The domain that was asked."""
+    match_count: _builtins.int
+    """With a `search`: how many items meet the constraints and match any of its words, on all pages together."""
     @_builtins.property
     def recommendations(self) -> _containers.RepeatedCompositeFieldContainer[_ranking_pb2.Recommendation]:
         """Best first."""
@@ -205,6 +215,10 @@ class RecommendResponse(_message.Message):
     def unreachable(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """The services that the answer had to do without: domains' names, "aggregator" or "redis"."""
 
+    @_builtins.property
+    def unmatched_words(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The words of the `search` that none of those items has."""
+
     def __init__(
         self,
         *,
@@ -217,12 +231,16 @@ class RecommendResponse(_message.Message):
         unreachable: _abc.Iterable[_builtins.str] | None = ...,
         stale: _builtins.bool = ...,
         domain: _builtins.str = ...,
+        match_count: _builtins.int | None = ...,
+        unmatched_words: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_match_count", b"_match_count", "match_count", b"match_count"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["answer_id", b"answer_id", "domain", b"domain", "members", b"members", "next_page_token", b"next_page_token", "recommendations", b"recommendations", "removed", b"removed", "stale", b"stale", "unknown_member_ids", b"unknown_member_ids", "unreachable", b"unreachable"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_match_count", b"_match_count", "answer_id", b"answer_id", "domain", b"domain", "match_count", b"match_count", "members", b"members", "next_page_token", b"next_page_token", "recommendations", b"recommendations", "removed", b"removed", "stale", b"stale", "unknown_member_ids", b"unknown_member_ids", "unmatched_words", b"unmatched_words", "unreachable", b"unreachable"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__match_count: _TypeAlias = _typing.Literal["match_count"]  # noqa: Y015
+    _WhichOneofArgType__match_count: _TypeAlias = _typing.Literal["_match_count", b"_match_count"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__match_count) -> _WhichOneofReturnType__match_count | None: ...
 
 Global___RecommendResponse: _TypeAlias = RecommendResponse  # noqa: Y015
 
