@@ -1,6 +1,7 @@
 """What makes an id, an item, a profile or a visit valid. A check raises CdgrsError as `field: problem`."""
 
 import json
+import math
 import re
 import time
 from collections.abc import Collection, Sequence, Sized
@@ -9,6 +10,7 @@ from google.protobuf.timestamp_pb2 import Timestamp
 
 from cdgrs import hours, limits
 from cdgrs.errors import invalid, not_found
+from cdgrs.outside_ratings import check_on_scale
 from cdgrs.v1.item_service_pb2 import Item
 from cdgrs.v1.position_pb2 import Position
 from cdgrs.v1.profile_service_pb2 import DomainPreferences, Profile
@@ -107,6 +109,19 @@ def check_item(field: str, item: Item) -> None:
         raise invalid(at + "hours", f"{quote(item.hours)} is not in OpenStreetMap's syntax, as {example} is")
     if item.time_zone and not hours.is_zone(item.time_zone):
         raise invalid(at + "time_zone", f'{quote(item.time_zone)} is not a zone such as "Asia/Kolkata"')
+    check_text(at + "brand", item.brand)
+    _check_outside_rating(at, item)
+
+
+def _check_outside_rating(at: str, item: Item) -> None:
+    check_range(at + "rating_count", item.rating_count)
+    if not math.isfinite(item.rating):
+        raise invalid(at + "rating", "must be a number")
+    if item.HasField("rating_scale"):
+        low, high = item.rating_scale.low, item.rating_scale.high
+        if not 0 < high - low < math.inf:
+            raise invalid(at + "rating_scale", f"low must be below high, not {low:g}:{high:g}")
+        check_on_scale(at + "rating", item, (low, high))
 
 
 def _check_tag_lists(at: str, holder: Profile | DomainPreferences) -> None:

@@ -201,7 +201,7 @@ _RULES: dict[str, Rule] = {
     "request_id": _optional(check_id),
     "page_size": partial(check_range, most=limits.PAGE_SIZE),
     "max_size": partial(check_range, most=limits.USERS_TO_GROUP),
-    "threshold": partial(check_range, most=1),
+    **dict.fromkeys(("threshold", "variety"), partial(check_range, most=1)),
     "member_weights": _optional(_weights),
     "near": checks.check_position,
     "open_at": _optional(lambda field, text: parse_moment(text, field)),

@@ -25,6 +25,10 @@ class Details:
     price: float | None = None
     hours: str = ""
     time_zone: str = ""
+    brand: str = ""
+    rating: float | None = None
+    rating_count: int | None = None
+    rating_scale: tuple[float, ...] | None = None
 
     @property
     def text(self) -> str:

@@ -3,12 +3,16 @@
 import numpy as np
 
 from cdgrs.errors import not_found
+from cdgrs.outside_ratings import has_rating, scale_of
 from cdgrs.v1.item_service_pb2 import Item, ItemStats
 from cdgrs_domain.data.catalogue import Catalogue, Details
+from cdgrs_domain.data.scale import Scale
 from cdgrs_domain.serving.domain import Domain
 
 
-def read_details(item: Item) -> Details:
+def read_details(item: Item, scale: Scale) -> Details:
+    """An outside rating that names no scale is on `scale`."""
+    rated = has_rating(item)
     return Details(
         name=item.name,
         description=item.description,
@@ -17,6 +21,10 @@ def read_details(item: Item) -> Details:
         price=item.price if item.HasField("price") else None,
         hours=item.hours,
         time_zone=item.time_zone,
+        brand=item.brand,
+        rating=item.rating if rated else None,
+        rating_count=item.rating_count if item.HasField("rating_count") else None,
+        rating_scale=scale_of(item, (scale.low, scale.high)) if rated else None,
     )
 
 
@@ -30,10 +38,15 @@ def write_item(catalogue: Catalogue, row: int) -> Item:
         price=details.price,
         hours=details.hours,
         time_zone=details.time_zone,
+        brand=details.brand,
+        rating=details.rating,
+        rating_count=details.rating_count,
         hidden=True if catalogue.hidden[row] else None,
     )
     if details.position:
         item.position.latitude, item.position.longitude = details.position
+    if details.rating_scale:
+        item.rating_scale.low, item.rating_scale.high = details.rating_scale
     return item
 
 

@@ -1,11 +1,15 @@
 """ItemService for one domain."""
 
+from collections.abc import Iterable
+
 from cdgrs.errors import invalid
 from cdgrs.hours import is_hours
+from cdgrs.outside_ratings import check_on_scale
 from cdgrs.paging import Room, page_by_id
 from cdgrs.runtime.pacing import paced
 from cdgrs.v1 import item_service_pb2 as pb
 from cdgrs.v1.write_pb2 import WriteCounts
+from cdgrs_domain.data.scale import Scale
 from cdgrs_domain.data.storage.item_changes import ItemWrite
 from cdgrs_domain.rpc.item_messages import find_item, read_details, write_item, write_stats
 from cdgrs_domain.serving.store import ServingStore
@@ -18,12 +22,14 @@ class ItemServicer:
         self._store = store
 
     async def PutItems(self, request: pb.PutItemsRequest) -> pb.PutItemsResponse:
-        items = map(_read_item, request.items)
+        scale = await self._store.scale()
+        _check_ratings(request.items, scale)
+        items = (_read_item(item, scale) for item in request.items)
         if request.update_fields:
             # An update arrives in one part, and callers wait while it is taken. Parsed hours are cached.
             async for item in paced(request.items):
                 is_hours(item.hours)
-            counts = await self._store.update_items(items, set(request.update_fields), request)
+            counts = await self._store.update_items(items, _updated(request.update_fields), request)
         else:
             counts = await self._store.put_items(items, request.request_id, self._store.current)
         return pb.PutItemsResponse(counts=WriteCounts(**counts._asdict()))
@@ -80,6 +86,22 @@ class ItemServicer:
         return response
 
 
-def _read_item(item: pb.Item) -> ItemWrite:
+def _updated(fields: Iterable[str]) -> set[str]:
+    """A rating and its scale change together."""
+    names = set(fields)
+    if "rating_scale" in names and "rating" not in names:
+        raise invalid("update_fields", "rating_scale can change only together with rating")
+    return names | {"rating_scale"} if "rating" in names else names
+
+
+def _check_ratings(items: Iterable[pb.Item], scale: Scale) -> None:
+    """The gateway has checked the outside ratings that name their own scale."""
+    advice = " of the domain; give its own in rating_scale"
+    for index, item in enumerate(items):
+        if item.HasField("rating") and not item.HasField("rating_scale"):
+            check_on_scale(f"items[{index}].rating", item, (scale.low, scale.high), advice)
+
+
+def _read_item(item: pb.Item, scale: Scale) -> ItemWrite:
     hidden = item.hidden if item.HasField("hidden") else None
-    return ItemWrite(item.item_id, read_details(item), hidden, item.deleted)
+    return ItemWrite(item.item_id, read_details(item, scale), hidden, item.deleted)

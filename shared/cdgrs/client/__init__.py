@@ -7,7 +7,7 @@ with Client("127.0.0.1:50051") as client:
 from cdgrs.client.arguments import QueryOptions, query
 from cdgrs.client.clients import AsyncClient, Client
 from cdgrs.errors import CdgrsError
-from cdgrs.v1.item_service_pb2 import Item
+from cdgrs.v1.item_service_pb2 import Item, RatingScale
 from cdgrs.v1.position_pb2 import Position
 from cdgrs.v1.profile_service_pb2 import DomainPreferences, Profile
 from cdgrs.v1.rating_service_pb2 import Rating, RatingColumns, Visit
@@ -24,6 +24,7 @@ __all__ = [
     "QueryOptions",
     "Rating",
     "RatingColumns",
+    "RatingScale",
     "TrustEdge",
     "Visit",
     "query",

@@ -250,6 +250,7 @@ class Query(_message.Message):
     IGNORE_INFLUENCE_FIELD_NUMBER: _builtins.int
     BRIEF_FIELD_NUMBER: _builtins.int
     SEARCH_FIELD_NUMBER: _builtins.int
+    VARIETY_FIELD_NUMBER: _builtins.int
     page_size: _builtins.int
     """The number of items, at least 1."""
     model: _ranking_pb2.Model.ValueType
@@ -262,6 +263,8 @@ class Query(_message.Message):
     """Return only ids and scores."""
     search: _builtins.str
     """The words that items should have."""
+    variety: _builtins.float
+    """How much score to give up for a spread of kinds, from 0 to 1."""
     @_builtins.property
     def members(self) -> _containers.RepeatedCompositeFieldContainer[Global___Member]:
         """Distinct, in order of id."""
@@ -286,10 +289,11 @@ class Query(_message.Message):
         ignore_influence: _builtins.bool = ...,
         brief: _builtins.bool = ...,
         search: _builtins.str = ...,
+        variety: _builtins.float = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["constraints", b"constraints"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["brief", b"brief", "constraints", b"constraints", "ignore_influence", b"ignore_influence", "members", b"members", "model", b"model", "page_size", b"page_size", "search", b"search", "served_item_ids", b"served_item_ids", "strategy", b"strategy"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["brief", b"brief", "constraints", b"constraints", "ignore_influence", b"ignore_influence", "members", b"members", "model", b"model", "page_size", b"page_size", "search", b"search", "served_item_ids", b"served_item_ids", "strategy", b"strategy", "variety", b"variety"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

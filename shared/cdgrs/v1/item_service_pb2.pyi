@@ -37,6 +37,10 @@ class Item(_message.Message):
     TIME_ZONE_FIELD_NUMBER: _builtins.int
     HIDDEN_FIELD_NUMBER: _builtins.int
     DELETED_FIELD_NUMBER: _builtins.int
+    BRAND_FIELD_NUMBER: _builtins.int
+    RATING_FIELD_NUMBER: _builtins.int
+    RATING_COUNT_FIELD_NUMBER: _builtins.int
+    RATING_SCALE_FIELD_NUMBER: _builtins.int
     item_id: _builtins.str
     """Unique in its domain."""
     name: _builtins.str
@@ -53,6 +57,14 @@ class Item(_message.Message):
     """Whether it is kept out of answers. When unset, a write leaves that as it was."""
     deleted: _builtins.bool
     """Marks an item that was deleted, in a list with `show_deleted`. Putting such an item deletes it."""
+    brand: _builtins.str
+    """The chain that it is a branch of."""
+    rating: _builtins.float
+    """Its mean rating at an outside source. With a `rating_count` of 0 it is unknown, and so is a 0 with at most
+    three votes, which is how catalogues write "not rated".
+    """
+    rating_count: _builtins.int
+    """How many people gave `rating`. Leave it unset if the source does not say."""
     @_builtins.property
     def tags(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """Labels such as "vegetarian". Filters ignore their letter case and accents."""
@@ -60,6 +72,10 @@ class Item(_message.Message):
     @_builtins.property
     def position(self) -> _position_pb2.Position:
         """Where it is."""
+
+    @_builtins.property
+    def rating_scale(self) -> Global___RatingScale:
+        """The scale of `rating`; by default the domain's. It is written whenever `rating` is."""
 
     def __init__(
         self,
@@ -74,21 +90,59 @@ class Item(_message.Message):
         time_zone: _builtins.str = ...,
         hidden: _builtins.bool | None = ...,
         deleted: _builtins.bool = ...,
+        brand: _builtins.str = ...,
+        rating: _builtins.float | None = ...,
+        rating_count: _builtins.int | None = ...,
+        rating_scale: Global___RatingScale | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_hidden", b"_hidden", "_price", b"_price", "hidden", b"hidden", "position", b"position", "price", b"price"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_hidden", b"_hidden", "_price", b"_price", "_rating", b"_rating", "_rating_count", b"_rating_count", "hidden", b"hidden", "position", b"position", "price", b"price", "rating", b"rating", "rating_count", b"rating_count", "rating_scale", b"rating_scale"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_hidden", b"_hidden", "_price", b"_price", "deleted", b"deleted", "description", b"description", "hidden", b"hidden", "hours", b"hours", "item_id", b"item_id", "name", b"name", "position", b"position", "price", b"price", "tags", b"tags", "time_zone", b"time_zone"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_hidden", b"_hidden", "_price", b"_price", "_rating", b"_rating", "_rating_count", b"_rating_count", "brand", b"brand", "deleted", b"deleted", "description", b"description", "hidden", b"hidden", "hours", b"hours", "item_id", b"item_id", "name", b"name", "position", b"position", "price", b"price", "rating", b"rating", "rating_count", b"rating_count", "rating_scale", b"rating_scale", "tags", b"tags", "time_zone", b"time_zone"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__hidden: _TypeAlias = _typing.Literal["hidden"]  # noqa: Y015
     _WhichOneofArgType__hidden: _TypeAlias = _typing.Literal["_hidden", b"_hidden"]  # noqa: Y015
     _WhichOneofReturnType__price: _TypeAlias = _typing.Literal["price"]  # noqa: Y015
     _WhichOneofArgType__price: _TypeAlias = _typing.Literal["_price", b"_price"]  # noqa: Y015
+    _WhichOneofReturnType__rating: _TypeAlias = _typing.Literal["rating"]  # noqa: Y015
+    _WhichOneofArgType__rating: _TypeAlias = _typing.Literal["_rating", b"_rating"]  # noqa: Y015
+    _WhichOneofReturnType__rating_count: _TypeAlias = _typing.Literal["rating_count"]  # noqa: Y015
+    _WhichOneofArgType__rating_count: _TypeAlias = _typing.Literal["_rating_count", b"_rating_count"]  # noqa: Y015
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__hidden) -> _WhichOneofReturnType__hidden | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__price) -> _WhichOneofReturnType__price | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__rating) -> _WhichOneofReturnType__rating | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__rating_count) -> _WhichOneofReturnType__rating_count | None: ...
 
 Global___Item: _TypeAlias = Item  # noqa: Y015
+
+@_typing.final
+class RatingScale(_message.Message):
+    """The ratings that an outside source allows."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    LOW_FIELD_NUMBER: _builtins.int
+    HIGH_FIELD_NUMBER: _builtins.int
+    low: _builtins.float
+    """The lowest."""
+    high: _builtins.float
+    """The highest."""
+    def __init__(
+        self,
+        *,
+        low: _builtins.float = ...,
+        high: _builtins.float = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["high", b"high", "low", b"low"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RatingScale: _TypeAlias = RatingScale  # noqa: Y015
 
 @_typing.final
 class ItemStats(_message.Message):

@@ -136,6 +136,8 @@ class _BasisEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Basis.ValueType
     """Their profile."""
     BASIS_FRIENDS: _Basis.ValueType  # 6
     """What the people like whom they have declared trust in, or who have declared it in them."""
+    BASIS_OUTSIDE_RATINGS: _Basis.ValueType  # 7
+    """The items' ratings at an outside source."""
 
 class Basis(_Basis, metaclass=_BasisEnumTypeWrapper):
     """What an answer rests on."""
@@ -154,6 +156,8 @@ BASIS_PROFILE: Basis.ValueType  # 5
 """Their profile."""
 BASIS_FRIENDS: Basis.ValueType  # 6
 """What the people like whom they have declared trust in, or who have declared it in them."""
+BASIS_OUTSIDE_RATINGS: Basis.ValueType  # 7
+"""The items' ratings at an outside source."""
 Global___Basis: _TypeAlias = Basis  # noqa: Y015
 
 class _ReasonKind:
@@ -188,6 +192,12 @@ class _ReasonKindEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ReasonKind
     """A member's own taste raises their predicted rating, which is a like."""
     REASON_KIND_UNEXPLAINED: _ReasonKind.ValueType  # 12
     """No other reason holds. The text is a plain fact about the item, and the share is 1."""
+    REASON_KIND_OUTSIDE_RATING: _ReasonKind.ValueType  # 13
+    """Its rating at an outside source is a like, or above that of the catalogue's usual item."""
+    REASON_KIND_DISTANCE: _ReasonKind.ValueType  # 14
+    """It is near the query's `near`."""
+    REASON_KIND_WELL_DESCRIBED: _ReasonKind.ValueType  # 15
+    """Little else is known, and the catalogue says more of it than of the usual item."""
 
 class ReasonKind(_ReasonKind, metaclass=_ReasonKindEnumTypeWrapper):
     """Why an item scores well. A reason is sent only if the stored data bears it out, and one that cites people
@@ -220,6 +230,12 @@ REASON_KIND_ENJOYMENT: ReasonKind.ValueType  # 11
 """A member's own taste raises their predicted rating, which is a like."""
 REASON_KIND_UNEXPLAINED: ReasonKind.ValueType  # 12
 """No other reason holds. The text is a plain fact about the item, and the share is 1."""
+REASON_KIND_OUTSIDE_RATING: ReasonKind.ValueType  # 13
+"""Its rating at an outside source is a like, or above that of the catalogue's usual item."""
+REASON_KIND_DISTANCE: ReasonKind.ValueType  # 14
+"""It is near the query's `near`."""
+REASON_KIND_WELL_DESCRIBED: ReasonKind.ValueType  # 15
+"""Little else is known, and the catalogue says more of it than of the usual item."""
 Global___ReasonKind: _TypeAlias = ReasonKind  # noqa: Y015
 
 @_typing.final

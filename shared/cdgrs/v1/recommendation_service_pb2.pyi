@@ -86,6 +86,7 @@ class RecommendRequest(_message.Message):
     IGNORE_NEEDS_FIELD_NUMBER: _builtins.int
     BRIEF_FIELD_NUMBER: _builtins.int
     SEARCH_FIELD_NUMBER: _builtins.int
+    VARIETY_FIELD_NUMBER: _builtins.int
     domain: _builtins.str
     """The domain to recommend from."""
     page_size: _builtins.int
@@ -109,6 +110,10 @@ class RecommendRequest(_message.Message):
     search: _builtins.str
     """What the group feels like, such as "rooftop biryani". Items that have more of its words come first, and
     those with none come last. Letter case, accents, plurals and a small typo do not matter.
+    """
+    variety: _builtins.float
+    """From 0 to 1: how much score to give up for a spread of kinds, which go by tags. At 0 the order is the
+    strategy's. At 1 no kind comes again while there is another.
     """
     @_builtins.property
     def member_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
@@ -139,10 +144,11 @@ class RecommendRequest(_message.Message):
         ignore_needs: _builtins.bool = ...,
         brief: _builtins.bool = ...,
         search: _builtins.str = ...,
+        variety: _builtins.float = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["constraints", b"constraints"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["brief", b"brief", "constraints", b"constraints", "domain", b"domain", "group_id", b"group_id", "ignore_influence", b"ignore_influence", "ignore_needs", b"ignore_needs", "member_ids", b"member_ids", "member_weights", b"member_weights", "model", b"model", "page_size", b"page_size", "page_token", b"page_token", "search", b"search", "strategy", b"strategy", "target_domain_only", b"target_domain_only"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["brief", b"brief", "constraints", b"constraints", "domain", b"domain", "group_id", b"group_id", "ignore_influence", b"ignore_influence", "ignore_needs", b"ignore_needs", "member_ids", b"member_ids", "member_weights", b"member_weights", "model", b"model", "page_size", b"page_size", "page_token", b"page_token", "search", b"search", "strategy", b"strategy", "target_domain_only", b"target_domain_only", "variety", b"variety"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -45,7 +45,7 @@ class RecommendQuery:
         query.page_size = self.depth - self._n_served
         query.model, query.strategy, query.brief = request.model, request.strategy, request.brief
         query.ignore_influence = request.ignore_influence or request.target_domain_only
-        query.search = request.search
+        query.search, query.variety = request.search, request.variety
         query.served_item_ids.extend(self._served())
         if request.HasField("constraints"):
             query.constraints.CopyFrom(request.constraints)
