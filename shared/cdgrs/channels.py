@@ -21,7 +21,9 @@ _SERVICE_CONFIG = {
                 "initialBackoff": "0.01s",
                 "maxBackoff": "0.05s",
                 "backoffMultiplier": 2,
-                "retryableStatusCodes": ["UNAVAILABLE"],
+                # gRPC ends a call as CANCELLED if it arrives just as its server begins to drain.
+                # One that the caller itself cancels is not tried again.
+                "retryableStatusCodes": ["UNAVAILABLE", "CANCELLED"],
             },
         }
     ],
