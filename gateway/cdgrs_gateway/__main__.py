@@ -11,7 +11,7 @@ from cdgrs.storage.follower import Follower
 from cdgrs.storage.journal import Journal
 from cdgrs.storage.store import Store
 from cdgrs_gateway.api import public_services
-from cdgrs_gateway.api.access import key_authorizer
+from cdgrs_gateway.api.access import Keys
 from cdgrs_gateway.api.closing import closed_during_restore
 from cdgrs_gateway.api.parts import GatewayParts
 from cdgrs_gateway.backends import Backends
@@ -46,7 +46,8 @@ async def serve(settings: GatewaySettings) -> None:
     eraser = Eraser(stores, follower, invalidator, settings.accept_unerased_files)
     parts = GatewayParts(backends, follower, context, vetoes, invalidator, history, stores, eraser)
     services = closed_during_restore(public_services(parts), follower)
-    door = Door(key_authorizer(settings), settings.max_in_flight)
+    keys = Keys(settings)
+    door = Door(keys.authorize, settings.max_in_flight)
     # They end in reverse order: calls drain first, then what they left to write behind is written.
     async with (
         in_background(
@@ -59,7 +60,7 @@ async def serve(settings: GatewaySettings) -> None:
         ),
         history.writing_behind(),
         invalidator.writing_behind(),
-        serving_http(settings, services, door),
+        serving_http(settings, services, door, keys.scope_of),
         listening(settings, services, door, limits.MESSAGE_BYTES),
     ):
         await backends.stay_connected()

@@ -8,7 +8,6 @@ from hashlib import sha256
 from grpc import StatusCode
 
 from cdgrs.errors import CdgrsError
-from cdgrs.runtime.door import Authorizer
 from cdgrs_gateway.settings import GatewaySettings
 
 
@@ -50,23 +49,29 @@ _SCOPES = {
 }
 
 
-def key_authorizer(settings: GatewaySettings) -> Authorizer:
-    """Return the check of a caller's key. With no key configured, every call is let in."""
-    known = [(_digest(key), scope) for scope, keys in zip(Scope, settings.keys, strict=True) for key in keys]
+class Keys:
+    """The gateway's keys. With none configured, every call is let in."""
 
-    def authorize(method: str, headers: Mapping[str, str]) -> None:
-        if not known:
-            return
+    def __init__(self, settings: GatewaySettings) -> None:
+        self._known = [
+            (_digest(key), scope) for scope, keys in zip(Scope, settings.keys, strict=True) for key in keys
+        ]
+
+    def scope_of(self, headers: Mapping[str, str]) -> Scope | None:
+        """Return the scope of a caller's key, or None if they have no valid one."""
+        if not self._known:
+            return Scope.ADMIN
         scheme, _, key = headers.get("authorization", "").partition(" ")
         given = _digest(key.strip())
-        held = [scope for digest, scope in known if hmac.compare_digest(digest, given)]
-        if not held or scheme.lower() != "bearer":
+        held = [scope for digest, scope in self._known if hmac.compare_digest(digest, given)]
+        return max(held) if held and scheme.lower() == "bearer" else None
+
+    def authorize(self, method: str, headers: Mapping[str, str]) -> None:
+        if (held := self.scope_of(headers)) is None:
             raise CdgrsError(StatusCode.UNAUTHENTICATED, "authorization: send a valid key as `Bearer KEY`")
-        if max(held) < (needed := _SCOPES.get(method, Scope.ADMIN)):
+        if held < (needed := _SCOPES.get(method, Scope.ADMIN)):
             problem = f"this method needs a key with {needed.name.lower()} scope"
             raise CdgrsError(StatusCode.PERMISSION_DENIED, f"authorization: {problem}")
-
-    return authorize
 
 
 def _digest(key: str) -> bytes:

@@ -47,8 +47,9 @@ class ProfileService:
                 directory.profile(user_id) if search in directory.profiles.rows[user_id].searchable else None
             )
 
+        named = sorted(filter(directory.profiles.rows.__contains__, set(request.user_ids)))
         profiles, token = page_by_id(
-            directory.profiles.ordered_ids(),
+            named if request.user_ids else directory.profiles.ordered_ids(),
             matching,
             f"profiles {search}",
             request.page_size,

@@ -220,6 +220,7 @@ _OWN_RULES: dict[str, Rule] = {
     "PredictRequest.user_ids": _ids(limits.BATCH_ROWS),
     "PredictRequest.item_ids": _ids(limits.BATCH_ROWS),
     "ListInfluentialUsersRequest.user_ids": _ids(limits.LISTED_ITEMS),
+    "ListProfilesRequest.user_ids": _ids(limits.LISTED_ITEMS),
     "FormGroupsRequest.user_ids": _ids(limits.USERS_TO_GROUP),
     "ListGroupsRequest.user_id": _optional(check_id),
     "SendFeedbackRequest.user_id": _optional(check_id),

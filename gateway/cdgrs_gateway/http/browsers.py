@@ -9,16 +9,6 @@ from cdgrs.errors import CdgrsError
 from cdgrs.names import is_loopback
 
 _HOST = re.compile(r"([\w.]+|\[[\w:.]+\])(:\d+)?")
-_HEADERS = {
-    "Content-Security-Policy": (
-        "default-src 'self'; img-src 'self' data:; object-src 'none'; "
-        "base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
-    ),
-    "X-Content-Type-Options": "nosniff",
-    "Referrer-Policy": "same-origin",
-    "Cross-Origin-Resource-Policy": "same-origin",
-    "Cache-Control": "no-cache",
-}
 
 
 def check_same_site(request: web.Request) -> None:
@@ -35,5 +25,16 @@ def check_same_site(request: web.Request) -> None:
         raise CdgrsError(StatusCode.PERMISSION_DENIED, "Origin: a gateway without keys answers no other site")
 
 
-async def add_headers(request: web.Request, response: web.StreamResponse) -> None:
-    response.headers.update(_HEADERS)
+def browser_headers(tile_origin: str) -> dict[str, str]:
+    """Return every reply's headers. The page may load nothing from elsewhere but the map's tiles."""
+    images = f"'self' data: {tile_origin}".strip()
+    return {
+        "Content-Security-Policy": (
+            f"default-src 'self'; img-src {images}; object-src 'none'; "
+            "base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+        ),
+        "X-Content-Type-Options": "nosniff",
+        "Referrer-Policy": "same-origin",
+        "Cross-Origin-Resource-Policy": "same-origin",
+        "Cache-Control": "no-cache",
+    }

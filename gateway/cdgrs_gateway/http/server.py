@@ -3,7 +3,6 @@
 import ssl
 from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager
-from pathlib import Path
 
 from aiohttp import web
 from aiohttp.typedefs import Handler
@@ -15,21 +14,21 @@ from cdgrs.errors import CdgrsError, not_found
 from cdgrs.names import split_address
 from cdgrs.runtime.door import Door
 from cdgrs_gateway.http.bridge import method_handler, refusal
-from cdgrs_gateway.http.browsers import add_headers, check_same_site
+from cdgrs_gateway.http.browsers import browser_headers, check_same_site
+from cdgrs_gateway.http.page import ScopeFinder, add_page
 from cdgrs_gateway.settings import GatewaySettings
-
-_PAGE = Path(__file__).parent.parent / "web"
 
 
 @asynccontextmanager
 async def serving_http(
-    settings: GatewaySettings, services: Mapping[ServiceDescriptor, object], door: Door
+    settings: GatewaySettings, services: Mapping[ServiceDescriptor, object], door: Door, scope_of: ScopeFinder
 ) -> AsyncIterator[None]:
     """Serve HTTP if the settings name an address, and finish calls in flight on the way out."""
     if settings.http_listen is None:
         yield
         return
-    app = _application(services, door, keyless=not any(settings.keys))
+    app = _application(settings, services, door)
+    add_page(app.router, settings, scope_of)
     runner = web.AppRunner(app, access_log=None, shutdown_timeout=settings.drain_seconds)
     await runner.setup()
     try:
@@ -39,7 +38,14 @@ async def serving_http(
         await runner.cleanup()
 
 
-def _application(services: Mapping[ServiceDescriptor, object], door: Door, keyless: bool) -> web.Application:
+def _application(
+    settings: GatewaySettings, services: Mapping[ServiceDescriptor, object], door: Door
+) -> web.Application:
+    keyless, headers = not any(settings.keys), browser_headers(settings.tile_origin)
+
+    async def add_headers(request: web.Request, response: web.StreamResponse) -> None:
+        response.headers.update(headers)
+
     @web.middleware
     async def guard(request: web.Request, handler: Handler) -> web.StreamResponse:
         try:
@@ -61,22 +67,12 @@ def _application(services: Mapping[ServiceDescriptor, object], door: Door, keyle
             handler = method_handler(method, getattr(servicer, method.name), door)
             app.router.add_post(f"/{service.full_name}/{method.name}", handler)
     app.router.add_get("/healthz", _healthy)
-    app.router.add_get("/", _file(_PAGE / "index.html"))
-    for path in _PAGE.rglob("*.*"):
-        app.router.add_get(f"/{path.relative_to(_PAGE).as_posix()}", _file(path))
     return app
 
 
 async def _healthy(request: web.Request) -> web.Response:
     """The port opens only once the gateway has loaded, and closes when it stops."""
     return web.json_response({"status": "serving"})
-
-
-def _file(path: Path) -> Handler:
-    async def send(request: web.Request) -> web.FileResponse:
-        return web.FileResponse(path)
-
-    return send
 
 
 def _tls(settings: GatewaySettings) -> ssl.SSLContext | None:

@@ -28,10 +28,12 @@ class PeopleMethods(Methods):
 
     @unary
     def list_profiles(
-        self, *, search: str = "", page_size: int = 0, page_token: str = ""
+        self, *, search: str = "", user_ids: Names = (), page_size: int = 0, page_token: str = ""
     ) -> pb.ListProfilesResponse:
-        """Return a page of the profiles whose id or name contains `search`."""
-        request = pb.ListProfilesRequest(search=search, page_size=page_size, page_token=page_token)
+        """Return a page of the profiles whose id or name contains `search`, among `user_ids` if given."""
+        request = pb.ListProfilesRequest(
+            search=search, user_ids=listed(user_ids), page_size=page_size, page_token=page_token
+        )
         return self.stubs.profile.ListProfiles(request)
 
     @unary

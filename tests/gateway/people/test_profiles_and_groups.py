@@ -97,3 +97,9 @@ def test_a_write_that_is_sent_again_does_not_undo_a_later_one(api, new):
     api.change_members(new("g"), add="b")
     api.stubs.group.PutGroup(request)
     assert api.get_group(new("g")).group.member_ids == ["a", "b"]
+
+
+def test_profiles_are_listed_for_named_users_as_far_as_they_have_one(api):
+    api.put_profiles([Profile(user_id=f"named-{n}") for n in (5, 15, 50)])
+    found = api.list_profiles(user_ids=["named-50", "named-5", "named-5", "named-6"]).profiles
+    assert [profile.user_id for profile in found] == ["named-5", "named-50"]
