@@ -22,7 +22,8 @@ class Scope(IntEnum):
 # A method that is not listed needs ADMIN.
 _METHODS = {
     Scope.READ: {
-        "RecommendationService": "Recommend BatchRecommend Predict ListAnswers",
+        "RecommendationService": "Recommend BatchRecommend Predict ListAnswers GetAnswer ListFeedback",
+        "OutcomeService": "ListOutcomes",
         "RatingService": "ListRatings",
         "ItemService": "GetItem ListItems ListSimilarItems",
         "TopicService": "ListTopics GetTopicMix",
@@ -34,6 +35,7 @@ _METHODS = {
     },
     Scope.WRITE: {
         "RecommendationService": "SendFeedback WithdrawFeedback",
+        "ChoiceService": "PutChoice DeleteChoice",
         "RatingService": "PutRatings DeleteRating ImportRatings PutVisits DeleteVisit",
         "ItemService": "PutItems HideItem DeleteItem",
         "ProfileService": "PutProfiles DeleteProfile",

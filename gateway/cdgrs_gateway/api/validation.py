@@ -17,6 +17,7 @@ from cdgrs import checks, limits
 from cdgrs.checks import check_count, check_id, check_ids, check_range, check_tags, check_text
 from cdgrs.errors import TOO_MANY_TAGS, CdgrsError, invalid
 from cdgrs.hours import parse_moment
+from cdgrs.outcome_cells import Cell, check_day
 from cdgrs.trust_edges import check_edge
 from cdgrs.v1.item_service_pb2 import Item
 from cdgrs.v1.rating_service_pb2 import Rating, RatingColumns
@@ -58,6 +59,8 @@ def _rule(field: FieldDescriptor, domains: Collection[str]) -> Rule:
         case _ if field.enum_type:
             return partial(_enum, field.enum_type.values_by_number)
         case "ListInfluentialUsersRequest" | "FindCompanionsRequest" | "FormGroupsRequest", "domain":
+            return _optional(domain)
+        case "ListFeedbackRequest" | "ExportAnswersRequest" | "ExportFeedbackRequest", "domain":
             return _optional(domain)
         case _, "domain":
             return domain
@@ -198,7 +201,7 @@ _RULES: dict[str, Rule] = {
     **dict.fromkeys(("within_km", "min_price", "max_price"), check_range),
     **dict.fromkeys(("name", "search", "prefix"), check_text),
     **dict.fromkeys(("page_token", "part"), _anything),  # Whoever made them checks them.
-    "request_id": _optional(check_id),
+    **dict.fromkeys(("request_id", "label"), _optional(check_id)),
     "page_size": partial(check_range, most=limits.PAGE_SIZE),
     "max_size": partial(check_range, most=limits.USERS_TO_GROUP),
     **dict.fromkeys(("threshold", "variety"), partial(check_range, most=1)),
@@ -224,6 +227,11 @@ _OWN_RULES: dict[str, Rule] = {
     "FormGroupsRequest.user_ids": _ids(limits.USERS_TO_GROUP),
     "ListGroupsRequest.user_id": _optional(check_id),
     "SendFeedbackRequest.user_id": _optional(check_id),
+    "PutChoiceRequest.plan_number": _anything,  # The answer knows how many it has.
+    "ListOutcomesRequest.group_by": _each(partial(_field_name, Cell._fields)),
+    "ListOutcomesRequest.labels": _each(_optional(check_id), limits.PAGE_SIZE),
+    "ListOutcomesRequest.first_day": _optional(check_day),
+    "ListOutcomesRequest.last_day": _optional(check_day),
 }
 
 _TOGETHER: dict[str, Check] = {
@@ -236,6 +244,7 @@ _TOGETHER: dict[str, Check] = {
     "Constraints": _constraints,
     "PredictRequest": lambda at, request: _parallel(at, request, "item_ids"),
     "ListAnswersRequest": _one_of("user_id", "group_id"),
+    "PutChoiceRequest": _one_of("item_id", "plan_number"),
     "SendFeedbackRequest": _not_empty("verdict"),
     "WithdrawFeedbackRequest": _not_empty("member_ids"),
     "GetTopicMixRequest": _one_of("item_id", "user_id"),

@@ -23,6 +23,7 @@ _sym_db = _symbol_database.Default()
 
 
 from cdgrs.v1 import area_pb2 as cdgrs_dot_v1_dot_area__pb2
+from cdgrs.v1 import choice_service_pb2 as cdgrs_dot_v1_dot_choice__service__pb2
 from cdgrs.v1 import group_service_pb2 as cdgrs_dot_v1_dot_group__service__pb2
 from cdgrs.v1 import profile_service_pb2 as cdgrs_dot_v1_dot_profile__service__pb2
 from cdgrs.v1 import rating_service_pb2 as cdgrs_dot_v1_dot_rating__service__pb2
@@ -31,45 +32,45 @@ from cdgrs.v1 import status_pb2 as cdgrs_dot_v1_dot_status__pb2
 from cdgrs.v1 import trust_service_pb2 as cdgrs_dot_v1_dot_trust__service__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1c\x63\x64grs/v1/admin_service.proto\x12\x08\x63\x64grs.v1\x1a\x13\x63\x64grs/v1/area.proto\x1a\x1c\x63\x64grs/v1/group_service.proto\x1a\x1e\x63\x64grs/v1/profile_service.proto\x1a\x1d\x63\x64grs/v1/rating_service.proto\x1a%cdgrs/v1/recommendation_service.proto\x1a\x15\x63\x64grs/v1/status.proto\x1a\x1c\x63\x64grs/v1/trust_service.proto\"\x12\n\x10GetStatusRequest\"\x9d\x02\n\x11GetStatusResponse\x12\'\n\x07\x64omains\x18\x01 \x03(\x0b\x32\x16.cdgrs.v1.DomainStatus\x12(\n\x07refresh\x18\x02 \x01(\x0b\x32\x17.cdgrs.v1.RefreshStatus\x12\x13\n\x0bunreachable\x18\x03 \x03(\t\x12\x10\n\x08profiles\x18\x04 \x01(\x05\x12\x0e\n\x06groups\x18\x05 \x01(\x05\x12\x18\n\x10pending_erasures\x18\x06 \x01(\x05\x12\x34\n\x11\x65rasure_obstacles\x18\x14 \x03(\x0b\x32\x19.cdgrs.v1.ErasureObstacle\x12\x1a\n\x12unfinished_restore\x18\x15 \x01(\x08\x12\x12\n\nredis_full\x18\x07 \x03(\t\"\x10\n\x0eRefreshRequest\";\n\x0fRefreshResponse\x12(\n\x07refresh\x18\x01 \x01(\x0b\x32\x17.cdgrs.v1.RefreshStatus\"8\n\x11\x45xportUserRequest\x12\x0f\n\x07user_id\x18\x01 \x01(\t\x12\x12\n\npage_token\x18\x02 \x01(\t\"\xda\x02\n\x12\x45xportUserResponse\x12\"\n\x07profile\x18\x01 \x01(\x0b\x32\x11.cdgrs.v1.Profile\x12.\n\x07\x64omains\x18\x02 \x03(\x0b\x32\x1d.cdgrs.v1.ListRatingsResponse\x12\x1f\n\x06groups\x18\x03 \x03(\x0b\x32\x0f.cdgrs.v1.Group\x12!\n\x07\x61nswers\x18\x04 \x03(\x0b\x32\x10.cdgrs.v1.Answer\x12$\n\x08\x66\x65\x65\x64\x62\x61\x63k\x18\x05 \x03(\x0b\x32\x12.cdgrs.v1.Feedback\x12\x12\n\nreputation\x18\x06 \x01(\x01\x12\x17\n\x0fnext_page_token\x18\x07 \x01(\t\x12\"\n\x05trust\x18\x08 \x03(\x0b\x32\x13.cdgrs.v1.TrustEdge\x12\x16\n\x0etrust_received\x18\t \x03(\x01\x12\x1d\n\x05\x61reas\x18\n \x03(\x0b\x32\x0e.cdgrs.v1.Area\"#\n\x10\x45raseUserRequest\x12\x0f\n\x07user_id\x18\x01 \x01(\t\"R\n\x11\x45raseUserResponse\x12\x0f\n\x07pending\x18\x01 \x03(\t\x12,\n\tobstacles\x18\x02 \x03(\x0b\x32\x19.cdgrs.v1.ErasureObstacle\"I\n\x0f\x45rasureObstacle\x12\x10\n\x08services\x18\x01 \x03(\t\x12\x0e\n\x06reason\x18\x02 \x01(\t\x12\x14\n\x0cneeds_action\x18\x03 \x01(\x08\"\x0f\n\rBackupRequest\",\n\nBackupPart\x12\x0f\n\x07service\x18\x01 \x01(\t\x12\r\n\x05\x63hunk\x18\x02 \x01(\x0c\"4\n\x0e\x42\x61\x63kupResponse\x12\"\n\x04part\x18\x01 \x01(\x0b\x32\x14.cdgrs.v1.BackupPart\"4\n\x0eRestoreRequest\x12\"\n\x04part\x18\x01 \x01(\x0b\x32\x14.cdgrs.v1.BackupPart\"\x11\n\x0fRestoreResponse\"\x17\n\x15\x41\x62\x61ndonRestoreRequest\"\x18\n\x16\x41\x62\x61ndonRestoreResponse2\xf9\x03\n\x0c\x41\x64minService\x12\x44\n\tGetStatus\x12\x1a.cdgrs.v1.GetStatusRequest\x1a\x1b.cdgrs.v1.GetStatusResponse\x12>\n\x07Refresh\x12\x18.cdgrs.v1.RefreshRequest\x1a\x19.cdgrs.v1.RefreshResponse\x12G\n\nExportUser\x12\x1b.cdgrs.v1.ExportUserRequest\x1a\x1c.cdgrs.v1.ExportUserResponse\x12\x44\n\tEraseUser\x12\x1a.cdgrs.v1.EraseUserRequest\x1a\x1b.cdgrs.v1.EraseUserResponse\x12=\n\x06\x42\x61\x63kup\x12\x17.cdgrs.v1.BackupRequest\x1a\x18.cdgrs.v1.BackupResponse0\x01\x12@\n\x07Restore\x12\x18.cdgrs.v1.RestoreRequest\x1a\x19.cdgrs.v1.RestoreResponse(\x01\x12S\n\x0e\x41\x62\x61ndonRestore\x12\x1f.cdgrs.v1.AbandonRestoreRequest\x1a .cdgrs.v1.AbandonRestoreResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1c\x63\x64grs/v1/admin_service.proto\x12\x08\x63\x64grs.v1\x1a\x13\x63\x64grs/v1/area.proto\x1a\x1d\x63\x64grs/v1/choice_service.proto\x1a\x1c\x63\x64grs/v1/group_service.proto\x1a\x1e\x63\x64grs/v1/profile_service.proto\x1a\x1d\x63\x64grs/v1/rating_service.proto\x1a%cdgrs/v1/recommendation_service.proto\x1a\x15\x63\x64grs/v1/status.proto\x1a\x1c\x63\x64grs/v1/trust_service.proto\"\x12\n\x10GetStatusRequest\"\x9d\x02\n\x11GetStatusResponse\x12\'\n\x07\x64omains\x18\x01 \x03(\x0b\x32\x16.cdgrs.v1.DomainStatus\x12(\n\x07refresh\x18\x02 \x01(\x0b\x32\x17.cdgrs.v1.RefreshStatus\x12\x13\n\x0bunreachable\x18\x03 \x03(\t\x12\x10\n\x08profiles\x18\x04 \x01(\x05\x12\x0e\n\x06groups\x18\x05 \x01(\x05\x12\x18\n\x10pending_erasures\x18\x06 \x01(\x05\x12\x34\n\x11\x65rasure_obstacles\x18\x14 \x03(\x0b\x32\x19.cdgrs.v1.ErasureObstacle\x12\x1a\n\x12unfinished_restore\x18\x15 \x01(\x08\x12\x12\n\nredis_full\x18\x07 \x03(\t\"\x10\n\x0eRefreshRequest\";\n\x0fRefreshResponse\x12(\n\x07refresh\x18\x01 \x01(\x0b\x32\x17.cdgrs.v1.RefreshStatus\"8\n\x11\x45xportUserRequest\x12\x0f\n\x07user_id\x18\x01 \x01(\t\x12\x12\n\npage_token\x18\x02 \x01(\t\"\xa3\x03\n\x12\x45xportUserResponse\x12\"\n\x07profile\x18\x01 \x01(\x0b\x32\x11.cdgrs.v1.Profile\x12.\n\x07\x64omains\x18\x02 \x03(\x0b\x32\x1d.cdgrs.v1.ListRatingsResponse\x12\x1f\n\x06groups\x18\x03 \x03(\x0b\x32\x0f.cdgrs.v1.Group\x12!\n\x07\x61nswers\x18\x04 \x03(\x0b\x32\x10.cdgrs.v1.Answer\x12$\n\x08\x66\x65\x65\x64\x62\x61\x63k\x18\x05 \x03(\x0b\x32\x12.cdgrs.v1.Feedback\x12\x12\n\nreputation\x18\x06 \x01(\x01\x12\x17\n\x0fnext_page_token\x18\x07 \x01(\t\x12\"\n\x05trust\x18\x08 \x03(\x0b\x32\x13.cdgrs.v1.TrustEdge\x12\x16\n\x0etrust_received\x18\t \x03(\x01\x12\x1d\n\x05\x61reas\x18\n \x03(\x0b\x32\x0e.cdgrs.v1.Area\x12(\n\x08\x63redited\x18\x0b \x03(\x0b\x32\x16.cdgrs.v1.CreditedItem\x12\x1d\n\x05turns\x18\x0c \x03(\x0b\x32\x0e.cdgrs.v1.Turn\"#\n\x10\x45raseUserRequest\x12\x0f\n\x07user_id\x18\x01 \x01(\t\"R\n\x11\x45raseUserResponse\x12\x0f\n\x07pending\x18\x01 \x03(\t\x12,\n\tobstacles\x18\x02 \x03(\x0b\x32\x19.cdgrs.v1.ErasureObstacle\"I\n\x0f\x45rasureObstacle\x12\x10\n\x08services\x18\x01 \x03(\t\x12\x0e\n\x06reason\x18\x02 \x01(\t\x12\x14\n\x0cneeds_action\x18\x03 \x01(\x08\"\x0f\n\rBackupRequest\",\n\nBackupPart\x12\x0f\n\x07service\x18\x01 \x01(\t\x12\r\n\x05\x63hunk\x18\x02 \x01(\x0c\"4\n\x0e\x42\x61\x63kupResponse\x12\"\n\x04part\x18\x01 \x01(\x0b\x32\x14.cdgrs.v1.BackupPart\"4\n\x0eRestoreRequest\x12\"\n\x04part\x18\x01 \x01(\x0b\x32\x14.cdgrs.v1.BackupPart\"\x11\n\x0fRestoreResponse\"\x17\n\x15\x41\x62\x61ndonRestoreRequest\"\x18\n\x16\x41\x62\x61ndonRestoreResponse2\xf9\x03\n\x0c\x41\x64minService\x12\x44\n\tGetStatus\x12\x1a.cdgrs.v1.GetStatusRequest\x1a\x1b.cdgrs.v1.GetStatusResponse\x12>\n\x07Refresh\x12\x18.cdgrs.v1.RefreshRequest\x1a\x19.cdgrs.v1.RefreshResponse\x12G\n\nExportUser\x12\x1b.cdgrs.v1.ExportUserRequest\x1a\x1c.cdgrs.v1.ExportUserResponse\x12\x44\n\tEraseUser\x12\x1a.cdgrs.v1.EraseUserRequest\x1a\x1b.cdgrs.v1.EraseUserResponse\x12=\n\x06\x42\x61\x63kup\x12\x17.cdgrs.v1.BackupRequest\x1a\x18.cdgrs.v1.BackupResponse0\x01\x12@\n\x07Restore\x12\x18.cdgrs.v1.RestoreRequest\x1a\x19.cdgrs.v1.RestoreResponse(\x01\x12S\n\x0e\x41\x62\x61ndonRestore\x12\x1f.cdgrs.v1.AbandonRestoreRequest\x1a .cdgrs.v1.AbandonRestoreResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'cdgrs.v1.admin_service_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_GETSTATUSREQUEST']._serialized_start=248
-  _globals['_GETSTATUSREQUEST']._serialized_end=266
-  _globals['_GETSTATUSRESPONSE']._serialized_start=269
-  _globals['_GETSTATUSRESPONSE']._serialized_end=554
-  _globals['_REFRESHREQUEST']._serialized_start=556
-  _globals['_REFRESHREQUEST']._serialized_end=572
-  _globals['_REFRESHRESPONSE']._serialized_start=574
-  _globals['_REFRESHRESPONSE']._serialized_end=633
-  _globals['_EXPORTUSERREQUEST']._serialized_start=635
-  _globals['_EXPORTUSERREQUEST']._serialized_end=691
-  _globals['_EXPORTUSERRESPONSE']._serialized_start=694
-  _globals['_EXPORTUSERRESPONSE']._serialized_end=1040
-  _globals['_ERASEUSERREQUEST']._serialized_start=1042
-  _globals['_ERASEUSERREQUEST']._serialized_end=1077
-  _globals['_ERASEUSERRESPONSE']._serialized_start=1079
-  _globals['_ERASEUSERRESPONSE']._serialized_end=1161
-  _globals['_ERASUREOBSTACLE']._serialized_start=1163
-  _globals['_ERASUREOBSTACLE']._serialized_end=1236
-  _globals['_BACKUPREQUEST']._serialized_start=1238
-  _globals['_BACKUPREQUEST']._serialized_end=1253
-  _globals['_BACKUPPART']._serialized_start=1255
-  _globals['_BACKUPPART']._serialized_end=1299
-  _globals['_BACKUPRESPONSE']._serialized_start=1301
-  _globals['_BACKUPRESPONSE']._serialized_end=1353
-  _globals['_RESTOREREQUEST']._serialized_start=1355
-  _globals['_RESTOREREQUEST']._serialized_end=1407
-  _globals['_RESTORERESPONSE']._serialized_start=1409
-  _globals['_RESTORERESPONSE']._serialized_end=1426
-  _globals['_ABANDONRESTOREREQUEST']._serialized_start=1428
-  _globals['_ABANDONRESTOREREQUEST']._serialized_end=1451
-  _globals['_ABANDONRESTORERESPONSE']._serialized_start=1453
-  _globals['_ABANDONRESTORERESPONSE']._serialized_end=1477
-  _globals['_ADMINSERVICE']._serialized_start=1480
-  _globals['_ADMINSERVICE']._serialized_end=1985
+  _globals['_GETSTATUSREQUEST']._serialized_start=279
+  _globals['_GETSTATUSREQUEST']._serialized_end=297
+  _globals['_GETSTATUSRESPONSE']._serialized_start=300
+  _globals['_GETSTATUSRESPONSE']._serialized_end=585
+  _globals['_REFRESHREQUEST']._serialized_start=587
+  _globals['_REFRESHREQUEST']._serialized_end=603
+  _globals['_REFRESHRESPONSE']._serialized_start=605
+  _globals['_REFRESHRESPONSE']._serialized_end=664
+  _globals['_EXPORTUSERREQUEST']._serialized_start=666
+  _globals['_EXPORTUSERREQUEST']._serialized_end=722
+  _globals['_EXPORTUSERRESPONSE']._serialized_start=725
+  _globals['_EXPORTUSERRESPONSE']._serialized_end=1144
+  _globals['_ERASEUSERREQUEST']._serialized_start=1146
+  _globals['_ERASEUSERREQUEST']._serialized_end=1181
+  _globals['_ERASEUSERRESPONSE']._serialized_start=1183
+  _globals['_ERASEUSERRESPONSE']._serialized_end=1265
+  _globals['_ERASUREOBSTACLE']._serialized_start=1267
+  _globals['_ERASUREOBSTACLE']._serialized_end=1340
+  _globals['_BACKUPREQUEST']._serialized_start=1342
+  _globals['_BACKUPREQUEST']._serialized_end=1357
+  _globals['_BACKUPPART']._serialized_start=1359
+  _globals['_BACKUPPART']._serialized_end=1403
+  _globals['_BACKUPRESPONSE']._serialized_start=1405
+  _globals['_BACKUPRESPONSE']._serialized_end=1457
+  _globals['_RESTOREREQUEST']._serialized_start=1459
+  _globals['_RESTOREREQUEST']._serialized_end=1511
+  _globals['_RESTORERESPONSE']._serialized_start=1513
+  _globals['_RESTORERESPONSE']._serialized_end=1530
+  _globals['_ABANDONRESTOREREQUEST']._serialized_start=1532
+  _globals['_ABANDONRESTOREREQUEST']._serialized_end=1555
+  _globals['_ABANDONRESTORERESPONSE']._serialized_start=1557
+  _globals['_ABANDONRESTORERESPONSE']._serialized_end=1581
+  _globals['_ADMINSERVICE']._serialized_start=1584
+  _globals['_ADMINSERVICE']._serialized_end=2089
 # @@protoc_insertion_point(module_scope)

@@ -4,6 +4,7 @@ isort:skip_file
 """
 
 from cdgrs.v1 import area_pb2 as _area_pb2
+from cdgrs.v1 import choice_service_pb2 as _choice_service_pb2
 from cdgrs.v1 import group_service_pb2 as _group_service_pb2
 from cdgrs.v1 import profile_service_pb2 as _profile_service_pb2
 from cdgrs.v1 import rating_service_pb2 as _rating_service_pb2
@@ -189,6 +190,8 @@ class ExportUserResponse(_message.Message):
     TRUST_FIELD_NUMBER: _builtins.int
     TRUST_RECEIVED_FIELD_NUMBER: _builtins.int
     AREAS_FIELD_NUMBER: _builtins.int
+    CREDITED_FIELD_NUMBER: _builtins.int
+    TURNS_FIELD_NUMBER: _builtins.int
     reputation: _builtins.float
     """Their reputation."""
     next_page_token: _builtins.str
@@ -225,6 +228,14 @@ class ExportUserResponse(_message.Message):
     def areas(self) -> _containers.RepeatedCompositeFieldContainer[_area_pb2.Area]:
         """Where the last refresh took them to go: up to eight areas in each domain."""
 
+    @_builtins.property
+    def credited(self) -> _containers.RepeatedCompositeFieldContainer[_choice_service_pb2.CreditedItem]:
+        """The items that they chose with a group, whose neighbours are credited."""
+
+    @_builtins.property
+    def turns(self) -> _containers.RepeatedCompositeFieldContainer[_choice_service_pb2.Turn]:
+        """Their side of saved groups' latest choices."""
+
     def __init__(
         self,
         *,
@@ -238,10 +249,12 @@ class ExportUserResponse(_message.Message):
         trust: _abc.Iterable[_trust_service_pb2.TrustEdge] | None = ...,
         trust_received: _abc.Iterable[_builtins.float] | None = ...,
         areas: _abc.Iterable[_area_pb2.Area] | None = ...,
+        credited: _abc.Iterable[_choice_service_pb2.CreditedItem] | None = ...,
+        turns: _abc.Iterable[_choice_service_pb2.Turn] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["profile", b"profile"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["answers", b"answers", "areas", b"areas", "domains", b"domains", "feedback", b"feedback", "groups", b"groups", "next_page_token", b"next_page_token", "profile", b"profile", "reputation", b"reputation", "trust", b"trust", "trust_received", b"trust_received"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["answers", b"answers", "areas", b"areas", "credited", b"credited", "domains", b"domains", "feedback", b"feedback", "groups", b"groups", "next_page_token", b"next_page_token", "profile", b"profile", "reputation", b"reputation", "trust", b"trust", "trust_received", b"trust_received", "turns", b"turns"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

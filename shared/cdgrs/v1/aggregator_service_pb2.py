@@ -23,52 +23,67 @@ _sym_db = _symbol_database.Default()
 
 
 from cdgrs.v1 import area_pb2 as cdgrs_dot_v1_dot_area__pb2
+from cdgrs.v1 import choice_service_pb2 as cdgrs_dot_v1_dot_choice__service__pb2
 from cdgrs.v1 import ranking_pb2 as cdgrs_dot_v1_dot_ranking__pb2
 from cdgrs.v1 import recommendation_service_pb2 as cdgrs_dot_v1_dot_recommendation__service__pb2
 from cdgrs.v1 import status_pb2 as cdgrs_dot_v1_dot_status__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n!cdgrs/v1/aggregator_service.proto\x12\x08\x63\x64grs.v1\x1a\x13\x63\x64grs/v1/area.proto\x1a\x16\x63\x64grs/v1/ranking.proto\x1a%cdgrs/v1/recommendation_service.proto\x1a\x15\x63\x64grs/v1/status.proto\"k\n\x16GetUserContextsRequest\x12\x0e\n\x06\x64omain\x18\x01 \x01(\t\x12\x10\n\x08user_ids\x18\x02 \x03(\t\x12\x1e\n\x05model\x18\x03 \x01(\x0e\x32\x0f.cdgrs.v1.Model\x12\x0f\n\x07settled\x18\x04 \x01(\x08\"c\n\x17GetUserContextsResponse\x12\x10\n\x08\x63ontexts\x18\x01 \x03(\x0c\x12\x12\n\ngeneration\x18\x02 \x01(\x03\x12\x13\n\x0bunreachable\x18\x03 \x03(\t\x12\r\n\x05stale\x18\x04 \x01(\x08\"Z\n\x16GetBatchContextRequest\x12\x0e\n\x06\x64omain\x18\x01 \x01(\t\x12\x10\n\x08user_ids\x18\x02 \x03(\t\x12\x1e\n\x05model\x18\x03 \x01(\x0e\x32\x0f.cdgrs.v1.Model\"N\n\x17GetBatchContextResponse\x12\x0f\n\x07\x63ontext\x18\x01 \x01(\x0c\x12\x13\n\x0bunreachable\x18\x02 \x03(\t\x12\r\n\x05stale\x18\x03 \x01(\x08\"O\n\x15RecordFeedbackRequest\x12\x10\n\x08user_ids\x18\x01 \x03(\t\x12$\n\x08\x66\x65\x65\x64\x62\x61\x63k\x18\x02 \x01(\x0b\x32\x12.cdgrs.v1.Feedback\"0\n\x16RecordFeedbackResponse\x12\x16\n\x0eneighbor_count\x18\x01 \x01(\x05\"J\n\x15RemoveFeedbackRequest\x12\x10\n\x08user_ids\x18\x01 \x03(\t\x12\x0e\n\x06\x64omain\x18\x02 \x01(\t\x12\x0f\n\x07item_id\x18\x03 \x01(\t\"/\n\x16RemoveFeedbackResponse\x12\x15\n\rremoved_count\x18\x01 \x01(\x05\"%\n\x11ListVetoesRequest\x12\x10\n\x08position\x18\x01 \x01(\x0c\"A\n\nUserVetoes\x12\x10\n\x08user_key\x18\x01 \x01(\x06\x12\x0f\n\x07\x64omains\x18\x02 \x03(\t\x12\x10\n\x08item_ids\x18\x03 \x03(\t\"]\n\x12ListVetoesResponse\x12\x10\n\x08position\x18\x01 \x01(\x0c\x12\x10\n\x08\x65veryone\x18\x02 \x01(\x08\x12#\n\x05users\x18\x03 \x03(\x0b\x32\x14.cdgrs.v1.UserVetoes\"&\n\x13\x44\x65scribeUserRequest\x12\x0f\n\x07user_id\x18\x01 \x01(\t\"o\n\x14\x44\x65scribeUserResponse\x12$\n\x08\x66\x65\x65\x64\x62\x61\x63k\x18\x01 \x03(\x0b\x32\x12.cdgrs.v1.Feedback\x12\x12\n\nreputation\x18\x02 \x01(\x01\x12\x1d\n\x05\x61reas\x18\x03 \x03(\x0b\x32\x0e.cdgrs.v1.Area\"\x13\n\x11RunRefreshRequest\">\n\x12RunRefreshResponse\x12(\n\x07refresh\x18\x01 \x01(\x0b\x32\x17.cdgrs.v1.RefreshStatus\"\x18\n\x16\x44\x65scribeRefreshRequest\"R\n\x17\x44\x65scribeRefreshResponse\x12(\n\x07refresh\x18\x01 \x01(\x0b\x32\x17.cdgrs.v1.RefreshStatus\x12\r\n\x05stale\x18\x02 \x01(\x08\x32\xa6\x05\n\x11\x41ggregatorService\x12V\n\x0fGetUserContexts\x12 .cdgrs.v1.GetUserContextsRequest\x1a!.cdgrs.v1.GetUserContextsResponse\x12V\n\x0fGetBatchContext\x12 .cdgrs.v1.GetBatchContextRequest\x1a!.cdgrs.v1.GetBatchContextResponse\x12S\n\x0eRecordFeedback\x12\x1f.cdgrs.v1.RecordFeedbackRequest\x1a .cdgrs.v1.RecordFeedbackResponse\x12S\n\x0eRemoveFeedback\x12\x1f.cdgrs.v1.RemoveFeedbackRequest\x1a .cdgrs.v1.RemoveFeedbackResponse\x12G\n\nListVetoes\x12\x1b.cdgrs.v1.ListVetoesRequest\x1a\x1c.cdgrs.v1.ListVetoesResponse\x12M\n\x0c\x44\x65scribeUser\x12\x1d.cdgrs.v1.DescribeUserRequest\x1a\x1e.cdgrs.v1.DescribeUserResponse\x12G\n\nRunRefresh\x12\x1b.cdgrs.v1.RunRefreshRequest\x1a\x1c.cdgrs.v1.RunRefreshResponse\x12V\n\x0f\x44\x65scribeRefresh\x12 .cdgrs.v1.DescribeRefreshRequest\x1a!.cdgrs.v1.DescribeRefreshResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n!cdgrs/v1/aggregator_service.proto\x12\x08\x63\x64grs.v1\x1a\x13\x63\x64grs/v1/area.proto\x1a\x1d\x63\x64grs/v1/choice_service.proto\x1a\x16\x63\x64grs/v1/ranking.proto\x1a%cdgrs/v1/recommendation_service.proto\x1a\x15\x63\x64grs/v1/status.proto\"k\n\x16GetUserContextsRequest\x12\x0e\n\x06\x64omain\x18\x01 \x01(\t\x12\x10\n\x08user_ids\x18\x02 \x03(\t\x12\x1e\n\x05model\x18\x03 \x01(\x0e\x32\x0f.cdgrs.v1.Model\x12\x0f\n\x07settled\x18\x04 \x01(\x08\"c\n\x17GetUserContextsResponse\x12\x10\n\x08\x63ontexts\x18\x01 \x03(\x0c\x12\x12\n\ngeneration\x18\x02 \x01(\x03\x12\x13\n\x0bunreachable\x18\x03 \x03(\t\x12\r\n\x05stale\x18\x04 \x01(\x08\"Z\n\x16GetBatchContextRequest\x12\x0e\n\x06\x64omain\x18\x01 \x01(\t\x12\x10\n\x08user_ids\x18\x02 \x03(\t\x12\x1e\n\x05model\x18\x03 \x01(\x0e\x32\x0f.cdgrs.v1.Model\"N\n\x17GetBatchContextResponse\x12\x0f\n\x07\x63ontext\x18\x01 \x01(\x0c\x12\x13\n\x0bunreachable\x18\x02 \x03(\t\x12\r\n\x05stale\x18\x03 \x01(\x08\"v\n\x15RecordFeedbackRequest\x12\x10\n\x08user_ids\x18\x01 \x03(\t\x12$\n\x08\x66\x65\x65\x64\x62\x61\x63k\x18\x02 \x01(\x0b\x32\x12.cdgrs.v1.Feedback\x12\x0c\n\x04\x63\x65ll\x18\x03 \x01(\t\x12\x17\n\x0f\x66irst_answer_id\x18\x04 \x01(\t\"0\n\x16RecordFeedbackResponse\x12\x16\n\x0eneighbor_count\x18\x01 \x01(\x05\"J\n\x15RemoveFeedbackRequest\x12\x10\n\x08user_ids\x18\x01 \x03(\t\x12\x0e\n\x06\x64omain\x18\x02 \x01(\t\x12\x0f\n\x07item_id\x18\x03 \x01(\t\"/\n\x16RemoveFeedbackResponse\x12\x15\n\rremoved_count\x18\x01 \x01(\x05\"_\n\x13\x43reditChoiceRequest\x12\x10\n\x08user_ids\x18\x01 \x03(\t\x12\x11\n\tanswer_id\x18\x02 \x01(\t\x12#\n\x05items\x18\x03 \x03(\x0b\x32\x14.cdgrs.v1.DomainItem\"\x16\n\x14\x43reditChoiceResponse\"6\n\x13ListVerdictsRequest\x12\x0f\n\x07user_id\x18\x01 \x01(\t\x12\x0e\n\x06\x64omain\x18\x02 \x01(\t\"A\n\x14ListVerdictsResponse\x12)\n\x08verdicts\x18\x01 \x03(\x0b\x32\x17.cdgrs.v1.MemberVerdict\"\x16\n\x14\x43ountVerdictsRequest\"H\n\x0cVerdictCount\x12\x0c\n\x04\x63\x65ll\x18\x01 \x01(\t\x12\x0c\n\x04good\x18\x02 \x01(\x03\x12\x0b\n\x03\x62\x61\x64\x18\x03 \x01(\x03\x12\x0f\n\x07\x61nswers\x18\x04 \x01(\x03\"?\n\x15\x43ountVerdictsResponse\x12&\n\x06\x63ounts\x18\x01 \x03(\x0b\x32\x16.cdgrs.v1.VerdictCount\"%\n\x11ListVetoesRequest\x12\x10\n\x08position\x18\x01 \x01(\x0c\"A\n\nUserVetoes\x12\x10\n\x08user_key\x18\x01 \x01(\x06\x12\x0f\n\x07\x64omains\x18\x02 \x03(\t\x12\x10\n\x08item_ids\x18\x03 \x03(\t\"]\n\x12ListVetoesResponse\x12\x10\n\x08position\x18\x01 \x01(\x0c\x12\x10\n\x08\x65veryone\x18\x02 \x01(\x08\x12#\n\x05users\x18\x03 \x03(\x0b\x32\x14.cdgrs.v1.UserVetoes\"&\n\x13\x44\x65scribeUserRequest\x12\x0f\n\x07user_id\x18\x01 \x01(\t\"\x99\x01\n\x14\x44\x65scribeUserResponse\x12$\n\x08\x66\x65\x65\x64\x62\x61\x63k\x18\x01 \x03(\x0b\x32\x12.cdgrs.v1.Feedback\x12\x12\n\nreputation\x18\x02 \x01(\x01\x12\x1d\n\x05\x61reas\x18\x03 \x03(\x0b\x32\x0e.cdgrs.v1.Area\x12(\n\x08\x63redited\x18\x04 \x03(\x0b\x32\x16.cdgrs.v1.CreditedItem\"\x13\n\x11RunRefreshRequest\">\n\x12RunRefreshResponse\x12(\n\x07refresh\x18\x01 \x01(\x0b\x32\x17.cdgrs.v1.RefreshStatus\"\x18\n\x16\x44\x65scribeRefreshRequest\"R\n\x17\x44\x65scribeRefreshResponse\x12(\n\x07refresh\x18\x01 \x01(\x0b\x32\x17.cdgrs.v1.RefreshStatus\x12\r\n\x05stale\x18\x02 \x01(\x08\x32\x9a\x07\n\x11\x41ggregatorService\x12V\n\x0fGetUserContexts\x12 .cdgrs.v1.GetUserContextsRequest\x1a!.cdgrs.v1.GetUserContextsResponse\x12V\n\x0fGetBatchContext\x12 .cdgrs.v1.GetBatchContextRequest\x1a!.cdgrs.v1.GetBatchContextResponse\x12S\n\x0eRecordFeedback\x12\x1f.cdgrs.v1.RecordFeedbackRequest\x1a .cdgrs.v1.RecordFeedbackResponse\x12S\n\x0eRemoveFeedback\x12\x1f.cdgrs.v1.RemoveFeedbackRequest\x1a .cdgrs.v1.RemoveFeedbackResponse\x12M\n\x0c\x43reditChoice\x12\x1d.cdgrs.v1.CreditChoiceRequest\x1a\x1e.cdgrs.v1.CreditChoiceResponse\x12O\n\x0cListVerdicts\x12\x1d.cdgrs.v1.ListVerdictsRequest\x1a\x1e.cdgrs.v1.ListVerdictsResponse0\x01\x12R\n\rCountVerdicts\x12\x1e.cdgrs.v1.CountVerdictsRequest\x1a\x1f.cdgrs.v1.CountVerdictsResponse0\x01\x12G\n\nListVetoes\x12\x1b.cdgrs.v1.ListVetoesRequest\x1a\x1c.cdgrs.v1.ListVetoesResponse\x12M\n\x0c\x44\x65scribeUser\x12\x1d.cdgrs.v1.DescribeUserRequest\x1a\x1e.cdgrs.v1.DescribeUserResponse\x12G\n\nRunRefresh\x12\x1b.cdgrs.v1.RunRefreshRequest\x1a\x1c.cdgrs.v1.RunRefreshResponse\x12V\n\x0f\x44\x65scribeRefresh\x12 .cdgrs.v1.DescribeRefreshRequest\x1a!.cdgrs.v1.DescribeRefreshResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'cdgrs.v1.aggregator_service_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_GETUSERCONTEXTSREQUEST']._serialized_start=154
-  _globals['_GETUSERCONTEXTSREQUEST']._serialized_end=261
-  _globals['_GETUSERCONTEXTSRESPONSE']._serialized_start=263
-  _globals['_GETUSERCONTEXTSRESPONSE']._serialized_end=362
-  _globals['_GETBATCHCONTEXTREQUEST']._serialized_start=364
-  _globals['_GETBATCHCONTEXTREQUEST']._serialized_end=454
-  _globals['_GETBATCHCONTEXTRESPONSE']._serialized_start=456
-  _globals['_GETBATCHCONTEXTRESPONSE']._serialized_end=534
-  _globals['_RECORDFEEDBACKREQUEST']._serialized_start=536
-  _globals['_RECORDFEEDBACKREQUEST']._serialized_end=615
-  _globals['_RECORDFEEDBACKRESPONSE']._serialized_start=617
-  _globals['_RECORDFEEDBACKRESPONSE']._serialized_end=665
-  _globals['_REMOVEFEEDBACKREQUEST']._serialized_start=667
-  _globals['_REMOVEFEEDBACKREQUEST']._serialized_end=741
-  _globals['_REMOVEFEEDBACKRESPONSE']._serialized_start=743
-  _globals['_REMOVEFEEDBACKRESPONSE']._serialized_end=790
-  _globals['_LISTVETOESREQUEST']._serialized_start=792
-  _globals['_LISTVETOESREQUEST']._serialized_end=829
-  _globals['_USERVETOES']._serialized_start=831
-  _globals['_USERVETOES']._serialized_end=896
-  _globals['_LISTVETOESRESPONSE']._serialized_start=898
-  _globals['_LISTVETOESRESPONSE']._serialized_end=991
-  _globals['_DESCRIBEUSERREQUEST']._serialized_start=993
-  _globals['_DESCRIBEUSERREQUEST']._serialized_end=1031
-  _globals['_DESCRIBEUSERRESPONSE']._serialized_start=1033
-  _globals['_DESCRIBEUSERRESPONSE']._serialized_end=1144
-  _globals['_RUNREFRESHREQUEST']._serialized_start=1146
-  _globals['_RUNREFRESHREQUEST']._serialized_end=1165
-  _globals['_RUNREFRESHRESPONSE']._serialized_start=1167
-  _globals['_RUNREFRESHRESPONSE']._serialized_end=1229
-  _globals['_DESCRIBEREFRESHREQUEST']._serialized_start=1231
-  _globals['_DESCRIBEREFRESHREQUEST']._serialized_end=1255
-  _globals['_DESCRIBEREFRESHRESPONSE']._serialized_start=1257
-  _globals['_DESCRIBEREFRESHRESPONSE']._serialized_end=1339
-  _globals['_AGGREGATORSERVICE']._serialized_start=1342
-  _globals['_AGGREGATORSERVICE']._serialized_end=2020
+  _globals['_GETUSERCONTEXTSREQUEST']._serialized_start=185
+  _globals['_GETUSERCONTEXTSREQUEST']._serialized_end=292
+  _globals['_GETUSERCONTEXTSRESPONSE']._serialized_start=294
+  _globals['_GETUSERCONTEXTSRESPONSE']._serialized_end=393
+  _globals['_GETBATCHCONTEXTREQUEST']._serialized_start=395
+  _globals['_GETBATCHCONTEXTREQUEST']._serialized_end=485
+  _globals['_GETBATCHCONTEXTRESPONSE']._serialized_start=487
+  _globals['_GETBATCHCONTEXTRESPONSE']._serialized_end=565
+  _globals['_RECORDFEEDBACKREQUEST']._serialized_start=567
+  _globals['_RECORDFEEDBACKREQUEST']._serialized_end=685
+  _globals['_RECORDFEEDBACKRESPONSE']._serialized_start=687
+  _globals['_RECORDFEEDBACKRESPONSE']._serialized_end=735
+  _globals['_REMOVEFEEDBACKREQUEST']._serialized_start=737
+  _globals['_REMOVEFEEDBACKREQUEST']._serialized_end=811
+  _globals['_REMOVEFEEDBACKRESPONSE']._serialized_start=813
+  _globals['_REMOVEFEEDBACKRESPONSE']._serialized_end=860
+  _globals['_CREDITCHOICEREQUEST']._serialized_start=862
+  _globals['_CREDITCHOICEREQUEST']._serialized_end=957
+  _globals['_CREDITCHOICERESPONSE']._serialized_start=959
+  _globals['_CREDITCHOICERESPONSE']._serialized_end=981
+  _globals['_LISTVERDICTSREQUEST']._serialized_start=983
+  _globals['_LISTVERDICTSREQUEST']._serialized_end=1037
+  _globals['_LISTVERDICTSRESPONSE']._serialized_start=1039
+  _globals['_LISTVERDICTSRESPONSE']._serialized_end=1104
+  _globals['_COUNTVERDICTSREQUEST']._serialized_start=1106
+  _globals['_COUNTVERDICTSREQUEST']._serialized_end=1128
+  _globals['_VERDICTCOUNT']._serialized_start=1130
+  _globals['_VERDICTCOUNT']._serialized_end=1202
+  _globals['_COUNTVERDICTSRESPONSE']._serialized_start=1204
+  _globals['_COUNTVERDICTSRESPONSE']._serialized_end=1267
+  _globals['_LISTVETOESREQUEST']._serialized_start=1269
+  _globals['_LISTVETOESREQUEST']._serialized_end=1306
+  _globals['_USERVETOES']._serialized_start=1308
+  _globals['_USERVETOES']._serialized_end=1373
+  _globals['_LISTVETOESRESPONSE']._serialized_start=1375
+  _globals['_LISTVETOESRESPONSE']._serialized_end=1468
+  _globals['_DESCRIBEUSERREQUEST']._serialized_start=1470
+  _globals['_DESCRIBEUSERREQUEST']._serialized_end=1508
+  _globals['_DESCRIBEUSERRESPONSE']._serialized_start=1511
+  _globals['_DESCRIBEUSERRESPONSE']._serialized_end=1664
+  _globals['_RUNREFRESHREQUEST']._serialized_start=1666
+  _globals['_RUNREFRESHREQUEST']._serialized_end=1685
+  _globals['_RUNREFRESHRESPONSE']._serialized_start=1687
+  _globals['_RUNREFRESHRESPONSE']._serialized_end=1749
+  _globals['_DESCRIBEREFRESHREQUEST']._serialized_start=1751
+  _globals['_DESCRIBEREFRESHREQUEST']._serialized_end=1775
+  _globals['_DESCRIBEREFRESHRESPONSE']._serialized_start=1777
+  _globals['_DESCRIBEREFRESHRESPONSE']._serialized_end=1859
+  _globals['_AGGREGATORSERVICE']._serialized_start=1862
+  _globals['_AGGREGATORSERVICE']._serialized_end=2784
 # @@protoc_insertion_point(module_scope)

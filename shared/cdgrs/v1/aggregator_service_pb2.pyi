@@ -4,6 +4,7 @@ isort:skip_file
 """
 
 from cdgrs.v1 import area_pb2 as _area_pb2
+from cdgrs.v1 import choice_service_pb2 as _choice_service_pb2
 from cdgrs.v1 import ranking_pb2 as _ranking_pb2
 from cdgrs.v1 import recommendation_service_pb2 as _recommendation_service_pb2
 from cdgrs.v1 import status_pb2 as _status_pb2
@@ -170,6 +171,12 @@ class RecordFeedbackRequest(_message.Message):
 
     USER_IDS_FIELD_NUMBER: _builtins.int
     FEEDBACK_FIELD_NUMBER: _builtins.int
+    CELL_FIELD_NUMBER: _builtins.int
+    FIRST_ANSWER_ID_FIELD_NUMBER: _builtins.int
+    cell: _builtins.str
+    """The kind of answer that it counts for, or empty."""
+    first_answer_id: _builtins.str
+    """The first page of that answer."""
     @_builtins.property
     def user_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """The members who give it."""
@@ -183,10 +190,12 @@ class RecordFeedbackRequest(_message.Message):
         *,
         user_ids: _abc.Iterable[_builtins.str] | None = ...,
         feedback: _recommendation_service_pb2.Feedback | None = ...,
+        cell: _builtins.str = ...,
+        first_answer_id: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["feedback", b"feedback"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["feedback", b"feedback", "user_ids", b"user_ids"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cell", b"cell", "feedback", b"feedback", "first_answer_id", b"first_answer_id", "user_ids", b"user_ids"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -267,6 +276,182 @@ class RemoveFeedbackResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___RemoveFeedbackResponse: _TypeAlias = RemoveFeedbackResponse  # noqa: Y015
+
+@_typing.final
+class CreditChoiceRequest(_message.Message):
+    """A choice to credit."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    USER_IDS_FIELD_NUMBER: _builtins.int
+    ANSWER_ID_FIELD_NUMBER: _builtins.int
+    ITEMS_FIELD_NUMBER: _builtins.int
+    answer_id: _builtins.str
+    """The first page of the answer."""
+    @_builtins.property
+    def user_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The members who chose."""
+
+    @_builtins.property
+    def items(self) -> _containers.RepeatedCompositeFieldContainer[_choice_service_pb2.DomainItem]:
+        """What they chose. None takes the credit back."""
+
+    def __init__(
+        self,
+        *,
+        user_ids: _abc.Iterable[_builtins.str] | None = ...,
+        answer_id: _builtins.str = ...,
+        items: _abc.Iterable[_choice_service_pb2.DomainItem] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["answer_id", b"answer_id", "items", b"items", "user_ids", b"user_ids"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___CreditChoiceRequest: _TypeAlias = CreditChoiceRequest  # noqa: Y015
+
+@_typing.final
+class CreditChoiceResponse(_message.Message):
+    """The credit is stored."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___CreditChoiceResponse: _TypeAlias = CreditChoiceResponse  # noqa: Y015
+
+@_typing.final
+class ListVerdictsRequest(_message.Message):
+    """The verdicts to list."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    USER_ID_FIELD_NUMBER: _builtins.int
+    DOMAIN_FIELD_NUMBER: _builtins.int
+    user_id: _builtins.str
+    """One user, or empty for all."""
+    domain: _builtins.str
+    """One domain, or empty for all."""
+    def __init__(
+        self,
+        *,
+        user_id: _builtins.str = ...,
+        domain: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["domain", b"domain", "user_id", b"user_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListVerdictsRequest: _TypeAlias = ListVerdictsRequest  # noqa: Y015
+
+@_typing.final
+class ListVerdictsResponse(_message.Message):
+    """Some verdicts."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    VERDICTS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def verdicts(self) -> _containers.RepeatedCompositeFieldContainer[_recommendation_service_pb2.MemberVerdict]:
+        """Each user's are in order of domain and item."""
+
+    def __init__(
+        self,
+        *,
+        verdicts: _abc.Iterable[_recommendation_service_pb2.MemberVerdict] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["verdicts", b"verdicts"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListVerdictsResponse: _TypeAlias = ListVerdictsResponse  # noqa: Y015
+
+@_typing.final
+class CountVerdictsRequest(_message.Message):
+    """Asks for the counts."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___CountVerdictsRequest: _TypeAlias = CountVerdictsRequest  # noqa: Y015
+
+@_typing.final
+class VerdictCount(_message.Message):
+    """The verdicts on one kind of answer."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CELL_FIELD_NUMBER: _builtins.int
+    GOOD_FIELD_NUMBER: _builtins.int
+    BAD_FIELD_NUMBER: _builtins.int
+    ANSWERS_FIELD_NUMBER: _builtins.int
+    cell: _builtins.str
+    """The kind."""
+    good: _builtins.int
+    """The good ones."""
+    bad: _builtins.int
+    """The bad ones."""
+    answers: _builtins.int
+    """The answers that they were given on."""
+    def __init__(
+        self,
+        *,
+        cell: _builtins.str = ...,
+        good: _builtins.int = ...,
+        bad: _builtins.int = ...,
+        answers: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["answers", b"answers", "bad", b"bad", "cell", b"cell", "good", b"good"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___VerdictCount: _TypeAlias = VerdictCount  # noqa: Y015
+
+@_typing.final
+class CountVerdictsResponse(_message.Message):
+    """Some counts."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    COUNTS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def counts(self) -> _containers.RepeatedCompositeFieldContainer[Global___VerdictCount]:
+        """A kind may come more than once, and its counts then add up."""
+
+    def __init__(
+        self,
+        *,
+        counts: _abc.Iterable[Global___VerdictCount] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["counts", b"counts"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___CountVerdictsResponse: _TypeAlias = CountVerdictsResponse  # noqa: Y015
 
 @_typing.final
 class ListVetoesRequest(_message.Message):
@@ -387,6 +572,7 @@ class DescribeUserResponse(_message.Message):
     FEEDBACK_FIELD_NUMBER: _builtins.int
     REPUTATION_FIELD_NUMBER: _builtins.int
     AREAS_FIELD_NUMBER: _builtins.int
+    CREDITED_FIELD_NUMBER: _builtins.int
     reputation: _builtins.float
     """0 for a user whom the last refresh did not see."""
     @_builtins.property
@@ -397,16 +583,21 @@ class DescribeUserResponse(_message.Message):
     def areas(self) -> _containers.RepeatedCompositeFieldContainer[_area_pb2.Area]:
         """Where it took them to go."""
 
+    @_builtins.property
+    def credited(self) -> _containers.RepeatedCompositeFieldContainer[_choice_service_pb2.CreditedItem]:
+        """The items that they chose with a group, whose neighbours are credited."""
+
     def __init__(
         self,
         *,
         feedback: _abc.Iterable[_recommendation_service_pb2.Feedback] | None = ...,
         reputation: _builtins.float = ...,
         areas: _abc.Iterable[_area_pb2.Area] | None = ...,
+        credited: _abc.Iterable[_choice_service_pb2.CreditedItem] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["areas", b"areas", "feedback", b"feedback", "reputation", b"reputation"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["areas", b"areas", "credited", b"credited", "feedback", b"feedback", "reputation", b"reputation"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

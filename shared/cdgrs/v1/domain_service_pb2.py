@@ -31,7 +31,7 @@ from cdgrs.v1 import recommendation_service_pb2 as cdgrs_dot_v1_dot_recommendati
 from cdgrs.v1 import status_pb2 as cdgrs_dot_v1_dot_status__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1d\x63\x64grs/v1/domain_service.proto\x12\x08\x63\x64grs.v1\x1a\x1a\x63\x64grs/v1/constraints.proto\x1a\x1b\x63\x64grs/v1/item_service.proto\x1a\x1b\x63\x64grs/v1/neighborhood.proto\x1a\x17\x63\x64grs/v1/position.proto\x1a\x16\x63\x64grs/v1/ranking.proto\x1a%cdgrs/v1/recommendation_service.proto\x1a\x15\x63\x64grs/v1/status.proto\"\x92\x01\n\x16GetNeighborhoodRequest\x12\x11\n\tuser_keys\x18\x01 \x01(\x0c\x12 \n\x06\x64\x65tail\x18\x02 \x01(\x0e\x32\x10.cdgrs.v1.Detail\x12\x12\n\ngeneration\x18\x03 \x01(\x03\x12\x18\n\x10\x61mong_themselves\x18\x04 \x01(\x08\x12\x15\n\roverlap_prior\x18\x05 \x01(\x05\"X\n\x17GetNeighborhoodResponse\x12.\n\rneighborhoods\x18\x01 \x01(\x0b\x32\x17.cdgrs.v1.Neighborhoods\x12\r\n\x05stale\x18\x02 \x01(\x08\"8\n\x13GetItemStatsRequest\x12\x10\n\x08item_ids\x18\x01 \x03(\t\x12\x0f\n\x07summary\x18\x02 \x01(\x08\"D\n\x0bItemSummary\x12\x11\n\tuser_keys\x18\x01 \x01(\x0c\x12\x0e\n\x06values\x18\x02 \x01(\x0c\x12\x12\n\nitem_count\x18\x03 \x01(\x05\"b\n\x14GetItemStatsResponse\x12\"\n\x05items\x18\x01 \x03(\x0b\x32\x13.cdgrs.v1.ItemStats\x12&\n\x07summary\x18\x02 \x01(\x0b\x32\x15.cdgrs.v1.ItemSummary\"\xb0\x01\n\x06Member\x12\x0f\n\x07user_id\x18\x01 \x01(\t\x12\x0f\n\x07\x63ontext\x18\x02 \x01(\x0c\x12\x13\n\x06weight\x18\x03 \x01(\x01H\x00\x88\x01\x01\x12\x12\n\nliked_tags\x18\x04 \x03(\t\x12 \n\x04home\x18\x05 \x01(\x0b\x32\x12.cdgrs.v1.Position\x12\x15\n\rdisliked_tags\x18\x06 \x03(\t\x12\x17\n\x0fvetoed_item_ids\x18\x07 \x03(\tB\t\n\x07_weight\"\x92\x02\n\x05Query\x12!\n\x07members\x18\x01 \x03(\x0b\x32\x10.cdgrs.v1.Member\x12\x11\n\tpage_size\x18\x02 \x01(\x05\x12\x1e\n\x05model\x18\x03 \x01(\x0e\x32\x0f.cdgrs.v1.Model\x12$\n\x08strategy\x18\x04 \x01(\x0e\x32\x12.cdgrs.v1.Strategy\x12*\n\x0b\x63onstraints\x18\x05 \x01(\x0b\x32\x15.cdgrs.v1.Constraints\x12\x17\n\x0fserved_item_ids\x18\x06 \x03(\t\x12\x18\n\x10ignore_influence\x18\x07 \x01(\x08\x12\r\n\x05\x62rief\x18\x08 \x01(\x08\x12\x0e\n\x06search\x18\t \x01(\t\x12\x0f\n\x07variety\x18\n \x01(\x01\"/\n\x0bRankRequest\x12 \n\x07queries\x18\x01 \x03(\x0b\x32\x0f.cdgrs.v1.Query\"D\n\x07Ranking\x12+\n\x06\x61nswer\x18\x01 \x01(\x0b\x32\x1b.cdgrs.v1.RecommendResponse\x12\x0c\n\x04more\x18\x02 \x01(\x08\"V\n\x0cRankResponse\x12#\n\x08rankings\x18\x01 \x03(\x0b\x32\x11.cdgrs.v1.Ranking\x12\x12\n\ngeneration\x18\x02 \x01(\x03\x12\r\n\x05stale\x18\x03 \x01(\x08\"\x96\x01\n\x0f\x45stimateRequest\x12\x10\n\x08user_ids\x18\x01 \x03(\t\x12\x0f\n\x07\x63ontext\x18\x02 \x01(\x0c\x12\x14\n\x0cuser_indexes\x18\x03 \x03(\x05\x12\x10\n\x08item_ids\x18\x04 \x03(\t\x12\x1e\n\x05model\x18\x05 \x01(\x0e\x32\x0f.cdgrs.v1.Model\x12\x18\n\x10ignore_influence\x18\x06 \x01(\x08\"6\n\x10\x45stimateResponse\x12\x13\n\x0bpredictions\x18\x01 \x03(\x01\x12\r\n\x05stale\x18\x02 \x01(\x08\"d\n\x17\x46indContributorsRequest\x12\x10\n\x08user_ids\x18\x01 \x03(\t\x12&\n\x07\x63ontext\x18\x02 \x01(\x0b\x32\x15.cdgrs.v1.UserContext\x12\x0f\n\x07item_id\x18\x03 \x01(\t\"E\n\x18\x46indContributorsResponse\x12)\n\x0c\x63ontributors\x18\x01 \x01(\x0b\x32\x13.cdgrs.v1.PeerLists\"(\n\x13ResolveUsersRequest\x12\x11\n\tuser_keys\x18\x01 \x01(\x0c\"(\n\x14ResolveUsersResponse\x12\x10\n\x08user_ids\x18\x01 \x03(\t\"+\n\x17ListChangedUsersRequest\x12\x10\n\x08position\x18\x01 \x01(\x0c\"?\n\x18ListChangedUsersResponse\x12\x10\n\x08position\x18\x01 \x01(\x0c\x12\x11\n\tuser_keys\x18\x02 \x01(\x0c\"*\n\x15\x44\x65scribeDomainRequest\x12\x11\n\tas_loaded\x18\x01 \x01(\x08\"@\n\x16\x44\x65scribeDomainResponse\x12&\n\x06status\x18\x01 \x01(\x0b\x32\x16.cdgrs.v1.DomainStatus\"$\n\x0ePublishRequest\x12\x12\n\ngeneration\x18\x01 \x01(\x03\"\x11\n\x0fPublishResponse2\xca\x05\n\rDomainService\x12V\n\x0fGetNeighborhood\x12 .cdgrs.v1.GetNeighborhoodRequest\x1a!.cdgrs.v1.GetNeighborhoodResponse\x12M\n\x0cGetItemStats\x12\x1d.cdgrs.v1.GetItemStatsRequest\x1a\x1e.cdgrs.v1.GetItemStatsResponse\x12\x35\n\x04Rank\x12\x15.cdgrs.v1.RankRequest\x1a\x16.cdgrs.v1.RankResponse\x12\x41\n\x08\x45stimate\x12\x19.cdgrs.v1.EstimateRequest\x1a\x1a.cdgrs.v1.EstimateResponse\x12Y\n\x10\x46indContributors\x12!.cdgrs.v1.FindContributorsRequest\x1a\".cdgrs.v1.FindContributorsResponse\x12M\n\x0cResolveUsers\x12\x1d.cdgrs.v1.ResolveUsersRequest\x1a\x1e.cdgrs.v1.ResolveUsersResponse\x12Y\n\x10ListChangedUsers\x12!.cdgrs.v1.ListChangedUsersRequest\x1a\".cdgrs.v1.ListChangedUsersResponse\x12S\n\x0e\x44\x65scribeDomain\x12\x1f.cdgrs.v1.DescribeDomainRequest\x1a .cdgrs.v1.DescribeDomainResponse\x12>\n\x07Publish\x12\x18.cdgrs.v1.PublishRequest\x1a\x19.cdgrs.v1.PublishResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1d\x63\x64grs/v1/domain_service.proto\x12\x08\x63\x64grs.v1\x1a\x1a\x63\x64grs/v1/constraints.proto\x1a\x1b\x63\x64grs/v1/item_service.proto\x1a\x1b\x63\x64grs/v1/neighborhood.proto\x1a\x17\x63\x64grs/v1/position.proto\x1a\x16\x63\x64grs/v1/ranking.proto\x1a%cdgrs/v1/recommendation_service.proto\x1a\x15\x63\x64grs/v1/status.proto\"\x92\x01\n\x16GetNeighborhoodRequest\x12\x11\n\tuser_keys\x18\x01 \x01(\x0c\x12 \n\x06\x64\x65tail\x18\x02 \x01(\x0e\x32\x10.cdgrs.v1.Detail\x12\x12\n\ngeneration\x18\x03 \x01(\x03\x12\x18\n\x10\x61mong_themselves\x18\x04 \x01(\x08\x12\x15\n\roverlap_prior\x18\x05 \x01(\x05\"X\n\x17GetNeighborhoodResponse\x12.\n\rneighborhoods\x18\x01 \x01(\x0b\x32\x17.cdgrs.v1.Neighborhoods\x12\r\n\x05stale\x18\x02 \x01(\x08\"8\n\x13GetItemStatsRequest\x12\x10\n\x08item_ids\x18\x01 \x03(\t\x12\x0f\n\x07summary\x18\x02 \x01(\x08\"D\n\x0bItemSummary\x12\x11\n\tuser_keys\x18\x01 \x01(\x0c\x12\x0e\n\x06values\x18\x02 \x01(\x0c\x12\x12\n\nitem_count\x18\x03 \x01(\x05\"b\n\x14GetItemStatsResponse\x12\"\n\x05items\x18\x01 \x03(\x0b\x32\x13.cdgrs.v1.ItemStats\x12&\n\x07summary\x18\x02 \x01(\x0b\x32\x15.cdgrs.v1.ItemSummary\"\xc2\x01\n\x06Member\x12\x0f\n\x07user_id\x18\x01 \x01(\t\x12\x0f\n\x07\x63ontext\x18\x02 \x01(\x0c\x12\x13\n\x06weight\x18\x03 \x01(\x01H\x00\x88\x01\x01\x12\x12\n\nliked_tags\x18\x04 \x03(\t\x12 \n\x04home\x18\x05 \x01(\x0b\x32\x12.cdgrs.v1.Position\x12\x15\n\rdisliked_tags\x18\x06 \x03(\t\x12\x17\n\x0fvetoed_item_ids\x18\x07 \x03(\t\x12\x10\n\x08gave_way\x18\x08 \x01(\x05\x42\t\n\x07_weight\"\xab\x02\n\x05Query\x12!\n\x07members\x18\x01 \x03(\x0b\x32\x10.cdgrs.v1.Member\x12\x11\n\tpage_size\x18\x02 \x01(\x05\x12\x1e\n\x05model\x18\x03 \x01(\x0e\x32\x0f.cdgrs.v1.Model\x12$\n\x08strategy\x18\x04 \x01(\x0e\x32\x12.cdgrs.v1.Strategy\x12*\n\x0b\x63onstraints\x18\x05 \x01(\x0b\x32\x15.cdgrs.v1.Constraints\x12\x17\n\x0fserved_item_ids\x18\x06 \x03(\t\x12\x18\n\x10ignore_influence\x18\x07 \x01(\x08\x12\r\n\x05\x62rief\x18\x08 \x01(\x08\x12\x0e\n\x06search\x18\t \x01(\t\x12\x0f\n\x07variety\x18\n \x01(\x01\x12\x17\n\x0f\x66ind_favourites\x18\x0b \x01(\x08\"/\n\x0bRankRequest\x12 \n\x07queries\x18\x01 \x03(\x0b\x32\x0f.cdgrs.v1.Query\"-\n\nFavourites\x12\x0f\n\x07user_id\x18\x01 \x01(\t\x12\x0e\n\x06places\x18\x02 \x03(\x05\"\x86\x01\n\x07Ranking\x12+\n\x06\x61nswer\x18\x01 \x01(\x0b\x32\x1b.cdgrs.v1.RecommendResponse\x12\x0c\n\x04more\x18\x02 \x01(\x08\x12(\n\nfavourites\x18\x03 \x03(\x0b\x32\x14.cdgrs.v1.Favourites\x12\x16\n\x0eturn_member_id\x18\x04 \x01(\t\"V\n\x0cRankResponse\x12#\n\x08rankings\x18\x01 \x03(\x0b\x32\x11.cdgrs.v1.Ranking\x12\x12\n\ngeneration\x18\x02 \x01(\x03\x12\r\n\x05stale\x18\x03 \x01(\x08\"\x96\x01\n\x0f\x45stimateRequest\x12\x10\n\x08user_ids\x18\x01 \x03(\t\x12\x0f\n\x07\x63ontext\x18\x02 \x01(\x0c\x12\x14\n\x0cuser_indexes\x18\x03 \x03(\x05\x12\x10\n\x08item_ids\x18\x04 \x03(\t\x12\x1e\n\x05model\x18\x05 \x01(\x0e\x32\x0f.cdgrs.v1.Model\x12\x18\n\x10ignore_influence\x18\x06 \x01(\x08\"6\n\x10\x45stimateResponse\x12\x13\n\x0bpredictions\x18\x01 \x03(\x01\x12\r\n\x05stale\x18\x02 \x01(\x08\"d\n\x17\x46indContributorsRequest\x12\x10\n\x08user_ids\x18\x01 \x03(\t\x12&\n\x07\x63ontext\x18\x02 \x01(\x0b\x32\x15.cdgrs.v1.UserContext\x12\x0f\n\x07item_id\x18\x03 \x01(\t\"E\n\x18\x46indContributorsResponse\x12)\n\x0c\x63ontributors\x18\x01 \x01(\x0b\x32\x13.cdgrs.v1.PeerLists\"(\n\x13ResolveUsersRequest\x12\x11\n\tuser_keys\x18\x01 \x01(\x0c\"(\n\x14ResolveUsersResponse\x12\x10\n\x08user_ids\x18\x01 \x03(\t\"+\n\x17ListChangedUsersRequest\x12\x10\n\x08position\x18\x01 \x01(\x0c\"?\n\x18ListChangedUsersResponse\x12\x10\n\x08position\x18\x01 \x01(\x0c\x12\x11\n\tuser_keys\x18\x02 \x01(\x0c\"*\n\x15\x44\x65scribeDomainRequest\x12\x11\n\tas_loaded\x18\x01 \x01(\x08\"@\n\x16\x44\x65scribeDomainResponse\x12&\n\x06status\x18\x01 \x01(\x0b\x32\x16.cdgrs.v1.DomainStatus\"$\n\x0ePublishRequest\x12\x12\n\ngeneration\x18\x01 \x01(\x03\"\x11\n\x0fPublishResponse2\xca\x05\n\rDomainService\x12V\n\x0fGetNeighborhood\x12 .cdgrs.v1.GetNeighborhoodRequest\x1a!.cdgrs.v1.GetNeighborhoodResponse\x12M\n\x0cGetItemStats\x12\x1d.cdgrs.v1.GetItemStatsRequest\x1a\x1e.cdgrs.v1.GetItemStatsResponse\x12\x35\n\x04Rank\x12\x15.cdgrs.v1.RankRequest\x1a\x16.cdgrs.v1.RankResponse\x12\x41\n\x08\x45stimate\x12\x19.cdgrs.v1.EstimateRequest\x1a\x1a.cdgrs.v1.EstimateResponse\x12Y\n\x10\x46indContributors\x12!.cdgrs.v1.FindContributorsRequest\x1a\".cdgrs.v1.FindContributorsResponse\x12M\n\x0cResolveUsers\x12\x1d.cdgrs.v1.ResolveUsersRequest\x1a\x1e.cdgrs.v1.ResolveUsersResponse\x12Y\n\x10ListChangedUsers\x12!.cdgrs.v1.ListChangedUsersRequest\x1a\".cdgrs.v1.ListChangedUsersResponse\x12S\n\x0e\x44\x65scribeDomain\x12\x1f.cdgrs.v1.DescribeDomainRequest\x1a .cdgrs.v1.DescribeDomainResponse\x12>\n\x07Publish\x12\x18.cdgrs.v1.PublishRequest\x1a\x19.cdgrs.v1.PublishResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -49,39 +49,41 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_GETITEMSTATSRESPONSE']._serialized_start=607
   _globals['_GETITEMSTATSRESPONSE']._serialized_end=705
   _globals['_MEMBER']._serialized_start=708
-  _globals['_MEMBER']._serialized_end=884
-  _globals['_QUERY']._serialized_start=887
-  _globals['_QUERY']._serialized_end=1161
-  _globals['_RANKREQUEST']._serialized_start=1163
-  _globals['_RANKREQUEST']._serialized_end=1210
-  _globals['_RANKING']._serialized_start=1212
-  _globals['_RANKING']._serialized_end=1280
-  _globals['_RANKRESPONSE']._serialized_start=1282
-  _globals['_RANKRESPONSE']._serialized_end=1368
-  _globals['_ESTIMATEREQUEST']._serialized_start=1371
-  _globals['_ESTIMATEREQUEST']._serialized_end=1521
-  _globals['_ESTIMATERESPONSE']._serialized_start=1523
-  _globals['_ESTIMATERESPONSE']._serialized_end=1577
-  _globals['_FINDCONTRIBUTORSREQUEST']._serialized_start=1579
-  _globals['_FINDCONTRIBUTORSREQUEST']._serialized_end=1679
-  _globals['_FINDCONTRIBUTORSRESPONSE']._serialized_start=1681
-  _globals['_FINDCONTRIBUTORSRESPONSE']._serialized_end=1750
-  _globals['_RESOLVEUSERSREQUEST']._serialized_start=1752
-  _globals['_RESOLVEUSERSREQUEST']._serialized_end=1792
-  _globals['_RESOLVEUSERSRESPONSE']._serialized_start=1794
-  _globals['_RESOLVEUSERSRESPONSE']._serialized_end=1834
-  _globals['_LISTCHANGEDUSERSREQUEST']._serialized_start=1836
-  _globals['_LISTCHANGEDUSERSREQUEST']._serialized_end=1879
-  _globals['_LISTCHANGEDUSERSRESPONSE']._serialized_start=1881
-  _globals['_LISTCHANGEDUSERSRESPONSE']._serialized_end=1944
-  _globals['_DESCRIBEDOMAINREQUEST']._serialized_start=1946
-  _globals['_DESCRIBEDOMAINREQUEST']._serialized_end=1988
-  _globals['_DESCRIBEDOMAINRESPONSE']._serialized_start=1990
-  _globals['_DESCRIBEDOMAINRESPONSE']._serialized_end=2054
-  _globals['_PUBLISHREQUEST']._serialized_start=2056
-  _globals['_PUBLISHREQUEST']._serialized_end=2092
-  _globals['_PUBLISHRESPONSE']._serialized_start=2094
-  _globals['_PUBLISHRESPONSE']._serialized_end=2111
-  _globals['_DOMAINSERVICE']._serialized_start=2114
-  _globals['_DOMAINSERVICE']._serialized_end=2828
+  _globals['_MEMBER']._serialized_end=902
+  _globals['_QUERY']._serialized_start=905
+  _globals['_QUERY']._serialized_end=1204
+  _globals['_RANKREQUEST']._serialized_start=1206
+  _globals['_RANKREQUEST']._serialized_end=1253
+  _globals['_FAVOURITES']._serialized_start=1255
+  _globals['_FAVOURITES']._serialized_end=1300
+  _globals['_RANKING']._serialized_start=1303
+  _globals['_RANKING']._serialized_end=1437
+  _globals['_RANKRESPONSE']._serialized_start=1439
+  _globals['_RANKRESPONSE']._serialized_end=1525
+  _globals['_ESTIMATEREQUEST']._serialized_start=1528
+  _globals['_ESTIMATEREQUEST']._serialized_end=1678
+  _globals['_ESTIMATERESPONSE']._serialized_start=1680
+  _globals['_ESTIMATERESPONSE']._serialized_end=1734
+  _globals['_FINDCONTRIBUTORSREQUEST']._serialized_start=1736
+  _globals['_FINDCONTRIBUTORSREQUEST']._serialized_end=1836
+  _globals['_FINDCONTRIBUTORSRESPONSE']._serialized_start=1838
+  _globals['_FINDCONTRIBUTORSRESPONSE']._serialized_end=1907
+  _globals['_RESOLVEUSERSREQUEST']._serialized_start=1909
+  _globals['_RESOLVEUSERSREQUEST']._serialized_end=1949
+  _globals['_RESOLVEUSERSRESPONSE']._serialized_start=1951
+  _globals['_RESOLVEUSERSRESPONSE']._serialized_end=1991
+  _globals['_LISTCHANGEDUSERSREQUEST']._serialized_start=1993
+  _globals['_LISTCHANGEDUSERSREQUEST']._serialized_end=2036
+  _globals['_LISTCHANGEDUSERSRESPONSE']._serialized_start=2038
+  _globals['_LISTCHANGEDUSERSRESPONSE']._serialized_end=2101
+  _globals['_DESCRIBEDOMAINREQUEST']._serialized_start=2103
+  _globals['_DESCRIBEDOMAINREQUEST']._serialized_end=2145
+  _globals['_DESCRIBEDOMAINRESPONSE']._serialized_start=2147
+  _globals['_DESCRIBEDOMAINRESPONSE']._serialized_end=2211
+  _globals['_PUBLISHREQUEST']._serialized_start=2213
+  _globals['_PUBLISHREQUEST']._serialized_end=2249
+  _globals['_PUBLISHRESPONSE']._serialized_start=2251
+  _globals['_PUBLISHRESPONSE']._serialized_end=2268
+  _globals['_DOMAINSERVICE']._serialized_start=2271
+  _globals['_DOMAINSERVICE']._serialized_end=2985
 # @@protoc_insertion_point(module_scope)

@@ -192,12 +192,15 @@ class Member(_message.Message):
     HOME_FIELD_NUMBER: _builtins.int
     DISLIKED_TAGS_FIELD_NUMBER: _builtins.int
     VETOED_ITEM_IDS_FIELD_NUMBER: _builtins.int
+    GAVE_WAY_FIELD_NUMBER: _builtins.int
     user_id: _builtins.str
     """The member."""
     context: _builtins.bytes
     """An encoded UserContext message with one row. Empty to use this domain alone."""
     weight: _builtins.float
     """The say that the caller gave them. Set for all members or for none."""
+    gave_way: _builtins.int
+    """The outings on which they gave way since their last favourite. It adds to their say."""
     @_builtins.property
     def liked_tags(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """Tags that their profile favours."""
@@ -224,10 +227,11 @@ class Member(_message.Message):
         home: _position_pb2.Position | None = ...,
         disliked_tags: _abc.Iterable[_builtins.str] | None = ...,
         vetoed_item_ids: _abc.Iterable[_builtins.str] | None = ...,
+        gave_way: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_weight", b"_weight", "home", b"home", "weight", b"weight"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_weight", b"_weight", "context", b"context", "disliked_tags", b"disliked_tags", "home", b"home", "liked_tags", b"liked_tags", "user_id", b"user_id", "vetoed_item_ids", b"vetoed_item_ids", "weight", b"weight"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_weight", b"_weight", "context", b"context", "disliked_tags", b"disliked_tags", "gave_way", b"gave_way", "home", b"home", "liked_tags", b"liked_tags", "user_id", b"user_id", "vetoed_item_ids", b"vetoed_item_ids", "weight", b"weight"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__weight: _TypeAlias = _typing.Literal["weight"]  # noqa: Y015
     _WhichOneofArgType__weight: _TypeAlias = _typing.Literal["_weight", b"_weight"]  # noqa: Y015
@@ -251,6 +255,7 @@ class Query(_message.Message):
     BRIEF_FIELD_NUMBER: _builtins.int
     SEARCH_FIELD_NUMBER: _builtins.int
     VARIETY_FIELD_NUMBER: _builtins.int
+    FIND_FAVOURITES_FIELD_NUMBER: _builtins.int
     page_size: _builtins.int
     """The number of items, at least 1."""
     model: _ranking_pb2.Model.ValueType
@@ -265,6 +270,8 @@ class Query(_message.Message):
     """The words that items should have."""
     variety: _builtins.float
     """How much score to give up for a spread of kinds, from 0 to 1."""
+    find_favourites: _builtins.bool
+    """Tell which of the page's items are among each member's own favourites."""
     @_builtins.property
     def members(self) -> _containers.RepeatedCompositeFieldContainer[Global___Member]:
         """Distinct, in order of id."""
@@ -290,10 +297,11 @@ class Query(_message.Message):
         brief: _builtins.bool = ...,
         search: _builtins.str = ...,
         variety: _builtins.float = ...,
+        find_favourites: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["constraints", b"constraints"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["brief", b"brief", "constraints", b"constraints", "ignore_influence", b"ignore_influence", "members", b"members", "model", b"model", "page_size", b"page_size", "search", b"search", "served_item_ids", b"served_item_ids", "strategy", b"strategy", "variety", b"variety"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["brief", b"brief", "constraints", b"constraints", "find_favourites", b"find_favourites", "ignore_influence", b"ignore_influence", "members", b"members", "model", b"model", "page_size", b"page_size", "search", b"search", "served_item_ids", b"served_item_ids", "strategy", b"strategy", "variety", b"variety"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -324,6 +332,34 @@ class RankRequest(_message.Message):
 Global___RankRequest: _TypeAlias = RankRequest  # noqa: Y015
 
 @_typing.final
+class Favourites(_message.Message):
+    """The items of a page that one member would have put first."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    USER_ID_FIELD_NUMBER: _builtins.int
+    PLACES_FIELD_NUMBER: _builtins.int
+    user_id: _builtins.str
+    """The member."""
+    @_builtins.property
+    def places(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """Their places on the page, from 0."""
+
+    def __init__(
+        self,
+        *,
+        user_id: _builtins.str = ...,
+        places: _abc.Iterable[_builtins.int] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["places", b"places", "user_id", b"user_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Favourites: _TypeAlias = Favourites  # noqa: Y015
+
+@_typing.final
 class Ranking(_message.Message):
     """One group's list."""
 
@@ -331,21 +367,31 @@ class Ranking(_message.Message):
 
     ANSWER_FIELD_NUMBER: _builtins.int
     MORE_FIELD_NUMBER: _builtins.int
+    FAVOURITES_FIELD_NUMBER: _builtins.int
+    TURN_MEMBER_ID_FIELD_NUMBER: _builtins.int
     more: _builtins.bool
     """Whether more items passed the filters than the page holds."""
+    turn_member_id: _builtins.str
+    """The member for whom the first item was picked, if any."""
     @_builtins.property
     def answer(self) -> _recommendation_service_pb2.RecommendResponse:
         """The recommendations, members, unknown members and removed counts."""
+
+    @_builtins.property
+    def favourites(self) -> _containers.RepeatedCompositeFieldContainer[Global___Favourites]:
+        """If they were asked for, those of each member who has a say."""
 
     def __init__(
         self,
         *,
         answer: _recommendation_service_pb2.RecommendResponse | None = ...,
         more: _builtins.bool = ...,
+        favourites: _abc.Iterable[Global___Favourites] | None = ...,
+        turn_member_id: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["answer", b"answer"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["answer", b"answer", "more", b"more"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["answer", b"answer", "favourites", b"favourites", "more", b"more", "turn_member_id", b"turn_member_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -22,6 +22,7 @@ _runtime_version.ValidateProtobufRuntimeVersion(
 _sym_db = _symbol_database.Default()
 
 
+from cdgrs.v1 import choice_service_pb2 as cdgrs_dot_v1_dot_choice__service__pb2
 from cdgrs.v1 import constraints_pb2 as cdgrs_dot_v1_dot_constraints__pb2
 from cdgrs.v1 import item_service_pb2 as cdgrs_dot_v1_dot_item__service__pb2
 from cdgrs.v1 import position_pb2 as cdgrs_dot_v1_dot_position__pb2
@@ -29,7 +30,7 @@ from cdgrs.v1 import ranking_pb2 as cdgrs_dot_v1_dot_ranking__pb2
 from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1b\x63\x64grs/v1/plan_service.proto\x12\x08\x63\x64grs.v1\x1a\x1a\x63\x64grs/v1/constraints.proto\x1a\x1b\x63\x64grs/v1/item_service.proto\x1a\x17\x63\x64grs/v1/position.proto\x1a\x16\x63\x64grs/v1/ranking.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xd7\x04\n\x0bPlanRequest\x12\x12\n\nmember_ids\x18\x01 \x03(\t\x12\x10\n\x08group_id\x18\x02 \x01(\t\x12.\n\nstart_time\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x1d\n\x05stops\x18\x04 \x03(\x0b\x32\x0e.cdgrs.v1.Stop\x12\x17\n\nmax_leg_km\x18\x05 \x01(\x01H\x00\x88\x01\x01\x12\x13\n\x06\x62udget\x18\x06 \x01(\x01H\x01\x88\x01\x01\x12)\n\x0btravel_mode\x18\x07 \x01(\x0e\x32\x14.cdgrs.v1.TravelMode\x12(\n\x0cstart_points\x18\x08 \x03(\x0b\x32\x12.cdgrs.v1.Position\x12,\n\x08\x65nd_time\x18\t \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x14\n\x0ckeep_unknown\x18\n \x01(\x08\x12\"\n\x07visited\x18\x0b \x01(\x0e\x32\x11.cdgrs.v1.Visited\x12\x1e\n\x05model\x18\x0c \x01(\x0e\x32\x0f.cdgrs.v1.Model\x12@\n\x0emember_weights\x18\r \x03(\x0b\x32(.cdgrs.v1.PlanRequest.MemberWeightsEntry\x12\x14\n\x0cignore_needs\x18\x0e \x01(\x08\x12\x11\n\tmax_plans\x18\x0f \x01(\x05\x12\r\n\x05label\x18\x10 \x01(\t\x1a\x34\n\x12MemberWeightsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x01:\x02\x38\x01\x42\r\n\x0b_max_leg_kmB\t\n\x07_budget\"\xd8\x01\n\x04Stop\x12\x0e\n\x06\x64omain\x18\x01 \x01(\t\x12\x0f\n\x07minutes\x18\x02 \x01(\x05\x12*\n\x0b\x63onstraints\x18\x03 \x01(\x0b\x32\x15.cdgrs.v1.Constraints\x12\x0e\n\x06search\x18\x04 \x01(\t\x12\x31\n\rearliest_time\x18\x05 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12/\n\x0blatest_time\x18\x06 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x0f\n\x07item_id\x18\x07 \x01(\t\"\xd0\x01\n\x0cPlanResponse\x12\x1d\n\x05plans\x18\x01 \x03(\x0b\x32\x0e.cdgrs.v1.Plan\x12$\n\x08obstacle\x18\x02 \x01(\x0b\x32\x12.cdgrs.v1.Obstacle\x12\x11\n\tanswer_id\x18\x03 \x01(\t\x12(\n\x07members\x18\x04 \x03(\x0b\x32\x17.cdgrs.v1.MemberSummary\x12\x1a\n\x12unknown_member_ids\x18\x05 \x03(\t\x12\x13\n\x0bunreachable\x18\x06 \x03(\t\x12\r\n\x05stale\x18\x07 \x01(\x08\"\xc0\x01\n\x04Plan\x12$\n\x05stops\x18\x01 \x03(\x0b\x32\x15.cdgrs.v1.PlannedStop\x12\x13\n\x0b\x64istance_km\x18\x02 \x01(\x01\x12\x16\n\x0etravel_minutes\x18\x03 \x01(\x05\x12\x14\n\x0cwait_minutes\x18\x04 \x01(\x05\x12\x11\n\x04\x63ost\x18\x05 \x01(\x01H\x00\x88\x01\x01\x12$\n\x07members\x18\x06 \x03(\x0b\x32\x13.cdgrs.v1.MemberDay\x12\r\n\x05score\x18\x07 \x01(\x01\x42\x07\n\x05_cost\"\xa4\x03\n\x0bPlannedStop\x12\x0e\n\x06\x64omain\x18\x01 \x01(\t\x12\x0f\n\x07item_id\x18\x02 \x01(\t\x12\x1c\n\x04item\x18\x03 \x01(\x0b\x32\x0e.cdgrs.v1.Item\x12/\n\x0b\x61rrive_time\x18\x04 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12.\n\nleave_time\x18\x05 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x13\n\x0b\x64istance_km\x18\x06 \x01(\x01\x12\x16\n\x0etravel_minutes\x18\x07 \x01(\x05\x12\x14\n\x0cwait_minutes\x18\x08 \x01(\x05\x12\x11\n\x04open\x18\t \x01(\x08H\x00\x88\x01\x01\x12\x11\n\ttime_zone\x18\n \x01(\t\x12\x31\n\x06shares\x18\x0b \x03(\x0b\x32!.cdgrs.v1.PlannedStop.SharesEntry\x12!\n\x07reasons\x18\x0c \x03(\x0b\x32\x10.cdgrs.v1.Reason\x1a-\n\x0bSharesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x01:\x02\x38\x01\x42\x07\n\x05_open\">\n\tMemberDay\x12\x0f\n\x07user_id\x18\x01 \x01(\t\x12\r\n\x05share\x18\x02 \x01(\x01\x12\x11\n\tbest_stop\x18\x03 \x01(\x05\"9\n\x08Obstacle\x12\x0c\n\x04stop\x18\x01 \x01(\x05\x12\x11\n\tcondition\x18\x02 \x01(\t\x12\x0c\n\x04text\x18\x03 \x01(\t*m\n\nTravelMode\x12\x1b\n\x17TRAVEL_MODE_UNSPECIFIED\x10\x00\x12\x14\n\x10TRAVEL_MODE_WALK\x10\x01\x12\x15\n\x11TRAVEL_MODE_CYCLE\x10\x02\x12\x15\n\x11TRAVEL_MODE_DRIVE\x10\x03\x32\x44\n\x0bPlanService\x12\x35\n\x04Plan\x12\x15.cdgrs.v1.PlanRequest\x1a\x16.cdgrs.v1.PlanResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1b\x63\x64grs/v1/plan_service.proto\x12\x08\x63\x64grs.v1\x1a\x1d\x63\x64grs/v1/choice_service.proto\x1a\x1a\x63\x64grs/v1/constraints.proto\x1a\x1b\x63\x64grs/v1/item_service.proto\x1a\x17\x63\x64grs/v1/position.proto\x1a\x16\x63\x64grs/v1/ranking.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xed\x04\n\x0bPlanRequest\x12\x12\n\nmember_ids\x18\x01 \x03(\t\x12\x10\n\x08group_id\x18\x02 \x01(\t\x12.\n\nstart_time\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x1d\n\x05stops\x18\x04 \x03(\x0b\x32\x0e.cdgrs.v1.Stop\x12\x17\n\nmax_leg_km\x18\x05 \x01(\x01H\x00\x88\x01\x01\x12\x13\n\x06\x62udget\x18\x06 \x01(\x01H\x01\x88\x01\x01\x12)\n\x0btravel_mode\x18\x07 \x01(\x0e\x32\x14.cdgrs.v1.TravelMode\x12(\n\x0cstart_points\x18\x08 \x03(\x0b\x32\x12.cdgrs.v1.Position\x12,\n\x08\x65nd_time\x18\t \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x14\n\x0ckeep_unknown\x18\n \x01(\x08\x12\"\n\x07visited\x18\x0b \x01(\x0e\x32\x11.cdgrs.v1.Visited\x12\x1e\n\x05model\x18\x0c \x01(\x0e\x32\x0f.cdgrs.v1.Model\x12@\n\x0emember_weights\x18\r \x03(\x0b\x32(.cdgrs.v1.PlanRequest.MemberWeightsEntry\x12\x14\n\x0cignore_needs\x18\x0e \x01(\x08\x12\x11\n\tmax_plans\x18\x0f \x01(\x05\x12\r\n\x05label\x18\x10 \x01(\t\x12\x14\n\x0cignore_turns\x18\x11 \x01(\x08\x1a\x34\n\x12MemberWeightsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x01:\x02\x38\x01\x42\r\n\x0b_max_leg_kmB\t\n\x07_budget\"\xd8\x01\n\x04Stop\x12\x0e\n\x06\x64omain\x18\x01 \x01(\t\x12\x0f\n\x07minutes\x18\x02 \x01(\x05\x12*\n\x0b\x63onstraints\x18\x03 \x01(\x0b\x32\x15.cdgrs.v1.Constraints\x12\x0e\n\x06search\x18\x04 \x01(\t\x12\x31\n\rearliest_time\x18\x05 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12/\n\x0blatest_time\x18\x06 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x0f\n\x07item_id\x18\x07 \x01(\t\"\xf0\x01\n\x0cPlanResponse\x12\x1d\n\x05plans\x18\x01 \x03(\x0b\x32\x0e.cdgrs.v1.Plan\x12$\n\x08obstacle\x18\x02 \x01(\x0b\x32\x12.cdgrs.v1.Obstacle\x12\x11\n\tanswer_id\x18\x03 \x01(\t\x12(\n\x07members\x18\x04 \x03(\x0b\x32\x17.cdgrs.v1.MemberSummary\x12\x1a\n\x12unknown_member_ids\x18\x05 \x03(\t\x12\x13\n\x0bunreachable\x18\x06 \x03(\t\x12\r\n\x05stale\x18\x07 \x01(\x08\x12\x1e\n\x05turns\x18\x08 \x01(\x0b\x32\x0f.cdgrs.v1.Turns\"\xc0\x01\n\x04Plan\x12$\n\x05stops\x18\x01 \x03(\x0b\x32\x15.cdgrs.v1.PlannedStop\x12\x13\n\x0b\x64istance_km\x18\x02 \x01(\x01\x12\x16\n\x0etravel_minutes\x18\x03 \x01(\x05\x12\x14\n\x0cwait_minutes\x18\x04 \x01(\x05\x12\x11\n\x04\x63ost\x18\x05 \x01(\x01H\x00\x88\x01\x01\x12$\n\x07members\x18\x06 \x03(\x0b\x32\x13.cdgrs.v1.MemberDay\x12\r\n\x05score\x18\x07 \x01(\x01\x42\x07\n\x05_cost\"\xa4\x03\n\x0bPlannedStop\x12\x0e\n\x06\x64omain\x18\x01 \x01(\t\x12\x0f\n\x07item_id\x18\x02 \x01(\t\x12\x1c\n\x04item\x18\x03 \x01(\x0b\x32\x0e.cdgrs.v1.Item\x12/\n\x0b\x61rrive_time\x18\x04 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12.\n\nleave_time\x18\x05 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x13\n\x0b\x64istance_km\x18\x06 \x01(\x01\x12\x16\n\x0etravel_minutes\x18\x07 \x01(\x05\x12\x14\n\x0cwait_minutes\x18\x08 \x01(\x05\x12\x11\n\x04open\x18\t \x01(\x08H\x00\x88\x01\x01\x12\x11\n\ttime_zone\x18\n \x01(\t\x12\x31\n\x06shares\x18\x0b \x03(\x0b\x32!.cdgrs.v1.PlannedStop.SharesEntry\x12!\n\x07reasons\x18\x0c \x03(\x0b\x32\x10.cdgrs.v1.Reason\x1a-\n\x0bSharesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x01:\x02\x38\x01\x42\x07\n\x05_open\">\n\tMemberDay\x12\x0f\n\x07user_id\x18\x01 \x01(\t\x12\r\n\x05share\x18\x02 \x01(\x01\x12\x11\n\tbest_stop\x18\x03 \x01(\x05\"9\n\x08Obstacle\x12\x0c\n\x04stop\x18\x01 \x01(\x05\x12\x11\n\tcondition\x18\x02 \x01(\t\x12\x0c\n\x04text\x18\x03 \x01(\t*m\n\nTravelMode\x12\x1b\n\x17TRAVEL_MODE_UNSPECIFIED\x10\x00\x12\x14\n\x10TRAVEL_MODE_WALK\x10\x01\x12\x15\n\x11TRAVEL_MODE_CYCLE\x10\x02\x12\x15\n\x11TRAVEL_MODE_DRIVE\x10\x03\x32\x44\n\x0bPlanService\x12\x35\n\x04Plan\x12\x15.cdgrs.v1.PlanRequest\x1a\x16.cdgrs.v1.PlanResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -40,26 +41,26 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_PLANREQUEST_MEMBERWEIGHTSENTRY']._serialized_options = b'8\001'
   _globals['_PLANNEDSTOP_SHARESENTRY']._loaded_options = None
   _globals['_PLANNEDSTOP_SHARESENTRY']._serialized_options = b'8\001'
-  _globals['_TRAVELMODE']._serialized_start=1953
-  _globals['_TRAVELMODE']._serialized_end=2062
-  _globals['_PLANREQUEST']._serialized_start=181
-  _globals['_PLANREQUEST']._serialized_end=780
-  _globals['_PLANREQUEST_MEMBERWEIGHTSENTRY']._serialized_start=702
-  _globals['_PLANREQUEST_MEMBERWEIGHTSENTRY']._serialized_end=754
-  _globals['_STOP']._serialized_start=783
-  _globals['_STOP']._serialized_end=999
-  _globals['_PLANRESPONSE']._serialized_start=1002
-  _globals['_PLANRESPONSE']._serialized_end=1210
-  _globals['_PLAN']._serialized_start=1213
-  _globals['_PLAN']._serialized_end=1405
-  _globals['_PLANNEDSTOP']._serialized_start=1408
-  _globals['_PLANNEDSTOP']._serialized_end=1828
-  _globals['_PLANNEDSTOP_SHARESENTRY']._serialized_start=1774
-  _globals['_PLANNEDSTOP_SHARESENTRY']._serialized_end=1819
-  _globals['_MEMBERDAY']._serialized_start=1830
-  _globals['_MEMBERDAY']._serialized_end=1892
-  _globals['_OBSTACLE']._serialized_start=1894
-  _globals['_OBSTACLE']._serialized_end=1951
-  _globals['_PLANSERVICE']._serialized_start=2064
-  _globals['_PLANSERVICE']._serialized_end=2132
+  _globals['_TRAVELMODE']._serialized_start=2038
+  _globals['_TRAVELMODE']._serialized_end=2147
+  _globals['_PLANREQUEST']._serialized_start=212
+  _globals['_PLANREQUEST']._serialized_end=833
+  _globals['_PLANREQUEST_MEMBERWEIGHTSENTRY']._serialized_start=755
+  _globals['_PLANREQUEST_MEMBERWEIGHTSENTRY']._serialized_end=807
+  _globals['_STOP']._serialized_start=836
+  _globals['_STOP']._serialized_end=1052
+  _globals['_PLANRESPONSE']._serialized_start=1055
+  _globals['_PLANRESPONSE']._serialized_end=1295
+  _globals['_PLAN']._serialized_start=1298
+  _globals['_PLAN']._serialized_end=1490
+  _globals['_PLANNEDSTOP']._serialized_start=1493
+  _globals['_PLANNEDSTOP']._serialized_end=1913
+  _globals['_PLANNEDSTOP_SHARESENTRY']._serialized_start=1859
+  _globals['_PLANNEDSTOP_SHARESENTRY']._serialized_end=1904
+  _globals['_MEMBERDAY']._serialized_start=1915
+  _globals['_MEMBERDAY']._serialized_end=1977
+  _globals['_OBSTACLE']._serialized_start=1979
+  _globals['_OBSTACLE']._serialized_end=2036
+  _globals['_PLANSERVICE']._serialized_start=2149
+  _globals['_PLANSERVICE']._serialized_end=2217
 # @@protoc_insertion_point(module_scope)

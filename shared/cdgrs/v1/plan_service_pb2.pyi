@@ -3,6 +3,7 @@
 isort:skip_file
 """
 
+from cdgrs.v1 import choice_service_pb2 as _choice_service_pb2
 from cdgrs.v1 import constraints_pb2 as _constraints_pb2
 from cdgrs.v1 import item_service_pb2 as _item_service_pb2
 from cdgrs.v1 import position_pb2 as _position_pb2
@@ -94,6 +95,7 @@ class PlanRequest(_message.Message):
     IGNORE_NEEDS_FIELD_NUMBER: _builtins.int
     MAX_PLANS_FIELD_NUMBER: _builtins.int
     LABEL_FIELD_NUMBER: _builtins.int
+    IGNORE_TURNS_FIELD_NUMBER: _builtins.int
     group_id: _builtins.str
     """A saved group, instead of `member_ids`."""
     max_leg_km: _builtins.float
@@ -114,6 +116,8 @@ class PlanRequest(_message.Message):
     """The number of plans, from 1 to 3; 3 by default."""
     label: _builtins.str
     """The caller's name for this kind of request, under which outcomes are counted."""
+    ignore_turns: _builtins.bool
+    """Give no more say to the members of a saved group who gave way lately."""
     @_builtins.property
     def member_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """One person or a group. Order and repeats do not matter."""
@@ -157,10 +161,11 @@ class PlanRequest(_message.Message):
         ignore_needs: _builtins.bool = ...,
         max_plans: _builtins.int = ...,
         label: _builtins.str = ...,
+        ignore_turns: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_budget", b"_budget", "_max_leg_km", b"_max_leg_km", "budget", b"budget", "end_time", b"end_time", "max_leg_km", b"max_leg_km", "start_time", b"start_time"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_budget", b"_budget", "_max_leg_km", b"_max_leg_km", "budget", b"budget", "end_time", b"end_time", "group_id", b"group_id", "ignore_needs", b"ignore_needs", "keep_unknown", b"keep_unknown", "label", b"label", "max_leg_km", b"max_leg_km", "max_plans", b"max_plans", "member_ids", b"member_ids", "member_weights", b"member_weights", "model", b"model", "start_points", b"start_points", "start_time", b"start_time", "stops", b"stops", "travel_mode", b"travel_mode", "visited", b"visited"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_budget", b"_budget", "_max_leg_km", b"_max_leg_km", "budget", b"budget", "end_time", b"end_time", "group_id", b"group_id", "ignore_needs", b"ignore_needs", "ignore_turns", b"ignore_turns", "keep_unknown", b"keep_unknown", "label", b"label", "max_leg_km", b"max_leg_km", "max_plans", b"max_plans", "member_ids", b"member_ids", "member_weights", b"member_weights", "model", b"model", "start_points", b"start_points", "start_time", b"start_time", "stops", b"stops", "travel_mode", b"travel_mode", "visited", b"visited"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__budget: _TypeAlias = _typing.Literal["budget"]  # noqa: Y015
     _WhichOneofArgType__budget: _TypeAlias = _typing.Literal["_budget", b"_budget"]  # noqa: Y015
@@ -238,6 +243,7 @@ class PlanResponse(_message.Message):
     UNKNOWN_MEMBER_IDS_FIELD_NUMBER: _builtins.int
     UNREACHABLE_FIELD_NUMBER: _builtins.int
     STALE_FIELD_NUMBER: _builtins.int
+    TURNS_FIELD_NUMBER: _builtins.int
     answer_id: _builtins.str
     """Names this answer when a plan is chosen. Empty if it was not saved."""
     stale: _builtins.bool
@@ -262,6 +268,10 @@ class PlanResponse(_message.Message):
     def unreachable(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """The services that the answer had to do without: source domains' names, "aggregator" or "redis"."""
 
+    @_builtins.property
+    def turns(self) -> _choice_service_pb2.Turns:
+        """Set if members of a saved group have more say, because they gave way lately."""
+
     def __init__(
         self,
         *,
@@ -272,10 +282,11 @@ class PlanResponse(_message.Message):
         unknown_member_ids: _abc.Iterable[_builtins.str] | None = ...,
         unreachable: _abc.Iterable[_builtins.str] | None = ...,
         stale: _builtins.bool = ...,
+        turns: _choice_service_pb2.Turns | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["obstacle", b"obstacle"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["obstacle", b"obstacle", "turns", b"turns"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["answer_id", b"answer_id", "members", b"members", "obstacle", b"obstacle", "plans", b"plans", "stale", b"stale", "unknown_member_ids", b"unknown_member_ids", "unreachable", b"unreachable"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["answer_id", b"answer_id", "members", b"members", "obstacle", b"obstacle", "plans", b"plans", "stale", b"stale", "turns", b"turns", "unknown_member_ids", b"unknown_member_ids", "unreachable", b"unreachable"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -22,12 +22,13 @@ _runtime_version.ValidateProtobufRuntimeVersion(
 _sym_db = _symbol_database.Default()
 
 
+from cdgrs.v1 import choice_service_pb2 as cdgrs_dot_v1_dot_choice__service__pb2
 from cdgrs.v1 import constraints_pb2 as cdgrs_dot_v1_dot_constraints__pb2
 from cdgrs.v1 import ranking_pb2 as cdgrs_dot_v1_dot_ranking__pb2
 from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n%cdgrs/v1/recommendation_service.proto\x12\x08\x63\x64grs.v1\x1a\x1a\x63\x64grs/v1/constraints.proto\x1a\x16\x63\x64grs/v1/ranking.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xda\x03\n\x10RecommendRequest\x12\x0e\n\x06\x64omain\x18\x01 \x01(\t\x12\x12\n\nmember_ids\x18\x02 \x03(\t\x12\x11\n\tpage_size\x18\x03 \x01(\x05\x12\x12\n\npage_token\x18\x04 \x01(\t\x12\x10\n\x08group_id\x18\x05 \x01(\t\x12\x1e\n\x05model\x18\x06 \x01(\x0e\x32\x0f.cdgrs.v1.Model\x12$\n\x08strategy\x18\x07 \x01(\x0e\x32\x12.cdgrs.v1.Strategy\x12\x45\n\x0emember_weights\x18\x08 \x03(\x0b\x32-.cdgrs.v1.RecommendRequest.MemberWeightsEntry\x12*\n\x0b\x63onstraints\x18\t \x01(\x0b\x32\x15.cdgrs.v1.Constraints\x12\x1a\n\x12target_domain_only\x18\n \x01(\x08\x12\x18\n\x10ignore_influence\x18\x0b \x01(\x08\x12\x14\n\x0cignore_needs\x18\x0c \x01(\x08\x12\r\n\x05\x62rief\x18\r \x01(\x08\x12\x0e\n\x06search\x18\x0e \x01(\t\x12\x0f\n\x07variety\x18\x0f \x01(\x01\x1a\x34\n\x12MemberWeightsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x01:\x02\x38\x01\"\x9a\x03\n\x11RecommendResponse\x12\x31\n\x0frecommendations\x18\x01 \x03(\x0b\x32\x18.cdgrs.v1.Recommendation\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\x12\x11\n\tanswer_id\x18\x03 \x01(\t\x12(\n\x07members\x18\x04 \x03(\x0b\x32\x17.cdgrs.v1.MemberSummary\x12\x1a\n\x12unknown_member_ids\x18\x05 \x03(\t\x12\x39\n\x07removed\x18\x06 \x03(\x0b\x32(.cdgrs.v1.RecommendResponse.RemovedEntry\x12\x13\n\x0bunreachable\x18\x07 \x03(\t\x12\r\n\x05stale\x18\x08 \x01(\x08\x12\x0e\n\x06\x64omain\x18\t \x01(\t\x12\x18\n\x0bmatch_count\x18\n \x01(\x05H\x00\x88\x01\x01\x12\x17\n\x0funmatched_words\x18\x0b \x03(\t\x1a.\n\x0cRemovedEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x05:\x02\x38\x01\x42\x0e\n\x0c_match_count\"E\n\x15\x42\x61tchRecommendRequest\x12,\n\x08requests\x18\x01 \x03(\x0b\x32\x1a.cdgrs.v1.RecommendRequest\"H\n\x16\x42\x61tchRecommendResponse\x12.\n\tresponses\x18\x01 \x03(\x0b\x32\x1b.cdgrs.v1.RecommendResponse\"\x9a\x01\n\x0ePredictRequest\x12\x0e\n\x06\x64omain\x18\x01 \x01(\t\x12\x10\n\x08user_ids\x18\x02 \x03(\t\x12\x10\n\x08item_ids\x18\x03 \x03(\t\x12\x1e\n\x05model\x18\x04 \x01(\x0e\x32\x0f.cdgrs.v1.Model\x12\x1a\n\x12target_domain_only\x18\x05 \x01(\x08\x12\x18\n\x10ignore_influence\x18\x06 \x01(\x08\"J\n\x0fPredictResponse\x12\x13\n\x0bpredictions\x18\x01 \x03(\x01\x12\x13\n\x0bunreachable\x18\x02 \x03(\t\x12\r\n\x05stale\x18\x03 \x01(\x08\"\x94\x01\n\x06\x41nswer\x12\x11\n\tanswer_id\x18\x01 \x01(\t\x12\x0e\n\x06\x64omain\x18\x02 \x01(\t\x12\x12\n\nmember_ids\x18\x03 \x03(\t\x12\x10\n\x08group_id\x18\x04 \x01(\t\x12\x10\n\x08item_ids\x18\x05 \x03(\t\x12/\n\x0b\x63reate_time\x18\x06 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"k\n\x12ListAnswersRequest\x12\x11\n\x07user_id\x18\x01 \x01(\tH\x00\x12\x12\n\x08group_id\x18\x02 \x01(\tH\x00\x12\x11\n\tpage_size\x18\x03 \x01(\x05\x12\x12\n\npage_token\x18\x04 \x01(\tB\x07\n\x05owner\"Q\n\x13ListAnswersResponse\x12!\n\x07\x61nswers\x18\x01 \x03(\x0b\x32\x10.cdgrs.v1.Answer\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"n\n\x13SendFeedbackRequest\x12\x11\n\tanswer_id\x18\x01 \x01(\t\x12\x0f\n\x07item_id\x18\x02 \x01(\t\x12\"\n\x07verdict\x18\x03 \x01(\x0e\x32\x11.cdgrs.v1.Verdict\x12\x0f\n\x07user_id\x18\x04 \x01(\t\".\n\x14SendFeedbackResponse\x12\x16\n\x0eneighbor_count\x18\x01 \x01(\x05\"N\n\x17WithdrawFeedbackRequest\x12\x0e\n\x06\x64omain\x18\x01 \x01(\t\x12\x0f\n\x07item_id\x18\x02 \x01(\t\x12\x12\n\nmember_ids\x18\x03 \x03(\t\"3\n\x18WithdrawFeedbackResponse\x12\x17\n\x0fwithdrawn_count\x18\x01 \x01(\x05\"b\n\x08\x46\x65\x65\x64\x62\x61\x63k\x12\x11\n\tanswer_id\x18\x01 \x01(\t\x12\x0e\n\x06\x64omain\x18\x02 \x01(\t\x12\x0f\n\x07item_id\x18\x03 \x01(\t\x12\"\n\x07verdict\x18\x04 \x01(\x0e\x32\x11.cdgrs.v1.Verdict*E\n\x07Verdict\x12\x17\n\x13VERDICT_UNSPECIFIED\x10\x00\x12\x10\n\x0cVERDICT_GOOD\x10\x01\x12\x0f\n\x0bVERDICT_BAD\x10\x02\x32\xe8\x03\n\x15RecommendationService\x12\x44\n\tRecommend\x12\x1a.cdgrs.v1.RecommendRequest\x1a\x1b.cdgrs.v1.RecommendResponse\x12S\n\x0e\x42\x61tchRecommend\x12\x1f.cdgrs.v1.BatchRecommendRequest\x1a .cdgrs.v1.BatchRecommendResponse\x12>\n\x07Predict\x12\x18.cdgrs.v1.PredictRequest\x1a\x19.cdgrs.v1.PredictResponse\x12J\n\x0bListAnswers\x12\x1c.cdgrs.v1.ListAnswersRequest\x1a\x1d.cdgrs.v1.ListAnswersResponse\x12M\n\x0cSendFeedback\x12\x1d.cdgrs.v1.SendFeedbackRequest\x1a\x1e.cdgrs.v1.SendFeedbackResponse\x12Y\n\x10WithdrawFeedback\x12!.cdgrs.v1.WithdrawFeedbackRequest\x1a\".cdgrs.v1.WithdrawFeedbackResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n%cdgrs/v1/recommendation_service.proto\x12\x08\x63\x64grs.v1\x1a\x1d\x63\x64grs/v1/choice_service.proto\x1a\x1a\x63\x64grs/v1/constraints.proto\x1a\x16\x63\x64grs/v1/ranking.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xff\x03\n\x10RecommendRequest\x12\x0e\n\x06\x64omain\x18\x01 \x01(\t\x12\x12\n\nmember_ids\x18\x02 \x03(\t\x12\x11\n\tpage_size\x18\x03 \x01(\x05\x12\x12\n\npage_token\x18\x04 \x01(\t\x12\x10\n\x08group_id\x18\x05 \x01(\t\x12\x1e\n\x05model\x18\x06 \x01(\x0e\x32\x0f.cdgrs.v1.Model\x12$\n\x08strategy\x18\x07 \x01(\x0e\x32\x12.cdgrs.v1.Strategy\x12\x45\n\x0emember_weights\x18\x08 \x03(\x0b\x32-.cdgrs.v1.RecommendRequest.MemberWeightsEntry\x12*\n\x0b\x63onstraints\x18\t \x01(\x0b\x32\x15.cdgrs.v1.Constraints\x12\x1a\n\x12target_domain_only\x18\n \x01(\x08\x12\x18\n\x10ignore_influence\x18\x0b \x01(\x08\x12\x14\n\x0cignore_needs\x18\x0c \x01(\x08\x12\r\n\x05\x62rief\x18\r \x01(\x08\x12\x0e\n\x06search\x18\x0e \x01(\t\x12\x0f\n\x07variety\x18\x0f \x01(\x01\x12\r\n\x05label\x18\x10 \x01(\t\x12\x14\n\x0cignore_turns\x18\x11 \x01(\x08\x1a\x34\n\x12MemberWeightsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x01:\x02\x38\x01\"\xba\x03\n\x11RecommendResponse\x12\x31\n\x0frecommendations\x18\x01 \x03(\x0b\x32\x18.cdgrs.v1.Recommendation\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\x12\x11\n\tanswer_id\x18\x03 \x01(\t\x12(\n\x07members\x18\x04 \x03(\x0b\x32\x17.cdgrs.v1.MemberSummary\x12\x1a\n\x12unknown_member_ids\x18\x05 \x03(\t\x12\x39\n\x07removed\x18\x06 \x03(\x0b\x32(.cdgrs.v1.RecommendResponse.RemovedEntry\x12\x13\n\x0bunreachable\x18\x07 \x03(\t\x12\r\n\x05stale\x18\x08 \x01(\x08\x12\x0e\n\x06\x64omain\x18\t \x01(\t\x12\x18\n\x0bmatch_count\x18\n \x01(\x05H\x00\x88\x01\x01\x12\x17\n\x0funmatched_words\x18\x0b \x03(\t\x12\x1e\n\x05turns\x18\x0c \x01(\x0b\x32\x0f.cdgrs.v1.Turns\x1a.\n\x0cRemovedEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x05:\x02\x38\x01\x42\x0e\n\x0c_match_count\"E\n\x15\x42\x61tchRecommendRequest\x12,\n\x08requests\x18\x01 \x03(\x0b\x32\x1a.cdgrs.v1.RecommendRequest\"H\n\x16\x42\x61tchRecommendResponse\x12.\n\tresponses\x18\x01 \x03(\x0b\x32\x1b.cdgrs.v1.RecommendResponse\"\x9a\x01\n\x0ePredictRequest\x12\x0e\n\x06\x64omain\x18\x01 \x01(\t\x12\x10\n\x08user_ids\x18\x02 \x03(\t\x12\x10\n\x08item_ids\x18\x03 \x03(\t\x12\x1e\n\x05model\x18\x04 \x01(\x0e\x32\x0f.cdgrs.v1.Model\x12\x1a\n\x12target_domain_only\x18\x05 \x01(\x08\x12\x18\n\x10ignore_influence\x18\x06 \x01(\x08\"J\n\x0fPredictResponse\x12\x13\n\x0bpredictions\x18\x01 \x03(\x01\x12\x13\n\x0bunreachable\x18\x02 \x03(\t\x12\r\n\x05stale\x18\x03 \x01(\x08\"\xe4\x02\n\x06\x41nswer\x12\x11\n\tanswer_id\x18\x01 \x01(\t\x12\x0e\n\x06\x64omain\x18\x02 \x01(\t\x12\x12\n\nmember_ids\x18\x03 \x03(\t\x12\x10\n\x08group_id\x18\x04 \x01(\t\x12\x10\n\x08item_ids\x18\x05 \x03(\t\x12/\n\x0b\x63reate_time\x18\x06 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\r\n\x05label\x18\x07 \x01(\t\x12\x1e\n\x05model\x18\x08 \x01(\x0e\x32\x0f.cdgrs.v1.Model\x12$\n\x08strategy\x18\t \x01(\x0e\x32\x12.cdgrs.v1.Strategy\x12\x17\n\x0f\x66irst_answer_id\x18\n \x01(\t\x12\x1a\n\x12\x65\x61rlier_item_count\x18\x0b \x01(\x05\x12\"\n\x05plans\x18\x0c \x03(\x0b\x32\x13.cdgrs.v1.SavedPlan\x12 \n\x06\x63hoice\x18\r \x01(\x0b\x32\x10.cdgrs.v1.Choice\"0\n\tSavedPlan\x12#\n\x05stops\x18\x01 \x03(\x0b\x32\x14.cdgrs.v1.DomainItem\"%\n\x10GetAnswerRequest\x12\x11\n\tanswer_id\x18\x01 \x01(\t\"5\n\x11GetAnswerResponse\x12 \n\x06\x61nswer\x18\x01 \x01(\x0b\x32\x10.cdgrs.v1.Answer\"k\n\x12ListAnswersRequest\x12\x11\n\x07user_id\x18\x01 \x01(\tH\x00\x12\x12\n\x08group_id\x18\x02 \x01(\tH\x00\x12\x11\n\tpage_size\x18\x03 \x01(\x05\x12\x12\n\npage_token\x18\x04 \x01(\tB\x07\n\x05owner\"Q\n\x13ListAnswersResponse\x12!\n\x07\x61nswers\x18\x01 \x03(\x0b\x32\x10.cdgrs.v1.Answer\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"n\n\x13SendFeedbackRequest\x12\x11\n\tanswer_id\x18\x01 \x01(\t\x12\x0f\n\x07item_id\x18\x02 \x01(\t\x12\"\n\x07verdict\x18\x03 \x01(\x0e\x32\x11.cdgrs.v1.Verdict\x12\x0f\n\x07user_id\x18\x04 \x01(\t\".\n\x14SendFeedbackResponse\x12\x16\n\x0eneighbor_count\x18\x01 \x01(\x05\"N\n\x17WithdrawFeedbackRequest\x12\x0e\n\x06\x64omain\x18\x01 \x01(\t\x12\x0f\n\x07item_id\x18\x02 \x01(\t\x12\x12\n\nmember_ids\x18\x03 \x03(\t\"3\n\x18WithdrawFeedbackResponse\x12\x17\n\x0fwithdrawn_count\x18\x01 \x01(\x05\"b\n\x08\x46\x65\x65\x64\x62\x61\x63k\x12\x11\n\tanswer_id\x18\x01 \x01(\t\x12\x0e\n\x06\x64omain\x18\x02 \x01(\t\x12\x0f\n\x07item_id\x18\x03 \x01(\t\x12\"\n\x07verdict\x18\x04 \x01(\x0e\x32\x11.cdgrs.v1.Verdict\"\xb8\x01\n\rMemberVerdict\x12\x0f\n\x07user_id\x18\x01 \x01(\t\x12\x0e\n\x06\x64omain\x18\x02 \x01(\t\x12\x0f\n\x07item_id\x18\x03 \x01(\t\x12\"\n\x07verdict\x18\x04 \x01(\x0e\x32\x11.cdgrs.v1.Verdict\x12\x11\n\tanswer_id\x18\x05 \x01(\t\x12/\n\x0b\x63reate_time\x18\x06 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\r\n\x05label\x18\x07 \x01(\t\"]\n\x13ListFeedbackRequest\x12\x0f\n\x07user_id\x18\x01 \x01(\t\x12\x0e\n\x06\x64omain\x18\x02 \x01(\t\x12\x11\n\tpage_size\x18\x03 \x01(\x05\x12\x12\n\npage_token\x18\x04 \x01(\t\"Z\n\x14ListFeedbackResponse\x12)\n\x08verdicts\x18\x01 \x03(\x0b\x32\x17.cdgrs.v1.MemberVerdict\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t*E\n\x07Verdict\x12\x17\n\x13VERDICT_UNSPECIFIED\x10\x00\x12\x10\n\x0cVERDICT_GOOD\x10\x01\x12\x0f\n\x0bVERDICT_BAD\x10\x02\x32\xfd\x04\n\x15RecommendationService\x12\x44\n\tRecommend\x12\x1a.cdgrs.v1.RecommendRequest\x1a\x1b.cdgrs.v1.RecommendResponse\x12S\n\x0e\x42\x61tchRecommend\x12\x1f.cdgrs.v1.BatchRecommendRequest\x1a .cdgrs.v1.BatchRecommendResponse\x12>\n\x07Predict\x12\x18.cdgrs.v1.PredictRequest\x1a\x19.cdgrs.v1.PredictResponse\x12J\n\x0bListAnswers\x12\x1c.cdgrs.v1.ListAnswersRequest\x1a\x1d.cdgrs.v1.ListAnswersResponse\x12\x44\n\tGetAnswer\x12\x1a.cdgrs.v1.GetAnswerRequest\x1a\x1b.cdgrs.v1.GetAnswerResponse\x12M\n\x0cListFeedback\x12\x1d.cdgrs.v1.ListFeedbackRequest\x1a\x1e.cdgrs.v1.ListFeedbackResponse\x12M\n\x0cSendFeedback\x12\x1d.cdgrs.v1.SendFeedbackRequest\x1a\x1e.cdgrs.v1.SendFeedbackResponse\x12Y\n\x10WithdrawFeedback\x12!.cdgrs.v1.WithdrawFeedbackRequest\x1a\".cdgrs.v1.WithdrawFeedbackResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -38,40 +39,52 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_RECOMMENDREQUEST_MEMBERWEIGHTSENTRY']._serialized_options = b'8\001'
   _globals['_RECOMMENDRESPONSE_REMOVEDENTRY']._loaded_options = None
   _globals['_RECOMMENDRESPONSE_REMOVEDENTRY']._serialized_options = b'8\001'
-  _globals['_VERDICT']._serialized_start=2140
-  _globals['_VERDICT']._serialized_end=2209
-  _globals['_RECOMMENDREQUEST']._serialized_start=137
-  _globals['_RECOMMENDREQUEST']._serialized_end=611
-  _globals['_RECOMMENDREQUEST_MEMBERWEIGHTSENTRY']._serialized_start=559
-  _globals['_RECOMMENDREQUEST_MEMBERWEIGHTSENTRY']._serialized_end=611
-  _globals['_RECOMMENDRESPONSE']._serialized_start=614
-  _globals['_RECOMMENDRESPONSE']._serialized_end=1024
-  _globals['_RECOMMENDRESPONSE_REMOVEDENTRY']._serialized_start=962
-  _globals['_RECOMMENDRESPONSE_REMOVEDENTRY']._serialized_end=1008
-  _globals['_BATCHRECOMMENDREQUEST']._serialized_start=1026
-  _globals['_BATCHRECOMMENDREQUEST']._serialized_end=1095
-  _globals['_BATCHRECOMMENDRESPONSE']._serialized_start=1097
-  _globals['_BATCHRECOMMENDRESPONSE']._serialized_end=1169
-  _globals['_PREDICTREQUEST']._serialized_start=1172
-  _globals['_PREDICTREQUEST']._serialized_end=1326
-  _globals['_PREDICTRESPONSE']._serialized_start=1328
-  _globals['_PREDICTRESPONSE']._serialized_end=1402
-  _globals['_ANSWER']._serialized_start=1405
-  _globals['_ANSWER']._serialized_end=1553
-  _globals['_LISTANSWERSREQUEST']._serialized_start=1555
-  _globals['_LISTANSWERSREQUEST']._serialized_end=1662
-  _globals['_LISTANSWERSRESPONSE']._serialized_start=1664
-  _globals['_LISTANSWERSRESPONSE']._serialized_end=1745
-  _globals['_SENDFEEDBACKREQUEST']._serialized_start=1747
-  _globals['_SENDFEEDBACKREQUEST']._serialized_end=1857
-  _globals['_SENDFEEDBACKRESPONSE']._serialized_start=1859
-  _globals['_SENDFEEDBACKRESPONSE']._serialized_end=1905
-  _globals['_WITHDRAWFEEDBACKREQUEST']._serialized_start=1907
-  _globals['_WITHDRAWFEEDBACKREQUEST']._serialized_end=1985
-  _globals['_WITHDRAWFEEDBACKRESPONSE']._serialized_start=1987
-  _globals['_WITHDRAWFEEDBACKRESPONSE']._serialized_end=2038
-  _globals['_FEEDBACK']._serialized_start=2040
-  _globals['_FEEDBACK']._serialized_end=2138
-  _globals['_RECOMMENDATIONSERVICE']._serialized_start=2212
-  _globals['_RECOMMENDATIONSERVICE']._serialized_end=2700
+  _globals['_VERDICT']._serialized_start=2966
+  _globals['_VERDICT']._serialized_end=3035
+  _globals['_RECOMMENDREQUEST']._serialized_start=168
+  _globals['_RECOMMENDREQUEST']._serialized_end=679
+  _globals['_RECOMMENDREQUEST_MEMBERWEIGHTSENTRY']._serialized_start=627
+  _globals['_RECOMMENDREQUEST_MEMBERWEIGHTSENTRY']._serialized_end=679
+  _globals['_RECOMMENDRESPONSE']._serialized_start=682
+  _globals['_RECOMMENDRESPONSE']._serialized_end=1124
+  _globals['_RECOMMENDRESPONSE_REMOVEDENTRY']._serialized_start=1062
+  _globals['_RECOMMENDRESPONSE_REMOVEDENTRY']._serialized_end=1108
+  _globals['_BATCHRECOMMENDREQUEST']._serialized_start=1126
+  _globals['_BATCHRECOMMENDREQUEST']._serialized_end=1195
+  _globals['_BATCHRECOMMENDRESPONSE']._serialized_start=1197
+  _globals['_BATCHRECOMMENDRESPONSE']._serialized_end=1269
+  _globals['_PREDICTREQUEST']._serialized_start=1272
+  _globals['_PREDICTREQUEST']._serialized_end=1426
+  _globals['_PREDICTRESPONSE']._serialized_start=1428
+  _globals['_PREDICTRESPONSE']._serialized_end=1502
+  _globals['_ANSWER']._serialized_start=1505
+  _globals['_ANSWER']._serialized_end=1861
+  _globals['_SAVEDPLAN']._serialized_start=1863
+  _globals['_SAVEDPLAN']._serialized_end=1911
+  _globals['_GETANSWERREQUEST']._serialized_start=1913
+  _globals['_GETANSWERREQUEST']._serialized_end=1950
+  _globals['_GETANSWERRESPONSE']._serialized_start=1952
+  _globals['_GETANSWERRESPONSE']._serialized_end=2005
+  _globals['_LISTANSWERSREQUEST']._serialized_start=2007
+  _globals['_LISTANSWERSREQUEST']._serialized_end=2114
+  _globals['_LISTANSWERSRESPONSE']._serialized_start=2116
+  _globals['_LISTANSWERSRESPONSE']._serialized_end=2197
+  _globals['_SENDFEEDBACKREQUEST']._serialized_start=2199
+  _globals['_SENDFEEDBACKREQUEST']._serialized_end=2309
+  _globals['_SENDFEEDBACKRESPONSE']._serialized_start=2311
+  _globals['_SENDFEEDBACKRESPONSE']._serialized_end=2357
+  _globals['_WITHDRAWFEEDBACKREQUEST']._serialized_start=2359
+  _globals['_WITHDRAWFEEDBACKREQUEST']._serialized_end=2437
+  _globals['_WITHDRAWFEEDBACKRESPONSE']._serialized_start=2439
+  _globals['_WITHDRAWFEEDBACKRESPONSE']._serialized_end=2490
+  _globals['_FEEDBACK']._serialized_start=2492
+  _globals['_FEEDBACK']._serialized_end=2590
+  _globals['_MEMBERVERDICT']._serialized_start=2593
+  _globals['_MEMBERVERDICT']._serialized_end=2777
+  _globals['_LISTFEEDBACKREQUEST']._serialized_start=2779
+  _globals['_LISTFEEDBACKREQUEST']._serialized_end=2872
+  _globals['_LISTFEEDBACKRESPONSE']._serialized_start=2874
+  _globals['_LISTFEEDBACKRESPONSE']._serialized_end=2964
+  _globals['_RECOMMENDATIONSERVICE']._serialized_start=3038
+  _globals['_RECOMMENDATIONSERVICE']._serialized_end=3675
 # @@protoc_insertion_point(module_scope)

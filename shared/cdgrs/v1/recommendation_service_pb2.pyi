@@ -3,6 +3,7 @@
 isort:skip_file
 """
 
+from cdgrs.v1 import choice_service_pb2 as _choice_service_pb2
 from cdgrs.v1 import constraints_pb2 as _constraints_pb2
 from cdgrs.v1 import ranking_pb2 as _ranking_pb2
 from collections import abc as _abc
@@ -87,6 +88,8 @@ class RecommendRequest(_message.Message):
     BRIEF_FIELD_NUMBER: _builtins.int
     SEARCH_FIELD_NUMBER: _builtins.int
     VARIETY_FIELD_NUMBER: _builtins.int
+    LABEL_FIELD_NUMBER: _builtins.int
+    IGNORE_TURNS_FIELD_NUMBER: _builtins.int
     domain: _builtins.str
     """The domain to recommend from."""
     page_size: _builtins.int
@@ -115,6 +118,10 @@ class RecommendRequest(_message.Message):
     """From 0 to 1: how much score to give up for a spread of kinds, which go by tags. At 0 the order is the
     strategy's. At 1 no kind comes again while there is another.
     """
+    label: _builtins.str
+    """The caller's name for this kind of request, such as one arm of a test. Outcomes are counted under it."""
+    ignore_turns: _builtins.bool
+    """Give no more say to the members of a saved group who gave way lately."""
     @_builtins.property
     def member_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """One person or a group. Order and repeats do not matter."""
@@ -145,10 +152,12 @@ class RecommendRequest(_message.Message):
         brief: _builtins.bool = ...,
         search: _builtins.str = ...,
         variety: _builtins.float = ...,
+        label: _builtins.str = ...,
+        ignore_turns: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["constraints", b"constraints"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["brief", b"brief", "constraints", b"constraints", "domain", b"domain", "group_id", b"group_id", "ignore_influence", b"ignore_influence", "ignore_needs", b"ignore_needs", "member_ids", b"member_ids", "member_weights", b"member_weights", "model", b"model", "page_size", b"page_size", "page_token", b"page_token", "search", b"search", "strategy", b"strategy", "target_domain_only", b"target_domain_only", "variety", b"variety"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["brief", b"brief", "constraints", b"constraints", "domain", b"domain", "group_id", b"group_id", "ignore_influence", b"ignore_influence", "ignore_needs", b"ignore_needs", "ignore_turns", b"ignore_turns", "label", b"label", "member_ids", b"member_ids", "member_weights", b"member_weights", "model", b"model", "page_size", b"page_size", "page_token", b"page_token", "search", b"search", "strategy", b"strategy", "target_domain_only", b"target_domain_only", "variety", b"variety"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -191,6 +200,7 @@ class RecommendResponse(_message.Message):
     DOMAIN_FIELD_NUMBER: _builtins.int
     MATCH_COUNT_FIELD_NUMBER: _builtins.int
     UNMATCHED_WORDS_FIELD_NUMBER: _builtins.int
+    TURNS_FIELD_NUMBER: _builtins.int
     next_page_token: _builtins.str
     """Empty when there is nothing more."""
     answer_id: _builtins.str
@@ -225,6 +235,10 @@ class RecommendResponse(_message.Message):
     def unmatched_words(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """The words of the `search` that none of those items has."""
 
+    @_builtins.property
+    def turns(self) -> _choice_service_pb2.Turns:
+        """Set if members of a saved group have more say, because they gave way lately."""
+
     def __init__(
         self,
         *,
@@ -239,10 +253,11 @@ class RecommendResponse(_message.Message):
         domain: _builtins.str = ...,
         match_count: _builtins.int | None = ...,
         unmatched_words: _abc.Iterable[_builtins.str] | None = ...,
+        turns: _choice_service_pb2.Turns | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_match_count", b"_match_count", "match_count", b"match_count"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_match_count", b"_match_count", "match_count", b"match_count", "turns", b"turns"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_match_count", b"_match_count", "answer_id", b"answer_id", "domain", b"domain", "match_count", b"match_count", "members", b"members", "next_page_token", b"next_page_token", "recommendations", b"recommendations", "removed", b"removed", "stale", b"stale", "unknown_member_ids", b"unknown_member_ids", "unmatched_words", b"unmatched_words", "unreachable", b"unreachable"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_match_count", b"_match_count", "answer_id", b"answer_id", "domain", b"domain", "match_count", b"match_count", "members", b"members", "next_page_token", b"next_page_token", "recommendations", b"recommendations", "removed", b"removed", "stale", b"stale", "turns", b"turns", "unknown_member_ids", b"unknown_member_ids", "unmatched_words", b"unmatched_words", "unreachable", b"unreachable"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__match_count: _TypeAlias = _typing.Literal["match_count"]  # noqa: Y015
     _WhichOneofArgType__match_count: _TypeAlias = _typing.Literal["_match_count", b"_match_count"]  # noqa: Y015
@@ -390,12 +405,29 @@ class Answer(_message.Message):
     GROUP_ID_FIELD_NUMBER: _builtins.int
     ITEM_IDS_FIELD_NUMBER: _builtins.int
     CREATE_TIME_FIELD_NUMBER: _builtins.int
+    LABEL_FIELD_NUMBER: _builtins.int
+    MODEL_FIELD_NUMBER: _builtins.int
+    STRATEGY_FIELD_NUMBER: _builtins.int
+    FIRST_ANSWER_ID_FIELD_NUMBER: _builtins.int
+    EARLIER_ITEM_COUNT_FIELD_NUMBER: _builtins.int
+    PLANS_FIELD_NUMBER: _builtins.int
+    CHOICE_FIELD_NUMBER: _builtins.int
     answer_id: _builtins.str
     """Names it in SendFeedback."""
     domain: _builtins.str
     """The domain that was asked."""
     group_id: _builtins.str
     """The saved group that asked, if any."""
+    label: _builtins.str
+    """The request's label."""
+    model: _ranking_pb2.Model.ValueType
+    """The model. Unset for an answer that was saved without it."""
+    strategy: _ranking_pb2.Strategy.ValueType
+    """The strategy, likewise. Plans have none."""
+    first_answer_id: _builtins.str
+    """For a later page, the id of the first."""
+    earlier_item_count: _builtins.int
+    """For a later page, the number of items before it."""
     @_builtins.property
     def member_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """Who asked."""
@@ -408,6 +440,14 @@ class Answer(_message.Message):
     def create_time(self) -> _timestamp_pb2.Timestamp:
         """When it was given."""
 
+    @_builtins.property
+    def plans(self) -> _containers.RepeatedCompositeFieldContainer[Global___SavedPlan]:
+        """For an answer of PlanService, its plans. It then has no `domain` and no `item_ids`."""
+
+    @_builtins.property
+    def choice(self) -> _choice_service_pb2.Choice:
+        """What the group chose from this page, if anything."""
+
     def __init__(
         self,
         *,
@@ -417,14 +457,91 @@ class Answer(_message.Message):
         group_id: _builtins.str = ...,
         item_ids: _abc.Iterable[_builtins.str] | None = ...,
         create_time: _timestamp_pb2.Timestamp | None = ...,
+        label: _builtins.str = ...,
+        model: _ranking_pb2.Model.ValueType = ...,
+        strategy: _ranking_pb2.Strategy.ValueType = ...,
+        first_answer_id: _builtins.str = ...,
+        earlier_item_count: _builtins.int = ...,
+        plans: _abc.Iterable[Global___SavedPlan] | None = ...,
+        choice: _choice_service_pb2.Choice | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["choice", b"choice", "create_time", b"create_time"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["answer_id", b"answer_id", "create_time", b"create_time", "domain", b"domain", "group_id", b"group_id", "item_ids", b"item_ids", "member_ids", b"member_ids"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["answer_id", b"answer_id", "choice", b"choice", "create_time", b"create_time", "domain", b"domain", "earlier_item_count", b"earlier_item_count", "first_answer_id", b"first_answer_id", "group_id", b"group_id", "item_ids", b"item_ids", "label", b"label", "member_ids", b"member_ids", "model", b"model", "plans", b"plans", "strategy", b"strategy"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Answer: _TypeAlias = Answer  # noqa: Y015
+
+@_typing.final
+class SavedPlan(_message.Message):
+    """One plan of a saved answer."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    STOPS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def stops(self) -> _containers.RepeatedCompositeFieldContainer[_choice_service_pb2.DomainItem]:
+        """Its places, in order."""
+
+    def __init__(
+        self,
+        *,
+        stops: _abc.Iterable[_choice_service_pb2.DomainItem] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["stops", b"stops"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SavedPlan: _TypeAlias = SavedPlan  # noqa: Y015
+
+@_typing.final
+class GetAnswerRequest(_message.Message):
+    """The answer to read."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ANSWER_ID_FIELD_NUMBER: _builtins.int
+    answer_id: _builtins.str
+    """Its id."""
+    def __init__(
+        self,
+        *,
+        answer_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["answer_id", b"answer_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetAnswerRequest: _TypeAlias = GetAnswerRequest  # noqa: Y015
+
+@_typing.final
+class GetAnswerResponse(_message.Message):
+    """A saved answer."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ANSWER_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def answer(self) -> Global___Answer:
+        """The answer."""
+
+    def __init__(
+        self,
+        *,
+        answer: Global___Answer | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["answer", b"answer"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["answer", b"answer"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetAnswerResponse: _TypeAlias = GetAnswerResponse  # noqa: Y015
 
 @_typing.final
 class ListAnswersRequest(_message.Message):
@@ -633,3 +750,113 @@ class Feedback(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Feedback: _TypeAlias = Feedback  # noqa: Y015
+
+@_typing.final
+class MemberVerdict(_message.Message):
+    """A verdict that stands."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    USER_ID_FIELD_NUMBER: _builtins.int
+    DOMAIN_FIELD_NUMBER: _builtins.int
+    ITEM_ID_FIELD_NUMBER: _builtins.int
+    VERDICT_FIELD_NUMBER: _builtins.int
+    ANSWER_ID_FIELD_NUMBER: _builtins.int
+    CREATE_TIME_FIELD_NUMBER: _builtins.int
+    LABEL_FIELD_NUMBER: _builtins.int
+    user_id: _builtins.str
+    """Who gave it."""
+    domain: _builtins.str
+    """The item's domain."""
+    item_id: _builtins.str
+    """The item."""
+    verdict: Global___Verdict.ValueType
+    """Good or bad."""
+    answer_id: _builtins.str
+    """The answer that it was given on, which may no longer be saved."""
+    label: _builtins.str
+    """The label under which it is counted."""
+    @_builtins.property
+    def create_time(self) -> _timestamp_pb2.Timestamp:
+        """When it was given."""
+
+    def __init__(
+        self,
+        *,
+        user_id: _builtins.str = ...,
+        domain: _builtins.str = ...,
+        item_id: _builtins.str = ...,
+        verdict: Global___Verdict.ValueType = ...,
+        answer_id: _builtins.str = ...,
+        create_time: _timestamp_pb2.Timestamp | None = ...,
+        label: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["answer_id", b"answer_id", "create_time", b"create_time", "domain", b"domain", "item_id", b"item_id", "label", b"label", "user_id", b"user_id", "verdict", b"verdict"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___MemberVerdict: _TypeAlias = MemberVerdict  # noqa: Y015
+
+@_typing.final
+class ListFeedbackRequest(_message.Message):
+    """Whose verdicts to list."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    USER_ID_FIELD_NUMBER: _builtins.int
+    DOMAIN_FIELD_NUMBER: _builtins.int
+    PAGE_SIZE_FIELD_NUMBER: _builtins.int
+    PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    user_id: _builtins.str
+    """The user."""
+    domain: _builtins.str
+    """Only those in this domain. By default, all."""
+    page_size: _builtins.int
+    """At most this many; 100 by default."""
+    page_token: _builtins.str
+    """The `next_page_token` of the page before."""
+    def __init__(
+        self,
+        *,
+        user_id: _builtins.str = ...,
+        domain: _builtins.str = ...,
+        page_size: _builtins.int = ...,
+        page_token: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["domain", b"domain", "page_size", b"page_size", "page_token", b"page_token", "user_id", b"user_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListFeedbackRequest: _TypeAlias = ListFeedbackRequest  # noqa: Y015
+
+@_typing.final
+class ListFeedbackResponse(_message.Message):
+    """A page of verdicts."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    VERDICTS_FIELD_NUMBER: _builtins.int
+    NEXT_PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    next_page_token: _builtins.str
+    """Empty on the last page."""
+    @_builtins.property
+    def verdicts(self) -> _containers.RepeatedCompositeFieldContainer[Global___MemberVerdict]:
+        """The verdicts."""
+
+    def __init__(
+        self,
+        *,
+        verdicts: _abc.Iterable[Global___MemberVerdict] | None = ...,
+        next_page_token: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["next_page_token", b"next_page_token", "verdicts", b"verdicts"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListFeedbackResponse: _TypeAlias = ListFeedbackResponse  # noqa: Y015

@@ -55,6 +55,16 @@ class RecommendationServiceStub:
                 request_serializer=cdgrs_dot_v1_dot_recommendation__service__pb2.ListAnswersRequest.SerializeToString,
                 response_deserializer=cdgrs_dot_v1_dot_recommendation__service__pb2.ListAnswersResponse.FromString,
                 _registered_method=True)
+        self.GetAnswer = channel.unary_unary(
+                '/cdgrs.v1.RecommendationService/GetAnswer',
+                request_serializer=cdgrs_dot_v1_dot_recommendation__service__pb2.GetAnswerRequest.SerializeToString,
+                response_deserializer=cdgrs_dot_v1_dot_recommendation__service__pb2.GetAnswerResponse.FromString,
+                _registered_method=True)
+        self.ListFeedback = channel.unary_unary(
+                '/cdgrs.v1.RecommendationService/ListFeedback',
+                request_serializer=cdgrs_dot_v1_dot_recommendation__service__pb2.ListFeedbackRequest.SerializeToString,
+                response_deserializer=cdgrs_dot_v1_dot_recommendation__service__pb2.ListFeedbackResponse.FromString,
+                _registered_method=True)
         self.SendFeedback = channel.unary_unary(
                 '/cdgrs.v1.RecommendationService/SendFeedback',
                 request_serializer=cdgrs_dot_v1_dot_recommendation__service__pb2.SendFeedbackRequest.SerializeToString,
@@ -99,6 +109,20 @@ class RecommendationServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def GetAnswer(self, request, context):
+        """Returns one saved answer, with its choice.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListFeedback(self, request, context):
+        """Lists the verdicts that a user has given and that stand, by domain and item.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def SendFeedback(self, request, context):
         """Gives a verdict on a recommended item, which moves trust in the neighbours behind it. A bad one is a veto.
         """
@@ -135,6 +159,16 @@ def add_RecommendationServiceServicer_to_server(servicer, server):
                     servicer.ListAnswers,
                     request_deserializer=cdgrs_dot_v1_dot_recommendation__service__pb2.ListAnswersRequest.FromString,
                     response_serializer=cdgrs_dot_v1_dot_recommendation__service__pb2.ListAnswersResponse.SerializeToString,
+            ),
+            'GetAnswer': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetAnswer,
+                    request_deserializer=cdgrs_dot_v1_dot_recommendation__service__pb2.GetAnswerRequest.FromString,
+                    response_serializer=cdgrs_dot_v1_dot_recommendation__service__pb2.GetAnswerResponse.SerializeToString,
+            ),
+            'ListFeedback': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListFeedback,
+                    request_deserializer=cdgrs_dot_v1_dot_recommendation__service__pb2.ListFeedbackRequest.FromString,
+                    response_serializer=cdgrs_dot_v1_dot_recommendation__service__pb2.ListFeedbackResponse.SerializeToString,
             ),
             'SendFeedback': grpc.unary_unary_rpc_method_handler(
                     servicer.SendFeedback,
@@ -256,6 +290,60 @@ class RecommendationService:
             '/cdgrs.v1.RecommendationService/ListAnswers',
             cdgrs_dot_v1_dot_recommendation__service__pb2.ListAnswersRequest.SerializeToString,
             cdgrs_dot_v1_dot_recommendation__service__pb2.ListAnswersResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetAnswer(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/cdgrs.v1.RecommendationService/GetAnswer',
+            cdgrs_dot_v1_dot_recommendation__service__pb2.GetAnswerRequest.SerializeToString,
+            cdgrs_dot_v1_dot_recommendation__service__pb2.GetAnswerResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListFeedback(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/cdgrs.v1.RecommendationService/ListFeedback',
+            cdgrs_dot_v1_dot_recommendation__service__pb2.ListFeedbackRequest.SerializeToString,
+            cdgrs_dot_v1_dot_recommendation__service__pb2.ListFeedbackResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -41,6 +41,10 @@ class RecommendationServiceStub:
     """Predicts users' ratings of items."""
     ListAnswers: _grpc.UnaryUnaryMultiCallable[_recommendation_service_pb2.ListAnswersRequest, _recommendation_service_pb2.ListAnswersResponse]
     """Lists the saved answers of a user or a saved group, newest first."""
+    GetAnswer: _grpc.UnaryUnaryMultiCallable[_recommendation_service_pb2.GetAnswerRequest, _recommendation_service_pb2.GetAnswerResponse]
+    """Returns one saved answer, with its choice."""
+    ListFeedback: _grpc.UnaryUnaryMultiCallable[_recommendation_service_pb2.ListFeedbackRequest, _recommendation_service_pb2.ListFeedbackResponse]
+    """Lists the verdicts that a user has given and that stand, by domain and item."""
     SendFeedback: _grpc.UnaryUnaryMultiCallable[_recommendation_service_pb2.SendFeedbackRequest, _recommendation_service_pb2.SendFeedbackResponse]
     """Gives a verdict on a recommended item, which moves trust in the neighbours behind it. A bad one is a veto."""
     WithdrawFeedback: _grpc.UnaryUnaryMultiCallable[_recommendation_service_pb2.WithdrawFeedbackRequest, _recommendation_service_pb2.WithdrawFeedbackResponse]
@@ -59,6 +63,10 @@ class RecommendationServiceAsyncStub(RecommendationServiceStub):
     """Predicts users' ratings of items."""
     ListAnswers: _aio.UnaryUnaryMultiCallable[_recommendation_service_pb2.ListAnswersRequest, _recommendation_service_pb2.ListAnswersResponse]  # type: ignore[assignment]
     """Lists the saved answers of a user or a saved group, newest first."""
+    GetAnswer: _aio.UnaryUnaryMultiCallable[_recommendation_service_pb2.GetAnswerRequest, _recommendation_service_pb2.GetAnswerResponse]  # type: ignore[assignment]
+    """Returns one saved answer, with its choice."""
+    ListFeedback: _aio.UnaryUnaryMultiCallable[_recommendation_service_pb2.ListFeedbackRequest, _recommendation_service_pb2.ListFeedbackResponse]  # type: ignore[assignment]
+    """Lists the verdicts that a user has given and that stand, by domain and item."""
     SendFeedback: _aio.UnaryUnaryMultiCallable[_recommendation_service_pb2.SendFeedbackRequest, _recommendation_service_pb2.SendFeedbackResponse]  # type: ignore[assignment]
     """Gives a verdict on a recommended item, which moves trust in the neighbours behind it. A bad one is a veto."""
     WithdrawFeedback: _aio.UnaryUnaryMultiCallable[_recommendation_service_pb2.WithdrawFeedbackRequest, _recommendation_service_pb2.WithdrawFeedbackResponse]  # type: ignore[assignment]
@@ -98,6 +106,22 @@ class RecommendationServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_recommendation_service_pb2.ListAnswersResponse, _abc.Awaitable[_recommendation_service_pb2.ListAnswersResponse]]:
         """Lists the saved answers of a user or a saved group, newest first."""
+
+    @_abc_1.abstractmethod
+    def GetAnswer(
+        self,
+        request: _recommendation_service_pb2.GetAnswerRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_recommendation_service_pb2.GetAnswerResponse, _abc.Awaitable[_recommendation_service_pb2.GetAnswerResponse]]:
+        """Returns one saved answer, with its choice."""
+
+    @_abc_1.abstractmethod
+    def ListFeedback(
+        self,
+        request: _recommendation_service_pb2.ListFeedbackRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_recommendation_service_pb2.ListFeedbackResponse, _abc.Awaitable[_recommendation_service_pb2.ListFeedbackResponse]]:
+        """Lists the verdicts that a user has given and that stand, by domain and item."""
 
     @_abc_1.abstractmethod
     def SendFeedback(

@@ -6,10 +6,10 @@ from typing import Any
 from cdgrs.checks import quote
 from cdgrs.errors import invalid, not_found
 from cdgrs.names import AGGREGATOR
-from cdgrs.paging import DEFAULT_LIST_SIZE, BatchRoom, Room, make_token, read_token
+from cdgrs.paging import DEFAULT_LIST_SIZE, BatchRoom, Room, make_token, page_by_id, read_token
 from cdgrs.runtime.pacing import paced
 from cdgrs.v1 import recommendation_service_pb2 as pb
-from cdgrs.v1.aggregator_service_pb2 import RecordFeedbackRequest, RemoveFeedbackRequest
+from cdgrs.v1.aggregator_service_pb2 import DescribeUserRequest, RecordFeedbackRequest, RemoveFeedbackRequest
 from cdgrs.v1.domain_service_pb2 import RankRequest
 from cdgrs_gateway.api.parts import GatewayParts
 from cdgrs_gateway.api.recommendations.batching import chunks_of_like
@@ -70,12 +70,35 @@ class RecommendationService:
             answers.append(answer)
         return response
 
-    async def SendFeedback(self, request: pb.SendFeedbackRequest) -> pb.SendFeedbackResponse:
-        answer = await self._parts.history.find(request.answer_id)
-        if answer is None:
-            raise not_found(
-                "answer_id", f"there is no answer {quote(request.answer_id)}; it may have expired"
+    async def GetAnswer(self, request: pb.GetAnswerRequest) -> pb.GetAnswerResponse:
+        return pb.GetAnswerResponse(answer=answer_message(await self._saved(request.answer_id)))
+
+    async def ListFeedback(self, request: pb.ListFeedbackRequest) -> pb.ListFeedbackResponse:
+        asked = DescribeUserRequest(user_id=request.user_id)
+        by_place = {
+            f"{given.domain}\t{given.item_id}": pb.MemberVerdict(
+                user_id=request.user_id,
+                domain=given.domain,
+                item_id=given.item_id,
+                verdict=given.verdict,
+                answer_id=given.answer_id,
             )
+            for given in (await self._parts.backends.aggregator.call("DescribeUser", asked)).feedback
+            if request.domain in ("", given.domain)
+        }
+        listing = f"verdicts {request.user_id}\n{request.domain}"
+        page, token = page_by_id(
+            sorted(by_place), by_place.get, listing, request.page_size, request.page_token
+        )
+        return pb.ListFeedbackResponse(verdicts=page, next_page_token=token)
+
+    async def _saved(self, answer_id: str) -> SavedAnswer:
+        if (answer := await self._parts.history.find(answer_id)) is None:
+            raise not_found("answer_id", f"there is no answer {quote(answer_id)}; it may have expired")
+        return answer
+
+    async def SendFeedback(self, request: pb.SendFeedbackRequest) -> pb.SendFeedbackResponse:
+        answer = await self._saved(request.answer_id)
         if request.item_id not in answer.item_ids:
             raise invalid("item_id", f"{quote(request.item_id)} is not in that answer")
         if request.user_id and request.user_id not in answer.member_ids:
