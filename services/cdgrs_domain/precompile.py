@@ -5,6 +5,7 @@
 
 import numpy as np
 
+from cdgrs.hours import parse_moment
 from cdgrs.keys import key_of
 from cdgrs.user_context import PeerLists, Sources, UserContext
 from cdgrs_domain.data.catalogue import Details
@@ -59,6 +60,9 @@ def load_query_kernels() -> Domain:
     user_areas(domain.ratings.matrix, one, domain.catalogue.points)
     count_shared(domain.ratings.matrix, one, np.zeros(2, np.int32), one)
     add_at(np.zeros(1, np.float32), one, np.zeros(1, np.float32), 1.0)
+    evening = parse_moment("Friday 20:00", "")
+    domain.catalogue.hours.opening(one, evening)
+    domain.catalogue.hours.intervals(one, evening, 1, False)
     _load_reason_kernels(domain, members[0], answer.scored_members[0])
     return domain
 

@@ -43,11 +43,16 @@ class ListOptions:
     weights: Annotated[
         list[str] | None, option("--weight", metavar="USER=W", help="A member's say. Repeatable.")
     ] = None
-    near: Annotated[str | None, option(metavar="LAT,LON", help="Measure distances from here.")] = None
-    within_km: Annotated[float | None, option(metavar="KM", help="The greatest distance from --near.")] = None
+    near: Annotated[
+        list[str] | None,
+        option(metavar="LAT,LON", help="Start from here. Repeatable: the longest trip counts."),
+    ] = None
+    near_homes: Annotated[bool, option("--near-homes", help="Start from each member's home.")] = False
+    within_km: Annotated[float | None, option(metavar="KM", help="The greatest distance to go.")] = None
     min_price: Annotated[float | None, option(metavar="PRICE", help="The lowest price.")] = None
     max_price: Annotated[float | None, option(metavar="PRICE", help="The highest price.")] = None
     open_at: Annotated[str | None, option(metavar="TIME", help="'Friday 23:30', or an ISO 8601 time.")] = None
+    open_minutes: Annotated[int | None, option(metavar="N", help="Stays open so long from --open-at.")] = None
     any_tags: Annotated[
         list[str] | None, option("--any-tag", metavar="TAG", help="Needs one of these. Repeatable.")
     ] = None
@@ -78,7 +83,9 @@ class ListOptions:
 
 
 def _query_options(scoring: ModelOptions, listing: ListOptions) -> "QueryOptions":
-    options: dict[str, Any] = asdict(scoring) | asdict(listing) | {"near": point("--near", listing.near)}
+    options: dict[str, Any] = asdict(scoring) | asdict(listing)
+    origins = [point("--near", text) for text in options.pop("near") or ()]
+    options |= {"near": origins[0]} if len(origins) == 1 else {"near_all": origins or None}
     options["member_weights"] = named_numbers("--weight", options.pop("weights"))
     return options  # type: ignore[return-value]
 

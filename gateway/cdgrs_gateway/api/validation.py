@@ -163,8 +163,11 @@ def _not_empty(name: str) -> Check:
 
 
 def _constraints(at: str, constraints: Any) -> None:
-    if constraints.HasField("within_km") and not constraints.HasField("near"):
-        raise invalid(at + "near", "is required with within_km")
+    has_origin = constraints.HasField("near") or constraints.near_all or constraints.near_homes
+    if constraints.HasField("within_km") and not has_origin:
+        raise invalid(at + "near", "is required with within_km, unless near_all or near_homes is set")
+    if constraints.open_minutes and not constraints.open_at:
+        raise invalid(at + "open_at", "is required with open_minutes")
     if constraints.HasField("max_price") and constraints.min_price > constraints.max_price:
         raise invalid(at + "min_price", "is above max_price")
 
@@ -207,6 +210,8 @@ _RULES: dict[str, Rule] = {
     **dict.fromkeys(("threshold", "variety"), partial(check_range, most=1)),
     "member_weights": _optional(_weights),
     "near": checks.check_position,
+    "near_all": _each(checks.check_position, limits.GROUP_MEMBERS),
+    "open_minutes": partial(check_range, most=limits.OPEN_MINUTES),
     "open_at": _optional(lambda field, text: parse_moment(text, field)),
     "ratings": _ratings,
     "columns": _columns,

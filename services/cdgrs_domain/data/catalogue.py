@@ -5,11 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cdgrs.hours import Timetable, timetable_of
+from cdgrs.hours import timetable_of
 from cdgrs.tags import plain_tag
 from cdgrs_domain.data import geography
+from cdgrs_domain.data.hours import HoursTable
 from cdgrs_domain.data.item_ids import ItemIds
 from cdgrs_domain.data.lines import resized
+from cdgrs_domain.data.numbering import Numbering
 from cdgrs_domain.data.tag_index import TagIndex
 from cdgrs_domain.data.traits import Traits
 
@@ -42,7 +44,7 @@ class Details:
 
 
 class Catalogue:
-    """Arrays by item row. An unknown price or position is NaN, and no schedule or chain is number 0."""
+    """Arrays by item row. An unknown price or position is NaN, and no chain is number 0."""
 
     def __init__(self) -> None:
         self.ids = ItemIds()
@@ -52,10 +54,10 @@ class Catalogue:
         self.deleted = np.zeros(0, bool)
         self.prices = np.zeros(0)
         self.points = np.zeros((0, 3))
-        self.schedule_of = np.zeros(0, np.int32)
-        self.schedules: dict[Timetable, int] = {Timetable(): 0}
+        self.hours = HoursTable()
         self.chain_of = np.zeros(0, np.int32)
-        self._chains = {"": 0}
+        self._chains: Numbering[str] = Numbering()
+        self._chains.hold("")
         self._tags = TagIndex()
 
     def __len__(self) -> int:
@@ -65,10 +67,10 @@ class Catalogue:
         """Make room for the ids that were added."""
         self.ids.settle()
         if (size := len(self.ids)) > len(self.listed):
-            self.listed, self.hidden, self.deleted, self.schedule_of = (
-                resized(array, size) for array in (self.listed, self.hidden, self.deleted, self.schedule_of)
+            self.listed, self.hidden, self.deleted, self.chain_of = (
+                resized(array, size) for array in (self.listed, self.hidden, self.deleted, self.chain_of)
             )
-            self.chain_of = resized(self.chain_of, size)
+            self.hours.reserve(size)
             self.prices, self.points = resized(self.prices, size, np.nan), resized(self.points, size, np.nan)
 
     def put(self, row: int, details: Details | None, hidden: bool, deleted: bool) -> None:
@@ -78,11 +80,13 @@ class Catalogue:
         if details is not None:
             self.details[row] = details
         self._tags.replace(row, old.tags, new.tags)
-        self.chain_of[row] = self._chains.setdefault(new.chain, len(self._chains))
+        if self.chain_of[row]:
+            self._chains.release(self.chain_of[row])
+        self.chain_of[row] = self._chains.hold(new.chain)
         self.prices[row] = np.nan if new.price is None else new.price
         self.points[row] = geography.point(*new.position) if new.position else np.nan
-        timetable = timetable_of(new.hours, new.time_zone, new.position)
-        self.schedule_of[row] = self.schedules.setdefault(timetable, len(self.schedules))
+        if new.hours or old.hours:
+            self.hours.put(row, timetable_of(new.hours, new.time_zone, new.position))
 
     def count_tags(self, tags: Iterable[str]) -> tuple[np.ndarray, int]:
         """Return how many of the tags each item has, and how many distinct tags those are."""

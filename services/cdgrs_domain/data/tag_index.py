@@ -1,6 +1,7 @@
 """Which items have a tag."""
 
 import unicodedata
+from array import array
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
@@ -10,6 +11,7 @@ import regex
 from scipy import sparse
 
 from cdgrs.tags import plain_tag
+from cdgrs_domain.data.numbering import Numbering
 
 _LATIN_LETTER = regex.compile(r"\p{Latin}(\p{Mn}*)")
 
@@ -23,23 +25,34 @@ class TagIndex:
     def __init__(self) -> None:
         self._rows: defaultdict[str, dict[Accents, set[int]]] = defaultdict(dict)
         self._arrays: dict[tuple[str, Accents], np.ndarray] = {}
-        self._columns: dict[tuple[str, Accents], int] = {}
+        self._columns: Numbering[tuple[str, Accents]] = Numbering()
         self._columns_of: dict[int, bytes] = {}  # each tagged item's, as int32
         self._table: sparse.csr_array | None = None
 
     def replace(self, row: int, old: Sequence[str], new: Sequence[str]) -> None:
-        """Change an item's tags."""
+        """Change an item's tags. Nothing is kept of a tag that no item has now."""
         if old == new:
             return
-        for plain, accents in map(_spelling, old):
-            self._rows[plain][accents].discard(row)
-        spellings = sorted(set(map(_spelling, new)))
-        for plain, accents in spellings:
+        self._remove(row)
+        columns = array("i")
+        for plain, accents in sorted(set(map(_spelling, new))):
             self._rows[plain].setdefault(accents, set()).add(row)
-        columns = [self._columns.setdefault(spelling, len(self._columns)) for spelling in spellings]
-        self._columns_of[row] = np.array(columns, np.int32).tobytes()
-        self._arrays.clear()
+            self._arrays.pop((plain, accents), None)
+            columns.append(self._columns.hold((plain, accents)))
+        self._columns_of[row] = columns.tobytes()
         self._table = None
+
+    def _remove(self, row: int) -> None:
+        for column in array("i", self._columns_of.pop(row, b"")):
+            plain, accents = self._columns.key(column)
+            self._columns.release(column)
+            self._arrays.pop((plain, accents), None)
+            spellings = self._rows[plain]
+            spellings[accents].remove(row)
+            if not spellings[accents]:
+                del spellings[accents]
+            if not spellings:
+                del self._rows[plain]
 
     def count(self, tags: Iterable[str], size: int) -> tuple[np.ndarray, int]:
         """Return how many of the tags each of `size` items has, and how many distinct tags those are."""

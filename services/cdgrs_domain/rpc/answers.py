@@ -112,13 +112,12 @@ def _add_places(entries: Entries, domain: Domain, query: GroupQuery, items: np.n
             entry.item.CopyFrom(write_item(catalogue, row))
     if wanted.near:
         for entry, km in zip(
-            entries, geography.distances_km(catalogue.points[items], wanted.near).tolist(), strict=True
+            entries, geography.longest_trips_km(catalogue.points[items], wanted.near).tolist(), strict=True
         ):
             if not math.isnan(km):
                 entry.distance_km = km
     if wanted.open_at:
-        for entry, state in zip(
-            entries, domain.item_filter().opening(wanted.open_at)[items].tolist(), strict=True
-        ):
+        states = catalogue.hours.opening(items, wanted.open_at, wanted.open_minutes)
+        for entry, state in zip(entries, states.tolist(), strict=True):
             if not math.isnan(state):
                 entry.open = bool(state)

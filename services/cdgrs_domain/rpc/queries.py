@@ -62,12 +62,14 @@ def _member(member: pb.Member) -> Member:
 
 
 def _constraints(message: constraints_pb2.Constraints) -> Constraints:
+    origins = [message.near, *message.near_all] if message.HasField("near") else message.near_all
     return Constraints(
-        near=(message.near.latitude, message.near.longitude) if message.HasField("near") else None,
+        near=tuple((origin.latitude, origin.longitude) for origin in origins),
         within_km=message.within_km if message.HasField("within_km") else None,
         min_price=message.min_price if message.HasField("min_price") else None,
         max_price=message.max_price if message.HasField("max_price") else None,
         open_at=parse_moment(message.open_at, "constraints.open_at") if message.open_at else None,
+        open_minutes=message.open_minutes,
         any_tags=message.any_tags,
         all_tags=message.all_tags,
         no_tags=message.no_tags,

@@ -1,6 +1,6 @@
 """Keeping a page from filling up with the branches of one chain."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -18,13 +18,13 @@ Choose = Callable[[np.ndarray, int], Choice]
 
 @dataclass(frozen=True)
 class ChainLimit:
-    """`chain_of` has each item's chain, or 0 for none. With `near`, a chain shows its nearest branches."""
+    """`chain_of` has each item's chain, or 0 for none. Given origins, a chain shows its nearest branches."""
 
     group: ScoredGroup
     choose: Choose
     chain_of: np.ndarray
     points: np.ndarray
-    near: tuple[float, float] | None
+    origins: Sequence[geography.Position]
 
     def within(self, candidates: np.ndarray, k: int) -> Choice:
         """Return a list within the limit. It is short of `k` only if just further branches are left."""
@@ -32,12 +32,14 @@ class ChainLimit:
         chains = self.chain_of[choice.items]
         if np.unique(chains[chains > 0], return_counts=True)[1].max(initial=0) > MOST_BRANCHES:
             choice = self.choose(self._thinned(candidates, choice.items), k)
-        return choice if self.near is None else self._with_nearest(candidates, choice, self.near)
+        return self._with_nearest(candidates, choice) if self.origins else choice
 
     def beyond(self, branches: np.ndarray, k: int) -> Choice:
         """Return the further branches that fill a page."""
-        if self.near is not None:
-            closeness = -np.nan_to_num(geography.distances_km(self.points, self.near), nan=np.inf)
+        if self.origins:
+            closeness = np.zeros(len(branches))
+            distances = geography.longest_trips_km(self.points[branches], self.origins)
+            closeness[branches] = -np.nan_to_num(distances, nan=np.inf)
             keys = [self._acceptable(), closeness, self._mean(), *self.group.tie_breaks]
             branches = _marked(best(branches, keys, k), len(branches))
         return self.choose(branches, k)
@@ -50,7 +52,7 @@ class ChainLimit:
         leading = self._leading(np.flatnonzero(branches), places + self._acceptable())
         return (candidates & ~branches) | _marked(leading[leading >= 0], len(candidates))
 
-    def _with_nearest(self, candidates: np.ndarray, choice: Choice, near: tuple[float, float]) -> Choice:
+    def _with_nearest(self, candidates: np.ndarray, choice: Choice) -> Choice:
         """Give each listed chain's places on the page to its nearest branches, and order the page again.
 
         Namesakes that all fit on a page may be unrelated, so neither stands in for the other.
@@ -62,7 +64,7 @@ class ChainLimit:
         if len(branches) == np.count_nonzero(chains):
             return choice
         closeness = np.zeros(len(candidates))
-        distances = geography.distances_km(self.points[branches], near)
+        distances = geography.longest_trips_km(self.points[branches], self.origins)
         # From 0 to 1, so that a branch that someone dislikes comes after all others.
         closeness[branches] = np.nan_to_num(1 / (2 + distances))
         nearest = self._leading(branches, closeness + self._acceptable())

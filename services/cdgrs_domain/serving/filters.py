@@ -2,25 +2,25 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
-from cachetools import LRUCache
 
-from cdgrs.hours import Moment, is_open
+from cdgrs.hours import Moment
 from cdgrs_domain.data import geography
 from cdgrs_domain.data.catalogue import Catalogue
 
 
 @dataclass(frozen=True, slots=True)
 class Constraints:
-    """protos/cdgrs/v1/constraints.proto describes the fields."""
+    """protos/cdgrs/v1/constraints.proto describes the fields. `near` has all the starting points."""
 
-    near: tuple[float, float] | None = None
+    near: Sequence[geography.Position] = ()
     within_km: float | None = None
     min_price: float | None = None
     max_price: float | None = None
     open_at: Moment | None = None
+    open_minutes: int = 0
     any_tags: Sequence[str] = ()
     all_tags: Sequence[str] = ()
     no_tags: Sequence[str] = ()
@@ -31,6 +31,12 @@ class Constraints:
     all_branches: bool = False
 
 
+class _Asked(NamedTuple):
+    wanted: Constraints
+    histories: Sequence[np.ndarray]
+    left: np.ndarray  # what has passed so far: a costly filter looks at nothing else
+
+
 class ItemFilter:
     """The filters over one version of a catalogue. `present` marks the items that exist at all."""
 
@@ -39,7 +45,6 @@ class ItemFilter:
         self.present = present
         self._visible = present & ~catalogue.hidden
         self._n_present, self._n_visible = int(present.sum()), int(self._visible.sum())
-        self._opening: LRUCache[Moment, np.ndarray] = LRUCache(32)
 
     def apply(
         self, wanted: Constraints, histories: Sequence[np.ndarray]
@@ -47,18 +52,12 @@ class ItemFilter:
         """Return which items pass, and how many each filter removed of those that reached it."""
         allowed, left = self._visible.copy(), self._n_visible
         removed = {"hidden": self._n_present - left}
+        asked = _Asked(wanted, histories, allowed)
         for name, passes in FILTERS.items():
-            if (passing := passes(self, wanted, histories)) is not None:
+            if (passing := passes(self, asked)) is not None:
                 allowed &= passing
                 removed[name] = left - (left := int(np.count_nonzero(allowed)))
         return allowed, {name: count for name, count in removed.items() if count}
-
-    def opening(self, moment: Moment) -> np.ndarray:
-        """Return for each item 1 if it is open, 0 if it is closed, and NaN if that is unknown."""
-        if moment not in self._opening:
-            states = [is_open(timetable, moment) for timetable in self.catalogue.schedules]
-            self._opening[moment] = np.array(states, np.float32)[self.catalogue.schedule_of]
-        return self._opening[moment]
 
     def marked(self, rows: np.ndarray) -> np.ndarray:
         """Return a mask of some rows, of which -1 is ignored."""
@@ -67,27 +66,27 @@ class ItemFilter:
         return mask[:-1]
 
 
-def _shortlist(item_filter: ItemFilter, wanted: Constraints, _: Sequence[np.ndarray]) -> np.ndarray | None:
-    return item_filter.marked(item_filter.catalogue.ids.rows(wanted.shortlist)) if wanted.shortlist else None
+def _shortlist(item_filter: ItemFilter, asked: _Asked) -> np.ndarray | None:
+    item_ids = asked.wanted.shortlist
+    return item_filter.marked(item_filter.catalogue.ids.rows(item_ids)) if item_ids else None
 
 
-def _excluded(item_filter: ItemFilter, wanted: Constraints, _: Sequence[np.ndarray]) -> np.ndarray | None:
-    return ~item_filter.marked(item_filter.catalogue.ids.rows(wanted.excluded)) if wanted.excluded else None
+def _excluded(item_filter: ItemFilter, asked: _Asked) -> np.ndarray | None:
+    item_ids = asked.wanted.excluded
+    return ~item_filter.marked(item_filter.catalogue.ids.rows(item_ids)) if item_ids else None
 
 
-def _visited(
-    item_filter: ItemFilter, wanted: Constraints, histories: Sequence[np.ndarray]
-) -> np.ndarray | None:
-    if wanted.visited == "keep":
+def _visited(item_filter: ItemFilter, asked: _Asked) -> np.ndarray | None:
+    if asked.wanted.visited == "keep":
         return None
-    rows = np.concatenate(histories)
-    if wanted.visited == "drop_if_all":
-        rows = np.flatnonzero(np.bincount(rows) == len(histories))
+    rows = np.concatenate(asked.histories)
+    if asked.wanted.visited == "drop_if_all":
+        rows = np.flatnonzero(np.bincount(rows) == len(asked.histories))
     return ~item_filter.marked(rows)
 
 
-def _tags(item_filter: ItemFilter, wanted: Constraints, _: Sequence[np.ndarray]) -> np.ndarray | None:
-    count, tests = item_filter.catalogue.count_tags, []
+def _tags(item_filter: ItemFilter, asked: _Asked) -> np.ndarray | None:
+    count, wanted, tests = item_filter.catalogue.count_tags, asked.wanted, []
     if wanted.any_tags:
         tests.append(count(wanted.any_tags)[0] > 0)
     if wanted.all_tags:
@@ -97,23 +96,31 @@ def _tags(item_filter: ItemFilter, wanted: Constraints, _: Sequence[np.ndarray])
     return np.logical_and.reduce(tests) if tests else None
 
 
-def _price(item_filter: ItemFilter, wanted: Constraints, _: Sequence[np.ndarray]) -> np.ndarray | None:
+def _price(item_filter: ItemFilter, asked: _Asked) -> np.ndarray | None:
+    wanted = asked.wanted
     if wanted.min_price is None and wanted.max_price is None:
         return None
     return _between(item_filter.catalogue.prices, wanted.min_price, wanted.max_price, wanted.keep_unknown)
 
 
-def _distance(item_filter: ItemFilter, wanted: Constraints, _: Sequence[np.ndarray]) -> np.ndarray | None:
-    if wanted.near is None or wanted.within_km is None:
+def _distance(item_filter: ItemFilter, asked: _Asked) -> np.ndarray | None:
+    wanted = asked.wanted
+    if not wanted.near or wanted.within_km is None:
         return None
-    distances = geography.distances_km(item_filter.catalogue.points, wanted.near)
-    return _between(distances, None, wanted.within_km, wanted.keep_unknown)
+    rows = np.flatnonzero(asked.left)
+    for origin in wanted.near:
+        distances = geography.distances_km(item_filter.catalogue.points.take(rows, axis=0), origin)
+        rows = rows[_between(distances, None, wanted.within_km, wanted.keep_unknown)]
+    return item_filter.marked(rows)
 
 
-def _hours(item_filter: ItemFilter, wanted: Constraints, _: Sequence[np.ndarray]) -> np.ndarray | None:
+def _hours(item_filter: ItemFilter, asked: _Asked) -> np.ndarray | None:
+    wanted = asked.wanted
     if wanted.open_at is None:
         return None
-    return _between(item_filter.opening(wanted.open_at), 1, None, wanted.keep_unknown)
+    rows = np.flatnonzero(asked.left)
+    states = item_filter.catalogue.hours.opening(rows, wanted.open_at, wanted.open_minutes)
+    return item_filter.marked(rows[_between(states, 1, None, wanted.keep_unknown)])
 
 
 def _between(values: np.ndarray, low: float | None, high: float | None, keep_unknown: bool) -> np.ndarray:
@@ -121,7 +128,7 @@ def _between(values: np.ndarray, low: float | None, high: float | None, keep_unk
     return inside | np.isnan(values) if keep_unknown else inside
 
 
-FILTERS: dict[str, Callable[[ItemFilter, Constraints, Sequence[np.ndarray]], np.ndarray | None]] = {
+FILTERS: dict[str, Callable[[ItemFilter, _Asked], np.ndarray | None]] = {
     "shortlist": _shortlist,
     "excluded": _excluded,
     "visited": _visited,

@@ -30,10 +30,13 @@ class QueryOptions(TypedDict, total=False):
     ignore_needs: bool
     brief: bool
     near: tuple[float, float] | None
+    near_all: Iterable[tuple[float, float]] | None
+    near_homes: bool
     within_km: float | None
     min_price: float | None
     max_price: float | None
     open_at: str | datetime | None
+    open_minutes: int | None
     any_tags: Names | None
     all_tags: Names | None
     no_tags: Names | None
@@ -70,11 +73,16 @@ def enum_value(enum: Any, name: str | None) -> Any:
     return full_name
 
 
+def _position(point: tuple[float, float]) -> Position:
+    return Position(latitude=point[0], longitude=point[1])
+
+
 _CONVERSIONS: dict[str, Any] = {
     "model": lambda name: enum_value(Model, name),
     "strategy": lambda name: enum_value(Strategy, name),
     "visited": lambda name: enum_value(Visited, name),
-    "near": lambda point: Position(latitude=point[0], longitude=point[1]),
+    "near": _position,
+    "near_all": lambda points: list(map(_position, points)),
     "open_at": lambda moment: moment if isinstance(moment, str) else moment.isoformat(),
     **dict.fromkeys(["any_tags", "all_tags", "no_tags", "excluded_item_ids", "shortlist_item_ids"], listed),
 }

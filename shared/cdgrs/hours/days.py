@@ -1,7 +1,9 @@
 """Which dates a rule is for. Where that cannot be known, the answer is None."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
+from functools import cached_property
 from typing import NamedTuple, Protocol
 
 import opening_hours
@@ -10,6 +12,8 @@ from cdgrs.hours.regions import is_public_holiday
 
 
 class Days(Protocol):
+    """Equal ones select the same dates."""
+
     def include(self, day: date, country: str | None) -> bool | None: ...
 
 
@@ -20,14 +24,21 @@ class Weekdays(NamedTuple):
         return day.weekday() in self.numbers
 
 
+@dataclass(frozen=True)
 class CalendarDays:
     """Years, months, dates, weeks, Easter or the nth weekday of a month, which `opening-hours-py` knows."""
 
-    def __init__(self, selector: str) -> None:
+    selector: str
+
+    def __post_init__(self) -> None:
         try:
-            self._all_day = opening_hours.OpeningHours(selector)
+            _ = self._all_day
         except opening_hours.ParserError:  # type: ignore[attr-defined]
-            raise ValueError(f"{selector} selects no dates") from None
+            raise ValueError(f"{self.selector} selects no dates") from None
+
+    @cached_property
+    def _all_day(self) -> opening_hours.OpeningHours:
+        return opening_hours.OpeningHours(self.selector)
 
     def include(self, day: date, country: str | None) -> bool:
         return self._all_day.is_open(datetime.combine(day, time(12)))
@@ -40,19 +51,22 @@ class PublicHolidays(NamedTuple):
         return is_public_holiday(day - timedelta(self.days_after), country)
 
 
+@dataclass(frozen=True)
 class SchoolHolidays:
     def include(self, day: date, country: str | None) -> None:
         return None
 
 
-class AnyOf(NamedTuple):
+@dataclass(frozen=True)
+class AnyOf:
     parts: tuple[Days, ...]
 
     def include(self, day: date, country: str | None) -> bool | None:
         return _decided_by(True, (part.include(day, country) for part in self.parts))
 
 
-class AllOf(NamedTuple):
+@dataclass(frozen=True)
+class AllOf:
     parts: tuple[Days, ...]
 
     def include(self, day: date, country: str | None) -> bool | None:

@@ -25,15 +25,15 @@ _sym_db = _symbol_database.Default()
 from cdgrs.v1 import position_pb2 as cdgrs_dot_v1_dot_position__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1a\x63\x64grs/v1/constraints.proto\x12\x08\x63\x64grs.v1\x1a\x17\x63\x64grs/v1/position.proto\"\xee\x02\n\x0b\x43onstraints\x12 \n\x04near\x18\x01 \x01(\x0b\x32\x12.cdgrs.v1.Position\x12\x16\n\twithin_km\x18\x02 \x01(\x01H\x00\x88\x01\x01\x12\x16\n\tmin_price\x18\x03 \x01(\x01H\x01\x88\x01\x01\x12\x16\n\tmax_price\x18\x04 \x01(\x01H\x02\x88\x01\x01\x12\x0f\n\x07open_at\x18\x05 \x01(\t\x12\x10\n\x08\x61ny_tags\x18\x06 \x03(\t\x12\x10\n\x08\x61ll_tags\x18\x07 \x03(\t\x12\x0f\n\x07no_tags\x18\x08 \x03(\t\x12\x19\n\x11\x65xcluded_item_ids\x18\t \x03(\t\x12\x1a\n\x12shortlist_item_ids\x18\n \x03(\t\x12\"\n\x07visited\x18\x0b \x01(\x0e\x32\x11.cdgrs.v1.Visited\x12\x14\n\x0ckeep_unknown\x18\x0c \x01(\x08\x12\x14\n\x0c\x61ll_branches\x18\r \x01(\x08\x42\x0c\n\n_within_kmB\x0c\n\n_min_priceB\x0c\n\n_max_price*f\n\x07Visited\x12\x17\n\x13VISITED_UNSPECIFIED\x10\x00\x12\x17\n\x13VISITED_DROP_IF_ANY\x10\x01\x12\x17\n\x13VISITED_DROP_IF_ALL\x10\x02\x12\x10\n\x0cVISITED_KEEP\x10\x03\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1a\x63\x64grs/v1/constraints.proto\x12\x08\x63\x64grs.v1\x1a\x17\x63\x64grs/v1/position.proto\"\xbe\x03\n\x0b\x43onstraints\x12 \n\x04near\x18\x01 \x01(\x0b\x32\x12.cdgrs.v1.Position\x12\x16\n\twithin_km\x18\x02 \x01(\x01H\x00\x88\x01\x01\x12\x16\n\tmin_price\x18\x03 \x01(\x01H\x01\x88\x01\x01\x12\x16\n\tmax_price\x18\x04 \x01(\x01H\x02\x88\x01\x01\x12\x0f\n\x07open_at\x18\x05 \x01(\t\x12\x10\n\x08\x61ny_tags\x18\x06 \x03(\t\x12\x10\n\x08\x61ll_tags\x18\x07 \x03(\t\x12\x0f\n\x07no_tags\x18\x08 \x03(\t\x12\x19\n\x11\x65xcluded_item_ids\x18\t \x03(\t\x12\x1a\n\x12shortlist_item_ids\x18\n \x03(\t\x12\"\n\x07visited\x18\x0b \x01(\x0e\x32\x11.cdgrs.v1.Visited\x12\x14\n\x0ckeep_unknown\x18\x0c \x01(\x08\x12\x14\n\x0c\x61ll_branches\x18\r \x01(\x08\x12\x14\n\x0copen_minutes\x18\x0e \x01(\x05\x12$\n\x08near_all\x18\x0f \x03(\x0b\x32\x12.cdgrs.v1.Position\x12\x12\n\nnear_homes\x18\x10 \x01(\x08\x42\x0c\n\n_within_kmB\x0c\n\n_min_priceB\x0c\n\n_max_price*f\n\x07Visited\x12\x17\n\x13VISITED_UNSPECIFIED\x10\x00\x12\x17\n\x13VISITED_DROP_IF_ANY\x10\x01\x12\x17\n\x13VISITED_DROP_IF_ALL\x10\x02\x12\x10\n\x0cVISITED_KEEP\x10\x03\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'cdgrs.v1.constraints_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_VISITED']._serialized_start=434
-  _globals['_VISITED']._serialized_end=536
+  _globals['_VISITED']._serialized_start=514
+  _globals['_VISITED']._serialized_end=616
   _globals['_CONSTRAINTS']._serialized_start=66
-  _globals['_CONSTRAINTS']._serialized_end=432
+  _globals['_CONSTRAINTS']._serialized_end=512
 # @@protoc_insertion_point(module_scope)

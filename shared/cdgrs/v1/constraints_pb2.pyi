@@ -67,8 +67,11 @@ class Constraints(_message.Message):
     VISITED_FIELD_NUMBER: _builtins.int
     KEEP_UNKNOWN_FIELD_NUMBER: _builtins.int
     ALL_BRANCHES_FIELD_NUMBER: _builtins.int
+    OPEN_MINUTES_FIELD_NUMBER: _builtins.int
+    NEAR_ALL_FIELD_NUMBER: _builtins.int
+    NEAR_HOMES_FIELD_NUMBER: _builtins.int
     within_km: _builtins.float
-    """The greatest distance from `near`, in kilometres."""
+    """The greatest distance from `near`, in kilometres. With several starting points, it holds for each."""
     min_price: _builtins.float
     """The lowest price."""
     max_price: _builtins.float
@@ -84,6 +87,12 @@ class Constraints(_message.Message):
     all_branches: _builtins.bool
     """Let a page hold any number of items with one name. By default it holds two, the nearest if `near` is set,
     and more only when nothing else is left. A shortlist is never limited.
+    """
+    open_minutes: _builtins.int
+    """How long the place must stay open from `open_at`, without a break. At most 1,440, which is a day."""
+    near_homes: _builtins.bool
+    """Add the `home` in each member's profile to the starting points. A member without one is an error,
+    unless `near` or `near_all` is set, which then stands for them.
     """
     @_builtins.property
     def near(self) -> _position_pb2.Position:
@@ -109,6 +118,12 @@ class Constraints(_message.Message):
     def shortlist_item_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """Rank only these items."""
 
+    @_builtins.property
+    def near_all(self) -> _containers.RepeatedCompositeFieldContainer[_position_pb2.Position]:
+        """More starting points, such as where each member is, beside `near` if that is set. At most 100.
+        An item's distance is that from the farthest of them.
+        """
+
     def __init__(
         self,
         *,
@@ -125,10 +140,13 @@ class Constraints(_message.Message):
         visited: Global___Visited.ValueType = ...,
         keep_unknown: _builtins.bool = ...,
         all_branches: _builtins.bool = ...,
+        open_minutes: _builtins.int = ...,
+        near_all: _abc.Iterable[_position_pb2.Position] | None = ...,
+        near_homes: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_max_price", b"_max_price", "_min_price", b"_min_price", "_within_km", b"_within_km", "max_price", b"max_price", "min_price", b"min_price", "near", b"near", "within_km", b"within_km"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_max_price", b"_max_price", "_min_price", b"_min_price", "_within_km", b"_within_km", "all_branches", b"all_branches", "all_tags", b"all_tags", "any_tags", b"any_tags", "excluded_item_ids", b"excluded_item_ids", "keep_unknown", b"keep_unknown", "max_price", b"max_price", "min_price", b"min_price", "near", b"near", "no_tags", b"no_tags", "open_at", b"open_at", "shortlist_item_ids", b"shortlist_item_ids", "visited", b"visited", "within_km", b"within_km"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_max_price", b"_max_price", "_min_price", b"_min_price", "_within_km", b"_within_km", "all_branches", b"all_branches", "all_tags", b"all_tags", "any_tags", b"any_tags", "excluded_item_ids", b"excluded_item_ids", "keep_unknown", b"keep_unknown", "max_price", b"max_price", "min_price", b"min_price", "near", b"near", "near_all", b"near_all", "near_homes", b"near_homes", "no_tags", b"no_tags", "open_at", b"open_at", "open_minutes", b"open_minutes", "shortlist_item_ids", b"shortlist_item_ids", "visited", b"visited", "within_km", b"within_km"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__max_price: _TypeAlias = _typing.Literal["max_price"]  # noqa: Y015
     _WhichOneofArgType__max_price: _TypeAlias = _typing.Literal["_max_price", b"_max_price"]  # noqa: Y015

@@ -357,9 +357,9 @@ class Recommendation(_message.Message):
     least_keen_member_id: _builtins.str
     """The known member who likes it least by their own standard, which need not be the lowest rating. Empty on a tie."""
     distance_km: _builtins.float
-    """Kilometres from `constraints.near`, if both positions are known."""
+    """Kilometres from `constraints.near`, or from the farthest of several starting points, if its position is known."""
     open: _builtins.bool
-    """Whether it is open at `constraints.open_at`. Unset if that is unknown or was not asked."""
+    """Whether it is open at `constraints.open_at`, and for `open_minutes`. Unset if that is unknown or was not asked."""
     @_builtins.property
     def item(self) -> _item_service_pb2.Item:
         """The item's details, if it is in the catalogue."""

@@ -52,6 +52,8 @@ def test_an_answer_shows_each_members_stars_and_names_the_unknown(cdgrs):
     ("options", "expected"),
     [
         ("--near 28.6,77.2 --within-km 3", [0, 1, 2]),
+        ("--near 28.6,77.2 --near 28.63,77.2 --within-km 3", [1, 2]),
+        ("--min-price 13 --open-at 2027-01-09T01:00 --open-minutes 61", []),
         ("--min-price 4 --max-price 8 --tag veg", [5, 7]),
         ("--max-price 4 --no-tag veg --exclude p2", [0, 4]),
         ("--max-price 1 --any-tag veg --any-tag meat", [0, 1]),

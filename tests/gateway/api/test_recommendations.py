@@ -4,7 +4,7 @@ import math
 import pytest
 
 from cdgrs import limits
-from cdgrs.client import Item, Position, query
+from cdgrs.client import CdgrsError, Item, Position, Profile, query
 from cdgrs.client.arguments import enum_names
 from cdgrs.v1.ranking_pb2 import Model, Strategy
 from tests.gateway.town import PEOPLE, ids, metric, ratings, refused
@@ -137,6 +137,37 @@ def test_hours_are_read_overnight_and_in_the_zone_of_the_place(shop):
     found, answer = ask(open_at="Saturday 01:00", keep_unknown=True)
     states = {name: each.HasField("open") for name, each in zip(found, answer.recommendations, strict=True)}
     assert states == {"late": True, "unknown": False}
+
+
+def test_a_place_must_stay_open_for_the_whole_visit(shop):
+    ask = shop(early={"hours": "12:00-22:00"}, late={"hours": "12:00-01:00"}, vague={"hours": "21:00+"})
+    assert set(ask(open_at="Friday 21:00", open_minutes=60)[0]) == {"early", "late", "vague"}
+    found, answer = ask(open_at="Friday 21:00", open_minutes=200)
+    assert (found, answer.removed["hours"]) == (["late"], 2)
+    found, answer = ask(open_at="Friday 21:00", open_minutes=200, keep_unknown=True)
+    states = {name: each.HasField("open") for name, each in zip(found, answer.recommendations, strict=True)}
+    assert states == {"late": True, "vague": False}
+
+
+def test_of_several_starting_points_the_longest_trip_counts(shop, api, new):
+    west, east = (0, 10), (0, 10.04)
+    places = {"west": 10, "between": 10.015, "east": 10.04}
+    ask = shop(**{name: {"position": Position(longitude=at)} for name, at in places.items()})
+    members = [new("westerner"), new("easterner"), new("visitor")]
+    api.put_profiles(
+        Profile(user_id=user_id, home=Position(longitude=home[1]))
+        for user_id, home in zip(members, [west, east], strict=False)
+    )
+    for found, answer in [
+        ask(near_all=[west, east], within_km=3),
+        ask(near=west, near_all=[east], within_km=3),
+        ask(members[:2], near_homes=True, within_km=3),
+        ask(members[1:], near_homes=True, near=west, within_km=3),
+    ]:
+        assert found == ["between"]
+        assert answer.recommendations[0].distance_km == pytest.approx(2.78, abs=0.01)
+    with pytest.raises(CdgrsError, match=r"^constraints.near_homes: .*visitor.* has no home"):
+        ask(members, near_homes=True)
 
 
 def test_distances_cross_longitude_180_and_no_position_is_not_0_0(shop):

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from cdgrs import limits
 from cdgrs.checks import quote
-from cdgrs.errors import invalid
+from cdgrs.errors import invalid, not_ready
 from cdgrs.paging import make_token, read_token
 from cdgrs.v1.constraints_pb2 import VISITED_DROP_IF_ANY, Constraints
 from cdgrs.v1.domain_service_pb2 import Query
@@ -33,6 +33,8 @@ class RecommendQuery:
             self.member_ids = sorted(set(request.member_ids))
         self._weights = _weights(at + "member_weights", request.member_weights, self.member_ids)
         self._needs = [directory.needs(user_id, request.domain) for user_id in self.member_ids]
+        if request.constraints.near_homes:
+            _check_homes(at + "constraints.near_homes", request.constraints, self.member_ids, self._needs)
         self._identity = _identity(request, self.member_ids)
         self._at = at
         self.kind = (request.domain, request.model, request.target_domain_only)
@@ -60,6 +62,8 @@ class RecommendQuery:
                 member.disliked_tags.extend(needs.disliked_tags)
                 if needs.home:
                     member.home.latitude, member.home.longitude = needs.home
+                    if request.constraints.near_homes:
+                        query.constraints.near_all.append(member.home)
         if not request.ignore_needs and any(self._needs):
             _narrow(query.constraints, [needs for needs in self._needs if needs])
 
@@ -81,6 +85,16 @@ def _narrow(constraints: Constraints, members: list[ProfileNeeds]) -> None:
         constraints.max_price = min(asked + budgets)
     if tags := {tag for needs in members for tag in needs.required_tags}:
         constraints.all_tags[:] = tags.union(constraints.all_tags)
+
+
+def _check_homes(
+    field: str, constraints: Constraints, member_ids: list[str], members: list[ProfileNeeds | None]
+) -> None:
+    """Every member must start somewhere. Points that the request gives stand for those without a home."""
+    if not (constraints.HasField("near") or constraints.near_all):
+        for user_id, needs in zip(member_ids, members, strict=True):
+            if needs is None or needs.home is None:
+                raise not_ready(f"{field}: {quote(user_id)} has no home; give them one, or set near as well")
 
 
 def _weights(field: str, given: Mapping[str, float], member_ids: list[str]) -> dict[str, float]:

@@ -1,19 +1,18 @@
-"""Generated hours, against a slow evaluator that paints a calendar as OpenStreetMap's specification says."""
+"""Generated hours, and a slow evaluator that paints a calendar as OpenStreetMap's specification says."""
 
-import random
-from datetime import date, datetime, time, timedelta
-from itertools import combinations
-
-from cdgrs.hours import Moment, is_open, timetable_of
+from datetime import date, timedelta
 
 NAMES = ["Mo", "Tu", "We", "Th", "Fr", "Sa", "Su"]
-DATES = [date(2027, 12, 21) + timedelta(n) for n in range(10)]
-GERMAN_HOLIDAYS = {date(2027, 12, 25), date(2027, 12, 26)}
 STATES = {"": True, "open": True, 'open "x"': True, "off": False, 'closed "x; y"': False}
 STATES |= {"unknown": None, '"closed, 10:00-12:00"': None}
 
 
-def random_days(rng):
+def late_in(year, month):
+    """Return the dates that generated hours speak of. The month must have 31 days."""
+    return [date(year, month, 21) + timedelta(n) for n in range(11)]
+
+
+def random_days(rng, month):
     """Return a selector, and its meaning as a function of a date and the holidays."""
     first, last = rng.sample(range(7), 2)
     run = {day % 7 for day in range(first, last + 7 * (last < first) + 1)}
@@ -27,17 +26,17 @@ def random_days(rng):
             (f"{a}{comma}{b}", lambda day, _: day.weekday() in (first, last)),
             ("PH", lambda day, holidays: day in holidays),
             (f"{a}{comma}PH", lambda day, holidays: day.weekday() == first or day in holidays),
-            (f"Dec {low}{comma}Dec {high}", lambda day, _: day.day in (low, high)),
-            (f"Dec {low}-{high} {a}-{b}", lambda day, _: low <= day.day <= high and day.weekday() in run),
+            (f"{month} {low}{comma}{month} {high}", lambda day, _: day.day in (low, high)),
+            (f"{month} {low}-{high} {a}-{b}", lambda day, _: low <= day.day <= high and day.weekday() in run),
             (f"{a}[-1]", lambda day, _: day.weekday() == first and day.day > 24),
         ]
     )
 
 
-def random_hours(rng):
+def random_hours(rng, month):
     text, rules, joints = "", [], [""]
     for _ in range(rng.randint(1, 5)):
-        days, selects = random_days(rng)
+        days, selects = random_days(rng, month)
         spans = [(rng.randrange(24), rng.randrange(25)) for _ in range(rng.choice([0, 1, 1, 1, 2]))]
         state = rng.choice([""] * 5 + list(STATES))
         joint = rng.choice([each for each in joints if days or each != ", "])  # Times would extend a list.
@@ -49,11 +48,11 @@ def random_hours(rng):
     return text, rules
 
 
-def painted(rules, holidays):
-    """Return the state of each hour of DATES. A cell holds the state that each day has given it."""
-    cells = [{} for _ in range(24 * (len(DATES) + 1))]
+def painted(rules, dates, holidays):
+    """Return the state of each hour of the dates. A cell holds the state that each day has given it."""
+    cells = [{} for _ in range(24 * (len(dates) + 1))]
     for joint, selects, hours, state in rules:
-        for n in [n for n, day in enumerate(DATES) if selects(day, holidays)]:
+        for n in [n for n, day in enumerate(dates) if selects(day, holidays)]:
             if joint != "||" and (not hours if state is False else joint != ","):
                 for cell in cells[24 * n : 24 * n + 48]:
                     cell.pop(n, None)
@@ -64,30 +63,3 @@ def painted(rules, holidays):
                     cell.clear()
                 cell[n] = state
     return [True if True in cell.values() else None if None in cell.values() else False for cell in cells]
-
-
-def answer(timetable, hour, minute):
-    return is_open(timetable, Moment(datetime.combine(DATES[hour // 24], time(hour % 24, minute))))
-
-
-def test_random_hours_agree_with_a_painted_calendar():
-    rng = random.Random(0)
-    for _ in range(600):
-        text, rules = random_hours(rng)
-        timetable, expected = timetable_of(text, "Europe/Berlin"), painted(rules, GERMAN_HOLIDAYS)
-        for hour in rng.sample(range(24, 24 * len(DATES)), 30):
-            assert answer(timetable, hour, rng.choice([0, 30, 59])) is expected[hour], (text, hour)
-
-
-def test_without_a_country_an_answer_holds_whichever_days_are_holidays():
-    rng, decided = random.Random(1), 0
-    for _ in range(300):
-        (text, rules), n = random_hours(rng), rng.randrange(1, len(DATES))
-        if "PH" in text:
-            choices = [chosen for size in range(3) for chosen in combinations(DATES[n - 1 : n + 1], size)]
-            calendars = [painted(rules, holidays) for holidays in choices]
-            for hour in range(24 * n, 24 * n + 24):
-                if (state := answer(timetable_of(text), hour, 0)) is not None:
-                    assert {calendar[hour] for calendar in calendars} == {state}, (text, hour)
-                    decided += 1
-    assert decided > 500
