@@ -27,8 +27,8 @@ def export_file(client: Client, kind: str, path: Path | None, domain: str | None
     if kind == "items":
         columns = items.COLUMNS
         list_items = partial(client.list_items, show_deleted=True)
-        pages = ((name, page) for name in domains for page in _pages(partial(list_items, name)))
-        batches = ([items.item_row(name, item) for item in page.items] for name, page in pages)
+        listed = ((name, page) for name in domains for page in pages(partial(list_items, name)))
+        batches = ([items.item_row(name, item) for item in page.items] for name, page in listed)
     elif kind == "trust":
         columns = trust.COLUMNS
         batches = (list(map(trust.edge_row, part.edges)) for part in client.export_trust())
@@ -40,7 +40,7 @@ def export_file(client: Client, kind: str, path: Path | None, domain: str | None
         columns = profiles.columns(domains)
         batches = (
             [profiles.profile_row(domains, one) for one in page.profiles]
-            for page in _pages(client.list_profiles)
+            for page in pages(client.list_profiles)
         )
     write_table(path, columns, (list(zip(*rows, strict=True)) for rows in batches if rows))
 
@@ -58,7 +58,8 @@ def _rating_blocks(client: Client, domains: list[str]) -> Blocks:
             )
 
 
-def _pages(list_page: Callable[..., Any]) -> Iterator[Any]:
+def pages(list_page: Callable[..., Any]) -> Iterator[Any]:
+    """Yield every page of a list."""
     token = ""
     while True:
         page = list_page(page_size=limits.PAGE_SIZE, page_token=token)

@@ -25,7 +25,7 @@ from cdgrs_cli.terminal import note, progress
 
 _BATCH_VISITS = 2_000
 _BATCH_EDGES = 5_000
-_BATCH_UPDATES = 500  # The stored rows that they change count against limits.UPDATED_BYTES.
+BATCH_UPDATES = 500  # The stored rows that they change count against limits.UPDATED_BYTES.
 _UNREAD_SHOWN = 20
 _BATCH_BYTES = limits.MESSAGE_BYTES // 2
 
@@ -66,20 +66,27 @@ def import_file(
     if dry_run:
         print(f"{kind}: {checked.rows} would be sent, {checked.refused} refused; nothing was stored")
         return
-    done = stored = replaced = outdated = 0
+    counts = store(checked.rows, checked.writes)
+    outcome = f"{counts.stored} stored, {counts.replaced} replaced, {counts.outdated} outdated"
+    print(f"{kind}: {outcome}, {checked.refused} refused")
+
+
+def store(rows: int, writes: Iterator[tuple[int, WriteCounts]]) -> WriteCounts:
+    """Send the batches and sum their outcomes. A failure says how far it got."""
+    done, total = 0, WriteCounts()
     try:
-        with progress("Storing", checked.rows) as advance:
-            for rows, counts in checked.writes:
-                done, stored = done + rows, stored + counts.stored
-                replaced, outdated = replaced + counts.replaced, outdated + counts.outdated
-                advance(rows)
+        with progress("Storing", rows) as advance:
+            for batch_rows, counts in writes:
+                done += batch_rows
+                total.stored += counts.stored
+                total.replaced += counts.replaced
+                total.outdated += counts.outdated
+                advance(batch_rows)
     except (CdgrsError, KeyboardInterrupt) as error:
         code = error.code if isinstance(error, CdgrsError) else StatusCode.CANCELLED
-        outcome = (
-            f"at least {done} of {checked.rows} rows were stored, and it is safe to import the file again"
-        )
+        outcome = f"at least {done} of {rows} rows were stored, and it is safe to import the file again"
         raise CdgrsError(code, f"{str(error) or 'interrupted'}; {outcome}") from None
-    print(f"{kind}: {stored} stored, {replaced} replaced, {outdated} outdated, {checked.refused} refused")
+    return total
 
 
 def _check_ratings(client: Client, path: Path, options: ReadOptions) -> _Checked:
@@ -151,7 +158,7 @@ def _check_rows(client: Client, kind: str, path: Path, options: ReadOptions) -> 
 
     rows = fields.read_rows(read_with_group)
     _note_unread_hours(fields.unread_hours)
-    batches = _batches(rows, _BATCH_VISITS if kind == "visits" else _BATCH_UPDATES)
+    batches = _batches(rows, _BATCH_VISITS if kind == "visits" else BATCH_UPDATES)
     writes = ((len(batch), put(group.domain, batch, group.columns).counts) for group, batch in batches)
     return _Checked(len(rows), table.refused, table.ignored, writes)
 

@@ -100,6 +100,7 @@ def check_item(field: str, item: Item) -> None:
     check_id(at + "item_id", item.item_id)
     check_text(at + "name", item.name)
     check_text(at + "description", item.description, limits.TEXT_CHARACTERS)
+    check_text(at + "provenance", item.provenance, limits.TEXT_CHARACTERS)
     check_tags(at + "tags", item.tags)
     check_position(at + "position", item.position)
     check_range(at + "price", item.price)

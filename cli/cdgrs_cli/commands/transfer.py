@@ -7,6 +7,7 @@ import typer
 
 from cdgrs_cli.files.options import ReadOptions
 from cdgrs_cli.options import Mutual, option, with_option_groups
+from cdgrs_cli.places.options import PlaceOptions
 
 Kind = Annotated[
     Literal["ratings", "items", "profiles", "visits", "trust"],
@@ -16,13 +17,28 @@ Kind = Annotated[
 
 @with_option_groups
 def import_(
-    kind: Kind,
+    kind: Annotated[
+        Literal["ratings", "items", "places", "profiles", "visits", "trust"],
+        typer.Argument(metavar="ratings|items|places|profiles|visits|trust"),
+    ],
     file: Annotated[
-        Path, typer.Argument(metavar="FILE", help="CSV, TSV, JSON Lines, Parquet or xlsx; - is stdin.")
+        Path,
+        typer.Argument(
+            metavar="FILE",
+            help="CSV, TSV, JSON Lines, Parquet or xlsx. For places, an OpenStreetMap extract, GeoJSON or "
+            "Overture's Parquet. - is stdin.",
+        ),
     ],
     reading: ReadOptions,
+    places: PlaceOptions,
     dry_run: Annotated[bool, option("--dry-run", help="Check the file and store nothing.")] = False,
     mutual: Mutual = False,
+    max_removed: Annotated[
+        float | None,
+        typer.Option(
+            min=0, max=100, metavar="PERCENT", help="The share of a domain that may go; 10 by default."
+        ),
+    ] = None,
 ) -> None:
     """Check a whole file, then store its rows."""
     from cdgrs.client import Client
@@ -31,7 +47,13 @@ def import_(
     if mutual and kind != "trust":
         raise typer.BadParameter("only trust can be mutual", param_hint="--mutual")
     _check_domain_option(kind, reading.domain)
+    _check_place_options(kind, reading, places)
     with Client() as client:
+        if kind == "places":
+            from cdgrs_cli.places.importing import import_places
+
+            import_places(client, file, reading, places, dry_run, max_removed)
+            return
         import_file(client, kind, file, reading, dry_run, mutual)
 
 
@@ -50,6 +72,15 @@ def export(
     _check_domain_option(kind, domain)
     with Client() as client:
         export_file(client, kind, file, domain)
+
+
+def _check_place_options(kind: str, reading: ReadOptions, places: PlaceOptions) -> None:
+    if kind != "places" and places != PlaceOptions():
+        raise typer.BadParameter("--mapping, --hide-gone and --source are only for places")
+    if kind == "places" and reading != ReadOptions(domain=reading.domain, skip_bad=reading.skip_bad):
+        raise typer.BadParameter(
+            "places are no table: of a table's options, they take --domain and --skip-bad"
+        )
 
 
 def _check_domain_option(kind: str, domain: str | None) -> None:

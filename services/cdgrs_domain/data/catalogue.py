@@ -31,6 +31,7 @@ class Details:
     rating: float | None = None
     rating_count: int | None = None
     rating_scale: tuple[float, ...] | None = None
+    provenance: str = ""
 
     @property
     def text(self) -> str:

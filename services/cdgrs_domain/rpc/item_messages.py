@@ -22,6 +22,7 @@ def read_details(item: Item, scale: Scale) -> Details:
         hours=item.hours,
         time_zone=item.time_zone,
         brand=item.brand,
+        provenance=item.provenance,
         rating=item.rating if rated else None,
         rating_count=item.rating_count if item.HasField("rating_count") else None,
         rating_scale=scale_of(item, (scale.low, scale.high)) if rated else None,
@@ -47,6 +48,14 @@ def write_item(catalogue: Catalogue, row: int) -> Item:
         item.position.latitude, item.position.longitude = details.position
     if details.rating_scale:
         item.rating_scale.low, item.rating_scale.high = details.rating_scale
+    return item
+
+
+def write_whole_item(catalogue: Catalogue, row: int) -> Item:
+    """With its provenance, which a copy of the item needs and an answer does not."""
+    item = write_item(catalogue, row)
+    if details := catalogue.details.get(row):
+        item.provenance = details.provenance
     return item
 
 

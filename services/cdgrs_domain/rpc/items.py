@@ -11,7 +11,7 @@ from cdgrs.v1 import item_service_pb2 as pb
 from cdgrs.v1.write_pb2 import WriteCounts
 from cdgrs_domain.data.scale import Scale
 from cdgrs_domain.data.storage.item_changes import ItemWrite
-from cdgrs_domain.rpc.item_messages import find_item, read_details, write_item, write_stats
+from cdgrs_domain.rpc.item_messages import find_item, read_details, write_item, write_stats, write_whole_item
 from cdgrs_domain.serving.store import ServingStore
 
 _SIMILAR_SIZE = 10
@@ -37,7 +37,9 @@ class ItemServicer:
     async def GetItem(self, request: pb.GetItemRequest) -> pb.GetItemResponse:
         domain = await self._store.current()
         row = find_item(domain, request.item_id)
-        return pb.GetItemResponse(item=write_item(domain.catalogue, row), stats=write_stats(domain, row))
+        return pb.GetItemResponse(
+            item=write_whole_item(domain.catalogue, row), stats=write_stats(domain, row)
+        )
 
     async def ListItems(self, request: pb.ListItemsRequest) -> pb.ListItemsResponse:
         catalogue = (await self._store.current()).catalogue
@@ -46,7 +48,9 @@ class ItemServicer:
             row = catalogue.ids.row(item_id)
             if request.show_deleted and catalogue.deleted[row]:
                 return pb.Item(item_id=item_id, deleted=True)
-            return write_item(catalogue, row) if catalogue.listed[row] or catalogue.hidden[row] else None
+            return (
+                write_whole_item(catalogue, row) if catalogue.listed[row] or catalogue.hidden[row] else None
+            )
 
         items, token = page_by_id(
             catalogue.ids.sorted_ids, listed, f"items {request.domain}", request.page_size, request.page_token

@@ -41,6 +41,7 @@ class Item(_message.Message):
     RATING_FIELD_NUMBER: _builtins.int
     RATING_COUNT_FIELD_NUMBER: _builtins.int
     RATING_SCALE_FIELD_NUMBER: _builtins.int
+    PROVENANCE_FIELD_NUMBER: _builtins.int
     item_id: _builtins.str
     """Unique in its domain."""
     name: _builtins.str
@@ -65,6 +66,10 @@ class Item(_message.Message):
     """
     rating_count: _builtins.int
     """How many people gave `rating`. Leave it unset if the source does not say."""
+    provenance: _builtins.str
+    """What `cdgrs import places` last wrote here, by which it tells a map's changes from yours. Pass it on as it
+    is. Only GetItem and ListItems return it.
+    """
     @_builtins.property
     def tags(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """Labels such as "vegetarian". Filters ignore their letter case and accents."""
@@ -94,10 +99,11 @@ class Item(_message.Message):
         rating: _builtins.float | None = ...,
         rating_count: _builtins.int | None = ...,
         rating_scale: Global___RatingScale | None = ...,
+        provenance: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_hidden", b"_hidden", "_price", b"_price", "_rating", b"_rating", "_rating_count", b"_rating_count", "hidden", b"hidden", "position", b"position", "price", b"price", "rating", b"rating", "rating_count", b"rating_count", "rating_scale", b"rating_scale"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_hidden", b"_hidden", "_price", b"_price", "_rating", b"_rating", "_rating_count", b"_rating_count", "brand", b"brand", "deleted", b"deleted", "description", b"description", "hidden", b"hidden", "hours", b"hours", "item_id", b"item_id", "name", b"name", "position", b"position", "price", b"price", "rating", b"rating", "rating_count", b"rating_count", "rating_scale", b"rating_scale", "tags", b"tags", "time_zone", b"time_zone"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_hidden", b"_hidden", "_price", b"_price", "_rating", b"_rating", "_rating_count", b"_rating_count", "brand", b"brand", "deleted", b"deleted", "description", b"description", "hidden", b"hidden", "hours", b"hours", "item_id", b"item_id", "name", b"name", "position", b"position", "price", b"price", "provenance", b"provenance", "rating", b"rating", "rating_count", b"rating_count", "rating_scale", b"rating_scale", "tags", b"tags", "time_zone", b"time_zone"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__hidden: _TypeAlias = _typing.Literal["hidden"]  # noqa: Y015
     _WhichOneofArgType__hidden: _TypeAlias = _typing.Literal["_hidden", b"_hidden"]  # noqa: Y015

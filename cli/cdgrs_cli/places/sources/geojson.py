@@ -1,0 +1,74 @@
+"""GeoJSON's features: in a collection, in an array or one after another. Overpass's own JSON is read too."""
+
+from collections.abc import Callable, Iterator
+from typing import IO, Any
+
+import ijson
+
+from cdgrs_cli.places.feature import Feature
+from cdgrs_cli.places.sources.properties import as_feature
+
+_LISTS = ("features", "elements")
+_BYTE_ORDER_MARK, _RECORD_SEPARATOR = b"\xef\xbb\xbf", b"\x1e"
+
+
+class _Json:
+    """A stream without the marks that stand before a text or between the records of a sequence."""
+
+    def __init__(self, stream: IO[bytes]) -> None:
+        self._stream = stream
+        if stream.read(len(_BYTE_ORDER_MARK)) != _BYTE_ORDER_MARK:
+            stream.seek(0)
+
+    def read(self, size: int) -> bytes:
+        return self._stream.read(size).replace(_RECORD_SEPARATOR, b" ")
+
+
+def read_geojson(open_file: Callable[[], Any]) -> Iterator[Feature]:
+    number = 0
+    try:
+        with open_file() as stream:
+            prefix = _prefix_of_records(_Json(stream))
+        with open_file() as stream:
+            records = ijson.items(_Json(stream), prefix, multiple_values=True, use_float=True)
+            for number, record in enumerate(records, 1):
+                yield _feature(number, record)
+    except (ijson.JSONError, UnicodeError) as error:
+        problem = error.args[0].decode(errors="replace") if isinstance(error.args[0], bytes) else str(error)
+        where = f"after feature {number:,}" if number else "before its first feature ends"
+        raise ValueError(f"it is cut off or damaged {where} ({problem.splitlines()[0]})") from None
+
+
+def _prefix_of_records(stream: _Json) -> str:
+    for prefix, event, _ in ijson.parse(stream, multiple_values=True):
+        if event == "start_array" and prefix in ("", *_LISTS):
+            return f"{prefix}.item".lstrip(".")
+        if event == "end_map" and not prefix:
+            break
+    return ""
+
+
+def _feature(number: int, record: Any) -> Feature:
+    where = f"feature {number:,}"
+    if not isinstance(record, dict) or not record.keys() & {"geometry", "properties", "type"}:
+        raise ValueError(f"{where} is no GeoJSON feature; give a table to `import items`")
+    properties = record["properties"] if isinstance(record.get("properties"), dict) else record
+    # A table's row number, which some tools write as the id, would be another place's in the next file.
+    given_id = None if str(record.get("id")) == str(number - 1) else record.get("id")
+    return as_feature(where, given_id, properties, _points(record))
+
+
+def _points(shape: Any) -> Iterator[tuple[float, float]]:
+    """Yield (latitude, longitude) for every point of a geometry, or of what holds one."""
+    if isinstance(shape, dict):
+        if "lat" in shape and "lon" in shape and "properties" not in shape:
+            yield from _points([shape["lon"], shape["lat"]])
+        for key in ("geometry", "geometries", "coordinates", "center", "members"):
+            yield from _points(shape.get(key))
+    elif isinstance(shape, list) and all(part is None or isinstance(part, list | dict) for part in shape):
+        for part in shape:
+            yield from _points(part)
+    elif shape is not None:
+        if not isinstance(shape, list) or len(shape) < 2 or {*map(type, shape[:2])} - {int, float}:
+            raise ValueError("its coordinates are not numbers, as in [longitude, latitude]")
+        yield shape[1], shape[0]
