@@ -127,6 +127,7 @@ class Features:
         yield Feature(
             "saved answers", lambda client: client.list_answers(user, page_size=20), ["history", user]
         )
+        yield Feature("search users", lambda c: c.search_users(user[:2]), ["users", "search", user[:2]])
         yield Feature("status", lambda client: client.get_status(), ["status"])
         yield Feature("export a user", lambda client: client.export_user(user), ["export-user", user])
         for domain, size in (("attractions", "10,000"), (DOMAIN, "55,000")):
@@ -183,6 +184,11 @@ class Features:
                 "--domain",
                 DOMAIN,
             ],
+        )
+        yield Feature(
+            "merge a user",
+            lambda client: client.merge_user(next(self._outsiders), *self._people(1)),
+            ["merge-user", next(self._outsiders), *self._people(1)],
         )
         yield Feature(
             "erase a user",

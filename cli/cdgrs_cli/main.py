@@ -19,6 +19,7 @@ from cdgrs_cli.commands import (
     transfer,
     trust,
     up,
+    users,
 )
 from cdgrs_cli.terminal import note
 
@@ -56,7 +57,9 @@ app.command()(backup.backup)
 app.command()(backup.restore)
 app.command()(admin.export_user)
 app.command()(admin.erase_user)
+app.command()(users.merge_user)
 app.add_typer(items.app, name="items")
+app.add_typer(users.app, name="users")
 app.add_typer(profiles.app, name="profiles")
 app.add_typer(groups.app, name="groups")
 app.add_typer(trust.app, name="trust")

@@ -23,13 +23,15 @@ from cdgrs.v1.rating_service_pb2_grpc import RatingServiceStub
 from cdgrs.v1.store_service_pb2_grpc import StoreServiceStub
 from cdgrs.v1.topic_service_pb2_grpc import TopicServiceStub
 from cdgrs.v1.trust_service_pb2_grpc import TrustServiceStub
+from cdgrs.v1.user_records_service_pb2_grpc import UserRecordsServiceStub
 from cdgrs_gateway.settings import GatewaySettings
 
 T = TypeVar("T")
 R = TypeVar("R")
 
-_DOMAIN_STUBS = (DomainServiceStub, StoreServiceStub, RatingServiceStub, ItemServiceStub, TopicServiceStub)
-_AGGREGATOR_STUBS = (AggregatorServiceStub, StoreServiceStub, InfluenceServiceStub, TrustServiceStub)
+_COMMON_STUBS = (StoreServiceStub, UserRecordsServiceStub)
+_DOMAIN_STUBS = (*_COMMON_STUBS, DomainServiceStub, RatingServiceStub, ItemServiceStub, TopicServiceStub)
+_AGGREGATOR_STUBS = (*_COMMON_STUBS, AggregatorServiceStub, InfluenceServiceStub, TrustServiceStub)
 _CONNECT_SECONDS = 1.0
 _CHANGES_SECONDS = 2.0
 _VETOES_SECONDS = 30.0

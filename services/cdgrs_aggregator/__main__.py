@@ -8,11 +8,18 @@ from cdgrs.runtime.door import Door, internal_authorizer
 from cdgrs.runtime.server import in_background, listening, run
 from cdgrs.storage.servicer import StoreServicer
 from cdgrs.storage.store import Store
-from cdgrs.v1 import aggregator_service_pb2, influence_service_pb2, store_service_pb2, trust_service_pb2
+from cdgrs.v1 import (
+    aggregator_service_pb2,
+    influence_service_pb2,
+    store_service_pb2,
+    trust_service_pb2,
+    user_records_service_pb2,
+)
 from cdgrs_aggregator.clients.domains import Domains
 from cdgrs_aggregator.rpc.aggregator import AggregatorServicer
 from cdgrs_aggregator.rpc.influence import InfluenceServicer
 from cdgrs_aggregator.rpc.trust import TrustServicer
+from cdgrs_aggregator.rpc.user_records import UserRecordsServicer
 from cdgrs_aggregator.serving.changes import ChangedUsers
 from cdgrs_aggregator.settings import AggregatorSettings
 from cdgrs_aggregator.store import DERIVED_KINDS, USER_KINDS, AggregatorStore
@@ -35,6 +42,9 @@ async def serve(settings: AggregatorSettings) -> None:
             store, domains
         ),
         trust_service_pb2.DESCRIPTOR.services_by_name["TrustService"]: TrustServicer(store),
+        user_records_service_pb2.DESCRIPTOR.services_by_name["UserRecordsService"]: UserRecordsServicer(
+            store
+        ),
         store_service_pb2.DESCRIPTOR.services_by_name["StoreService"]: StoreServicer(
             redis, USER_KINDS, DERIVED_KINDS, partial(forget_user, store)
         ),

@@ -14,6 +14,7 @@ from cdgrs.storage.packing import pack, unpack
 from cdgrs.storage.results import StoredResult
 from cdgrs.storage.store import Store
 from cdgrs.user_context import NO_KEYS
+from cdgrs.user_index import UserIndex
 from cdgrs_aggregator.declared_store import DECLARED, erasure, take_declared
 from cdgrs_aggregator.trust.declared import DeclaredTrust, TrustMark
 from cdgrs_aggregator.trust.feedback import Credit, Place, Verdict, count_credit
@@ -23,6 +24,7 @@ from cdgrs_aggregator.verdicts import FEEDBACK, UserVerdicts
 log = logging.getLogger(__name__)
 
 _REFRESH, _ERASED = "refresh", "erased"
+_MERGED = b"merged"  # The mask of a user who was merged into another. That of an erased one is empty.
 _WITHDRAWAL = "withdrawal"  # One record, with the time when a verdict was last withdrawn.
 USER_KINDS, DERIVED_KINDS = (FEEDBACK, DECLARED), (_REFRESH, _ERASED, _WITHDRAWAL)
 STORED_GENERATION = StoredResult("trust", Generation, version=2)
@@ -53,6 +55,7 @@ class AggregatorState:
         self.refresh = RefreshRecord()
         self.generation = Generation()
         self.verdicts: dict[int, UserVerdicts] = {}
+        self.giver_index = UserIndex()
         self.credit: dict[int, Credit] = {}
         self.feedback_mark = 0  # The time of the newest verdict or withdrawal.
         self.declared = DeclaredTrust()
@@ -83,14 +86,22 @@ class AggregatorState:
             self._last_read = number
         self.erased = np.array(sorted(self.erased_at), np.uint64)
 
+    @property
+    def has_erasures(self) -> bool:
+        """Say whether any of `erased` asked to be. The others were merged, which is no reason to hurry."""
+        return any(value[len(NOW) :] != _MERGED for value in self.erased_at.values())
+
     def verdicts_of(self, user_id: str) -> UserVerdicts:
         return self.verdicts.get(key_of(user_id)) or UserVerdicts(user_id)
 
     def _take_feedback(self, record: Record) -> None:
+        if not record.fields and record.key in self.verdicts:
+            self.giver_index.remove(self.verdicts[record.key].user_id)
         for table in (self.verdicts, self.credit):
             table.pop(record.key, None)
         if record.fields:
             verdicts = self.verdicts[record.key] = UserVerdicts(record.name, record)
+            self.giver_index.put(record.name)
             self.credit[record.key] = count_credit(verdicts.standing.values())
             self.feedback_mark = max(self.feedback_mark, verdicts.newest_micros)
 
@@ -138,6 +149,12 @@ class AggregatorStore:
         for verdicts in state.verdicts.values():
             changes += verdicts.without_contributor(key)
         await self._journal.write([change._replace(even_if_full=True) for change in changes])
+
+    async def mask_merged(self, user_id: str) -> None:
+        """Mask what was inferred of a user whose data is now another's. An erasure's mask stays urgent."""
+        key, state = key_of(user_id), await self.follower.certain()
+        payload = state.erased_at.get(key, NOW + _MERGED)[len(NOW) :]
+        await self._journal.write([Change(_ERASED, "keys", [f"{key:x}"], [NOW + payload], even_if_full=True)])
 
     async def put_refresh(self, record: RefreshRecord, erased: Iterable[int] = ()) -> None:
         """Record an attempt or its result, and drop the masks of erased users whom that result is without."""

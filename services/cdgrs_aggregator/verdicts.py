@@ -17,7 +17,7 @@ class UserVerdicts:
     """A place may have several fields, as format 1 first had one for each answer. The latest stands."""
 
     def __init__(self, user_id: str, record: Record | None = None) -> None:
-        self._user_id = user_id
+        self.user_id = user_id
         stored = zip(record.fields, record.values, strict=True) if record else ()
         oldest_first = sorted(stored, key=lambda field: (_micros(field[1]), field[0]))
         self._times = {name.decode(): value[:8] for name, value in oldest_first}
@@ -33,7 +33,7 @@ class UserVerdicts:
         """Return the change that stores a verdict. Old good ones make room, and a bad one never does."""
         if not verdict.good and len({*self.vetoed, verdict.place}) > limits.VETOES:
             raise not_ready(
-                f"verdict: {quote(self._user_id)} has the limit of {limits.VETOES} bad ones; withdraw some"
+                f"verdict: {quote(self.user_id)} has the limit of {limits.VETOES} bad ones; withdraw some"
             )
         others = {
             name: each
@@ -43,11 +43,14 @@ class UserVerdicts:
         good = [name for name, each in others.items() if each.good]
         kept = others.keys() - good[: max(len(good) + verdict.good - GOOD_VERDICTS_KEPT, 0)]
         removed = [name for name in self._fields if name not in kept]
-        return Change(FEEDBACK, self._user_id, ["\n".join(verdict.place)], [NOW + pack(verdict)], removed)
+        return Change(FEEDBACK, self.user_id, ["\n".join(verdict.place)], [NOW + pack(verdict)], removed)
 
     def withdrawing(self, place: Place) -> Change:
         names = [name for name, verdict in self._fields.items() if verdict.place == place]
-        return Change(FEEDBACK, self._user_id, remove=names)
+        return Change(FEEDBACK, self.user_id, remove=names)
+
+    def credits(self, key: int) -> bool:
+        return any(key in verdict.contributors for verdict in self._fields.values())
 
     def without_contributor(self, key: int) -> list[Change]:
         """Return the changes that take a neighbour out of the verdicts, which keep their times."""
@@ -56,7 +59,7 @@ class UserVerdicts:
             if key in verdict.contributors:
                 others = [each for each in verdict.contributors if each != key]
                 value = self._times[name] + pack(dataclasses.replace(verdict, contributors=others))
-                changes.append(Change(FEEDBACK, self._user_id, [name], [value], creates=False))
+                changes.append(Change(FEEDBACK, self.user_id, [name], [value], creates=False))
         return changes
 
 

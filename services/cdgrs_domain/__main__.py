@@ -12,6 +12,7 @@ from cdgrs.v1 import (
     rating_service_pb2,
     store_service_pb2,
     topic_service_pb2,
+    user_records_service_pb2,
 )
 from cdgrs_domain.data.scale import Scale
 from cdgrs_domain.data.storage.layout import DERIVED_KINDS, USER_KINDS
@@ -21,6 +22,7 @@ from cdgrs_domain.rpc.items import ItemServicer
 from cdgrs_domain.rpc.ratings import RatingServicer
 from cdgrs_domain.rpc.topics import TopicServicer
 from cdgrs_domain.rpc.trainer import TRAINER_SERVICE, TrainerServicer
+from cdgrs_domain.rpc.user_records import UserRecordsServicer
 from cdgrs_domain.serving.store import ServingStore
 from cdgrs_domain.settings import DomainSettings
 
@@ -37,6 +39,9 @@ async def serve(settings: DomainSettings) -> None:
         rating_service_pb2.DESCRIPTOR.services_by_name["RatingService"]: RatingServicer(store),
         item_service_pb2.DESCRIPTOR.services_by_name["ItemService"]: ItemServicer(store),
         topic_service_pb2.DESCRIPTOR.services_by_name["TopicService"]: TopicServicer(store),
+        user_records_service_pb2.DESCRIPTOR.services_by_name["UserRecordsService"]: UserRecordsServicer(
+            store
+        ),
         TRAINER_SERVICE: TrainerServicer(),
         store_service_pb2.DESCRIPTOR.services_by_name["StoreService"]: StoreServicer(
             redis, USER_KINDS, DERIVED_KINDS, store.forget

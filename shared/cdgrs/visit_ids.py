@@ -39,6 +39,15 @@ def shared_key(user_id: str, item_id: str, visit_id: str, micros: int) -> int | 
     return key_of(f"{item_id}\n{visit_id}")
 
 
+def handed_over(from_id: str, into_id: str, item_id: str, visit_id: str, micros: int) -> str:
+    """Return a stored visit's id once it is another user's. Only one generated for a lone visitor changes."""
+    if generated := _GENERATED.fullmatch(visit_id):
+        for given in (0, micros):
+            if generated[1] == _description(item_id, given, [from_id]):
+                return _description(item_id, given, [into_id]) + (generated[2] or "")
+    return visit_id
+
+
 def _description(item_id: str, micros: int, member_ids: Iterable[str]) -> str:
     described = "\n".join([item_id, str(micros), *member_ids])
     return f"{key_of(described):016x}"

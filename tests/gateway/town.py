@@ -10,7 +10,18 @@ from google.protobuf import descriptor_pool
 
 from cdgrs.client import CdgrsError, Item, Position
 
-SERVICES = ["Recommendation", "Rating", "Item", "Topic", "Influence", "Profile", "Group", "Trust", "Admin"]
+SERVICES = [
+    "Recommendation",
+    "Rating",
+    "Item",
+    "Topic",
+    "Influence",
+    "Profile",
+    "Group",
+    "Trust",
+    "User",
+    "Admin",
+]
 METHODS = [
     method
     for name in SERVICES

@@ -18,6 +18,7 @@ from cdgrs.v1 import (
     recommendation_service_pb2,
     topic_service_pb2,
     trust_service_pb2,
+    user_service_pb2,
 )
 from cdgrs_gateway.api.admin import AdminService
 from cdgrs_gateway.api.forwarding import forwarder
@@ -27,6 +28,7 @@ from cdgrs_gateway.api.profiles import ProfileService
 from cdgrs_gateway.api.ratings import RatingService
 from cdgrs_gateway.api.recommendations.service import RecommendationService
 from cdgrs_gateway.api.trust import TrustService
+from cdgrs_gateway.api.users.service import UserService
 from cdgrs_gateway.api.validation import checker
 
 
@@ -41,6 +43,7 @@ def public_services(parts: GatewayParts) -> dict[ServiceDescriptor, object]:
         profile_service_pb2: ProfileService(parts.follower),
         group_service_pb2: GroupService(parts.follower),
         trust_service_pb2: TrustService(parts),
+        user_service_pb2: UserService(parts),
         admin_service_pb2: AdminService(parts),
     }
 

@@ -31,6 +31,7 @@ _METHODS = {
         "ProfileService": "GetProfile ListProfiles",
         "GroupService": "GetGroup ListGroups",
         "TrustService": "ListTrust",
+        "UserService": "SearchUsers LookUpUsers",
         "AdminService": "GetStatus",
     },
     Scope.WRITE: {
@@ -41,6 +42,7 @@ _METHODS = {
         "ProfileService": "PutProfiles DeleteProfile",
         "GroupService": "PutGroup ChangeMembers DeleteGroup",
         "TrustService": "PutTrust DeleteTrust",
+        "UserService": "MergeUser",
     },
 }
 _SCOPES = {

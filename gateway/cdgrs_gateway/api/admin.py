@@ -3,7 +3,6 @@
 import asyncio
 from collections.abc import AsyncIterator
 
-from cdgrs.errors import not_ready
 from cdgrs.names import AGGREGATOR, GATEWAY, REDIS
 from cdgrs.v1 import admin_service_pb2 as pb
 from cdgrs.v1.aggregator_service_pb2 import DescribeRefreshRequest, RunRefreshRequest
@@ -78,13 +77,7 @@ class AdminService:
 
     async def ExportUser(self, request: pb.ExportUserRequest) -> pb.ExportUserResponse:
         """It fails rather than leave out what a service that is away, or a domain that is left out, holds."""
-        user_id = request.user_id
-        await self._parts.stores.check_all_in_reach()
-        for domain, store in (await self._parts.stores.unserved()).items():
-            if await store.holds(user_id):
-                raise not_ready(
-                    f"the domain {domain} holds data of this user and is left out. Serve it again"
-                )
+        await self._parts.stores.check_none_left_out(request.user_id)
         return await export_page(self._parts, request)
 
     async def EraseUser(self, request: pb.EraseUserRequest) -> pb.EraseUserResponse:

@@ -196,7 +196,13 @@ def _member_change(at: str, change: Any) -> None:
         raise invalid("remove_ids", f"{checks.quote(min(both))} is in add_ids too")
 
 
+def _merge(at: str, merge: Any) -> None:
+    if merge.from_user_id == merge.into_user_id:
+        raise invalid("into_user_id", f"{checks.quote(merge.into_user_id)} is from_user_id too")
+
+
 _RULES: dict[str, Rule] = {
+    **dict.fromkeys(("from_user_id", "into_user_id"), check_id),
     **dict.fromkeys(("user_id", "item_id", "group_id", "answer_id", "truster_id", "trustee_id"), check_id),
     **dict.fromkeys(("member_ids", "add_ids", "remove_ids"), _ids(limits.GROUP_MEMBERS)),
     **dict.fromkeys(("excluded_item_ids", "shortlist_item_ids", "trustee_ids"), _ids(limits.LISTED_ITEMS)),
@@ -230,6 +236,9 @@ _OWN_RULES: dict[str, Rule] = {
     "ListInfluentialUsersRequest.user_ids": _ids(limits.LISTED_ITEMS),
     "ListProfilesRequest.user_ids": _ids(limits.LISTED_ITEMS),
     "FormGroupsRequest.user_ids": _ids(limits.USERS_TO_GROUP),
+    "LookUpUsersRequest.user_ids": _ids(limits.PAGE_SIZE),
+    "SearchUsersRequest.search": check_text,
+    "SearchUsersRequest.page_size": partial(check_range, most=limits.USER_MATCHES),
     "ListGroupsRequest.user_id": _optional(check_id),
     "SendFeedbackRequest.user_id": _optional(check_id),
     "PutChoiceRequest.plan_number": _anything,  # The answer knows how many it has.
@@ -260,4 +269,6 @@ _TOGETHER: dict[str, Check] = {
     "PutGroupRequest": _one_of("group"),
     "Group": _not_empty("member_ids"),
     "ChangeMembersRequest": _member_change,
+    "SearchUsersRequest": _not_empty("search"),
+    "MergeUserRequest": _merge,
 }

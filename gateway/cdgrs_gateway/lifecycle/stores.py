@@ -89,6 +89,15 @@ class Stores:
         if names := await self.out_of_reach():
             raise _out_of_reach(names[0])
 
+    async def check_none_left_out(self, user_id: str) -> None:
+        """Refuse if a domain that is left out holds data of a user, or may."""
+        await self.check_all_in_reach()
+        for domain, store in (await self.unserved()).items():
+            if await store.holds(user_id):
+                raise not_ready(
+                    f"the domain {domain} holds data of this user and is left out. Serve it again"
+                )
+
     async def find(self, name: str) -> AnyStore:
         """Return a service's store, served or not."""
         if name in self.served:

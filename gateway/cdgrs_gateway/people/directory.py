@@ -1,12 +1,15 @@
 """The gateway's own records in memory: profiles, saved groups, and unfinished erasures and restores."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable
 from typing import Generic, NamedTuple, TypeVar
 
 from cdgrs import limits
 from cdgrs.checks import quote
 from cdgrs.errors import invalid, not_found
+from cdgrs.keys import key_of
 from cdgrs.storage.journal import NOW, Change, Record
+from cdgrs.user_index import UserIndex
 from cdgrs.v1.profile_service_pb2 import Profile
 from cdgrs_gateway.people.needs import ProfileNeeds, needs_of
 
@@ -49,6 +52,9 @@ class ById(Generic[T]):
     def put(self, key: int, name: str, value: T) -> None:
         self._ids[key], self.rows[name], self._ordered = name, value, None
 
+    def name_of(self, key: int) -> str:
+        return self._ids.get(key, "")
+
     def remove(self, key: int) -> None:
         self._ordered = None
         self.rows.pop(self._ids.pop(key, ""), None)
@@ -60,6 +66,8 @@ class Directory:
     def __init__(self, drop_contexts: Callable[[Iterable[int] | None], None]) -> None:
         self.profiles: ById[StoredProfile] = ById()
         self.groups: ById[SavedGroup] = ById()
+        self.memberships: Counter[str] = Counter()
+        self.user_index = UserIndex()  # those with a profile or a group
         self.chores: dict[tuple[str, int], str] = {}
         self.unfinished_loads: list[str] = []
         self._drop_contexts = drop_contexts
@@ -95,6 +103,9 @@ class Directory:
         """Return the names of the erasures, or of the compactions."""
         return [name for (each, _), name in self.chores.items() if each == kind]
 
+    def is_being_erased(self, user_id: str) -> bool:
+        return (ERASURE, key_of(user_id)) in self.chores
+
     def take(self, records: list[Record]) -> None:
         for record in records:
             if record.kind == USER_CHANGED:
@@ -117,18 +128,43 @@ class Directory:
 
     def _take_profile(self, record: Record) -> None:
         if not record.fields:
-            return self.profiles.remove(record.key)
+            user_id = self.profiles.name_of(record.key)
+            self.profiles.remove(record.key)
+            return self._index_without_profile(user_id)
         encoded = record.payloads()[PROFILE]
-        searchable = f"{record.name}\n{Profile.FromString(encoded).name}".casefold()
+        name = Profile.FromString(encoded).name
+        self.user_index.put(record.name, name)
+        searchable = f"{record.name}\n{name}".casefold()
         return self.profiles.put(record.key, record.name, StoredProfile(encoded, searchable, {}))
 
     def _take_group(self, record: Record) -> None:
-        if not record.fields:
-            return self.groups.remove(record.key)
-        fields = record.payloads()
+        fields, before = record.payloads(), self.groups.rows.get(self.groups.name_of(record.key))
         name = fields.pop(_NAME, b"").decode()
         member_ids = sorted(field.removeprefix(_MEMBER) for field in fields)
+        self._count_memberships(member_ids, 1)
+        self._count_memberships(before.member_ids if before else (), -1)
+        if not record.fields:
+            return self.groups.remove(record.key)
         return self.groups.put(record.key, record.name, SavedGroup(name, member_ids))
+
+    def _count_memberships(self, user_ids: Iterable[str], step: int) -> None:
+        for user_id in user_ids:
+            self.memberships[user_id] += step
+            if not self.memberships[user_id]:
+                del self.memberships[user_id]
+            if user_id not in self.profiles.rows:
+                self._index_without_profile(user_id)
+
+    def _index_without_profile(self, user_id: str) -> None:
+        if user_id in self.memberships:
+            self.user_index.put(user_id)
+        else:
+            self.user_index.remove(user_id)
+
+
+def member_field(user_id: str) -> str:
+    """Return the field of a group's record that makes a user its member."""
+    return _MEMBER + user_id
 
 
 def profile_change(profile: Profile) -> Change:
@@ -147,5 +183,5 @@ def group_change(group_id: str, name: str, member_ids: Iterable[str]) -> Change:
 
 def members_change(group_id: str, joining: Iterable[str], leaving: Iterable[str]) -> Change:
     """Return the change that adds and removes members."""
-    added, removed = ([_MEMBER + user_id for user_id in sorted(set(ids))] for ids in (joining, leaving))
+    added, removed = ([member_field(user_id) for user_id in sorted(set(ids))] for ids in (joining, leaving))
     return Change(GROUP, group_id, added, [NOW] * len(added), removed)

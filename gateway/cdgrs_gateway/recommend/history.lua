@@ -1,7 +1,9 @@
 -- Saves answers, takes a user out of others, then removes the oldest ones that are past the age or the count.
 -- ARGV: the store's prefix, packed {id, {{owner, user id or ''}, ...}, the rest, when asked} to save, the owner
--- to forget or '', the first id that is young enough, the most answers to keep, the time. Returns the number that it let go.
+-- to forget or '', the first id that is young enough, the most answers to keep, the time, and an owner and a user id
+-- to put in place of the forgotten one unless that id is ''. Returns the number that it let go.
 local prefix, forgotten, youngest, most = ARGV[1], ARGV[3], ARGV[4], tonumber(ARGV[5])
+local heir = ARGV[8] ~= '' and {ARGV[7], ARGV[8]}
 local all, STEP, FORGOTTEN_SECONDS = prefix .. 'answers', 2000, 900
 
 -- Redis does nothing else meanwhile, so one run lets go of answers with only so many owners in all.
@@ -45,7 +47,11 @@ if forgotten ~= '' then
     local answer, others = remove(id), {}
     redis.call('ZREM', prefix .. 'answers:' .. forgotten, id)
     for _, owner in ipairs(answer[1]) do
-      if owner[1] ~= forgotten then others[#others + 1] = owner end
+      if owner[1] ~= forgotten then
+        if not heir or owner[1] ~= heir[1] then others[#others + 1] = owner end
+      elseif heir then
+        others[#others + 1] = heir
+      end
     end
     save(id, others, answer[2])
     if owners_seen >= OWNERS_A_RUN then break end

@@ -94,6 +94,14 @@ class AnswerHistory(WriteBehind[SavedAnswer]):
         while await self._change([], self._keep_answers, _user(user_id)):
             pass
 
+    async def hand_over(self, from_id: str, into_id: str) -> int:
+        """Put one user in another's place in every answer, and return how many there were."""
+        await self.flush()
+        total = 0
+        while count := await self._change([], self._keep_answers, _user(from_id), into_id):
+            total += count
+        return total
+
     async def clear(self) -> None:
         await self.flush()
         await self._expire(0)
@@ -117,14 +125,14 @@ class AnswerHistory(WriteBehind[SavedAnswer]):
         with suppress(RedisFullError):
             await self._change(entries, self._keep_answers)
 
-    async def _change(self, save: list[SavedAnswer], most: int, forget: str = "") -> int:
+    async def _change(self, save: list[SavedAnswer], most: int, forget: str = "", heir_id: str = "") -> int:
         entries = [
             (a.answer_id, _owners(a), msgpack.packb([a.domain, a.group_id, a.item_ids]), a.asked)
             for a in save
         ]
         packed = msgpack.packb(entries, use_bin_type=False)
         arguments = (self._store.prefix, packed, forget, self._oldest_id(), most, time.time())
-        return await self._store.run(_CHANGE, *arguments, even_if_full=not save)
+        return await self._store.run(_CHANGE, *arguments, _user(heir_id), heir_id, even_if_full=not save)
 
     async def _read(self, answer_ids: list[str]) -> list[SavedAnswer]:
         keys = [f"{self._store.prefix}answer:{each}" for each in answer_ids]

@@ -21,7 +21,7 @@ def has_changed_much(state: AggregatorState, domains: Mapping[str, DomainProgres
     """Say whether a user was erased since, or CHANGED_SHARE of declared trust or of a domain has changed."""
     if state.declared.changed_share(state.refresh.trust_mark) >= CHANGED_SHARE:
         return True
-    return len(state.erased) > 0 or any(
+    return state.has_erasures or any(
         _changes(state, name, domain) >= max(CHANGED_SHARE * domain.size, 1)
         for name, domain in domains.items()
     )

@@ -9,6 +9,7 @@ import numpy as np
 
 from cdgrs.keys import key_of
 from cdgrs.user_context import NO_FLOATS, NO_KEYS, DeclaredPeers, PeerLists
+from cdgrs.user_index import UserIndex
 
 PEERS_EACH_WAY = 200
 """How many of a user's trustees, and of their trusters, a domain hears of: those with the most weight."""
@@ -38,6 +39,7 @@ class DeclaredTrust:
         self.trustees: dict[int, Weights] = {}
         self.trusters: dict[int, dict[int, float]] = {}
         self.user_ids: dict[int, str] = {}
+        self.user_index = UserIndex()
         self.mark = TrustMark()
         self._written: dict[int, int] = {}  # the time of each truster's newest edge
 
@@ -49,7 +51,10 @@ class DeclaredTrust:
         if weights:
             self.trustees[truster] = dict(zip(names, weights.values(), strict=True))
             self._written[truster] = newest
-            self.user_ids |= names | {truster: truster_id}
+            for key, user_id in (*names.items(), (truster, truster_id)):
+                if key not in self.user_ids:
+                    self.user_ids[key] = user_id
+                    self.user_index.put(user_id)
         for trustee, weight in self.trustees.get(truster, {}).items():
             self.trusters.setdefault(trustee, {})[truster] = weight
         for trustee in before.keys() - names.keys():
@@ -91,8 +96,8 @@ class DeclaredTrust:
     def _drop_if_alone(self, key: int) -> None:
         if not self.trusters.get(key):
             self.trusters.pop(key, None)
-            if key not in self.trustees:
-                self.user_ids.pop(key, None)
+            if key not in self.trustees and key in self.user_ids:
+                self.user_index.remove(self.user_ids.pop(key))
 
 
 def _strongest(edges: Weights | None) -> tuple[np.ndarray, np.ndarray]:

@@ -9,6 +9,7 @@ import numpy as np
 from cachetools import Cache, LRUCache
 
 from cdgrs.user_context import EMBEDDING, DeclaredPeers, PeerLists, Sources, UserContext
+from cdgrs.user_index import UserIndex
 from cdgrs_domain.data.dataset import Dataset, StoredItem
 from cdgrs_domain.data.ratings import History
 from cdgrs_domain.models.base import UserBatch
@@ -48,6 +49,7 @@ class Domain(Dataset):
         super().__init__(name)
         self.fits: dict[int, LoadedFit] = {}
         self.published = 0
+        self.user_index = UserIndex()
         self._views: dict[int, tuple[DomainModels, Freshness]] = {}
         self._item_filter: ItemFilter | None = None
         self._tie_breaks: list[np.ndarray] = []
@@ -59,6 +61,7 @@ class Domain(Dataset):
         known = self.catalogue.details
         rescore = any(entry.details != known.get(row) for row, entry in entries.items())
         size = len(self.catalogue)
+        self._index_users(histories)
         super().update(entries, histories)
         self._tie_breaks = []
         rescore |= len(self.catalogue) != size
@@ -133,6 +136,18 @@ class Domain(Dataset):
             # It is no fresher than the view that it came from.
             self._scored_members[slot] = _Remembered(scored, asked, freshness._replace(edits=view.edits))
         return scored
+
+    def _index_users(self, histories: Mapping[int, History]) -> None:
+        """An empty history has no id, so this comes while the ratings still have it."""
+        users, gone = self.ratings.users, []
+        for key, history in histories.items():
+            if history.user_id:
+                self.user_index.put(history.user_id)
+            else:
+                gone.append(key)
+        for row in users.rows(np.array(gone, np.uint64)).tolist() if gone else ():
+            if row >= 0:
+                self.user_index.remove(users.ids[row])
 
     def _drop_expired_scores(self) -> None:
         """Each keeps its view's arrays alive, which the cache does not count."""

@@ -1,4 +1,4 @@
-"""The client's methods for ProfileService and GroupService."""
+"""The client's methods for UserService, ProfileService and GroupService."""
 
 from collections.abc import Iterable
 
@@ -6,10 +6,27 @@ from cdgrs.client.arguments import Names, listed, new_request_id
 from cdgrs.client.stubs import Methods, unary
 from cdgrs.v1 import group_service_pb2 as groups
 from cdgrs.v1 import profile_service_pb2 as pb
+from cdgrs.v1 import user_service_pb2 as users
 
 
 class PeopleMethods(Methods):
-    """Profiles and saved groups."""
+    """Users, their profiles and saved groups."""
+
+    @unary
+    def search_users(self, search: str, *, page_size: int = 0) -> users.SearchUsersResponse:
+        """Find users by id or name, with or without a profile. The best matches come first."""
+        return self.stubs.user.SearchUsers(users.SearchUsersRequest(search=search, page_size=page_size))
+
+    @unary
+    def look_up_users(self, user_ids: Names) -> users.LookUpUsersResponse:
+        """Say what kinds of data are stored under each of some ids."""
+        return self.stubs.user.LookUpUsers(users.LookUpUsersRequest(user_ids=listed(user_ids)))
+
+    @unary
+    def merge_user(self, from_user_id: str, into_user_id: str) -> users.MergeUserResponse:
+        """Move all that is stored about one user to another. A repeat ends a merge that failed."""
+        request = users.MergeUserRequest(from_user_id=from_user_id, into_user_id=into_user_id)
+        return self.stubs.user.MergeUser(request)
 
     @unary
     def put_profiles(

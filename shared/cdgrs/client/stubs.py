@@ -15,6 +15,7 @@ from cdgrs.v1.rating_service_pb2_grpc import RatingServiceStub
 from cdgrs.v1.recommendation_service_pb2_grpc import RecommendationServiceStub
 from cdgrs.v1.topic_service_pb2_grpc import TopicServiceStub
 from cdgrs.v1.trust_service_pb2_grpc import TrustServiceStub
+from cdgrs.v1.user_service_pb2_grpc import UserServiceStub
 
 P = ParamSpec("P")
 Blocking = TypeVar("Blocking")
@@ -36,6 +37,7 @@ class Stubs:
         self.recommendation = RecommendationServiceStub(channel)
         self.topic = TopicServiceStub(channel)
         self.trust = TrustServiceStub(channel)
+        self.user = UserServiceStub(channel)
 
 
 class Methods:

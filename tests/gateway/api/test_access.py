@@ -12,7 +12,7 @@ import trustme
 from tests.gateway.town import METHODS, fetch, path_of
 
 KEYS = {"read": "key-r", "write": "key-w", "admin": "key-a"}
-WRITES = ("Put", "Delete", "Hide", "Import", "Change", "Send", "Withdraw")
+WRITES = ("Put", "Delete", "Hide", "Import", "Merge", "Change", "Send", "Withdraw")
 ADMIN = ("Export", "Erase", "Backup", "Restore", "AbandonRestore", "Refresh")
 MALFORMED = b"\xff"  # A call that gets past the key goes no further than this.
 

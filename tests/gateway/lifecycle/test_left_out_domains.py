@@ -22,6 +22,9 @@ def test_a_left_out_domain_is_erased_from_backed_up_and_not_passed_over_by_an_ex
     with running("first", "a") as cluster, Client(cluster.address) as client:
         with refused("FAILED_PRECONDITION", "the domain b holds data of this user"):
             client.export_user("erase-me")
+        with refused("FAILED_PRECONDITION", "the domain b holds data of this user"):
+            client.merge_user("erase-me", "stays")
+        assert client.look_up_users("erase-me").users[0].domains == ["b"]
         assert not client.erase_user("erase-me").pending
         assert not [f for f in tmp_path.rglob("*") if f.is_file() and b"erase-me" in f.read_bytes()]
         assert not client.export_user("erase-me").domains[0].ratings
