@@ -12,7 +12,7 @@ N_ITEMS = 20
 def edit(catalogue, versions):
     for n in versions:
         hours = f"PH +{n} days 10:00-18:00"
-        details = Details(f"name {n // 2}", tags=(f"tag {n}", "all"), hours=hours, time_zone="Europe/Rome")
+        details = Details(f"name {n // 2}", tags=(f"tag {n}", "all"), hours=hours, time_zone="Europe/Warsaw")
         catalogue.put(n % N_ITEMS, details, False, False)
         catalogue.count_tags(details.tags)
 
