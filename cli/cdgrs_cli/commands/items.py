@@ -4,8 +4,9 @@ from typing import Annotated
 
 import typer
 
-from cdgrs_cli.options import Domain, ItemId, Json, Limit, PageToken, option, point
-from cdgrs_cli.terminal import note_next_page, print_fields, print_json, report
+from cdgrs_cli.conditions import ConditionOptions
+from cdgrs_cli.options import Domain, ItemId, Json, Limit, PageToken, option, point, with_option_groups
+from cdgrs_cli.terminal import note, note_next_page, print_fields, print_json, report
 
 app = typer.Typer(help="Read and change a domain's catalogue.")
 
@@ -88,14 +89,59 @@ def delete(domain: Domain, item: ItemId) -> None:
 
 
 @app.command()
-def similar(domain: Domain, item: ItemId, limit: Limit = 10, as_json: Json = False) -> None:
-    """List the items nearest to one item."""
+@with_option_groups
+def similar(
+    domain: Domain, item: ItemId, wanted: ConditionOptions, limit: Limit = 10, as_json: Json = False
+) -> None:
+    """List the items most like one item."""
+    from cdgrs.client import Client
+    from cdgrs_cli.answers import km_and_open
+
+    with Client() as client:
+        found = client.list_similar_items(domain, item, page_size=limit, **wanted.arguments())
+    rows = ((near.item.item_id, near.item.name, near.similarity, *km_and_open(near)) for near in found.items)
+    report(found, as_json, ["item", "name", "similarity", "km", "open"], rows)
+
+
+@app.command()
+@with_option_groups
+def search(
+    domain: Domain,
+    words: Annotated[list[str], typer.Argument(metavar="TEXT", help="A name or its beginning.")],
+    wanted: ConditionOptions,
+    limit: Limit = 10,
+    as_json: Json = False,
+) -> None:
+    """Find items by name. Letter case, accents and a typo do not matter."""
+    from cdgrs.client import Client
+    from cdgrs_cli.answers import km_and_open
+
+    with Client() as client:
+        found = client.search_items(domain, " ".join(words), page_size=limit, **wanted.arguments())
+    rows = (
+        (each.item.item_id, each.item.name, *km_and_open(each), "|".join(each.item.tags))
+        for each in found.items
+    )
+    report(found, as_json, ["item", "name", "km", "open", "tags"], rows)
+    if not found.items:
+        note("no item has such a name")
+
+
+@app.command("tags")
+def tags_(
+    domain: Domain,
+    prefix: Annotated[str, option(metavar="TEXT", help="Only tags with a word that begins so.")] = "",
+    limit: Limit = 100,
+    page_token: PageToken = "",
+    as_json: Json = False,
+) -> None:
+    """List the tags in use, with how many items have each."""
     from cdgrs.client import Client
 
     with Client() as client:
-        found = client.list_similar_items(domain, item, page_size=limit)
-    rows = ((near.item.item_id, near.item.name, near.similarity) for near in found.items)
-    report(found, as_json, ["item", "name", "similarity"], rows)
+        page = client.list_tags(domain, prefix=prefix, page_size=limit, page_token=page_token)
+    report(page, as_json, ["tag", "items"], ((each.tag, each.count) for each in page.tags))
+    note_next_page(page.next_page_token)
 
 
 def topics(

@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from cdgrs_cli.conditions import ConditionOptions
 from cdgrs_cli.files.options import ReadOptions
-from cdgrs_cli.options import Json, Limit, PageToken, named_numbers, option, point, with_option_groups
+from cdgrs_cli.options import Json, Limit, PageToken, named_numbers, option, with_option_groups
 from cdgrs_cli.terminal import note_next_page, print_json
 
 if TYPE_CHECKING:
@@ -35,57 +36,26 @@ class ModelOptions:
 
 
 @dataclass(frozen=True)
-class ListOptions:
+class ListOptions(ConditionOptions):
     """What a group asks of its list."""
 
+    search: Annotated[str | None, option(metavar="TEXT", help="Put places with these words first.")] = None
     page_size: Limit = 10
     strategy: Annotated[str | None, option(metavar="NAME", help=_STRATEGIES)] = None
     weights: Annotated[
         list[str] | None, option("--weight", metavar="USER=W", help="A member's say. Repeatable.")
     ] = None
-    near: Annotated[
-        list[str] | None,
-        option(metavar="LAT,LON", help="Start from here. Repeatable: the longest trip counts."),
-    ] = None
     near_homes: Annotated[bool, option("--near-homes", help="Start from each member's home.")] = False
-    within_km: Annotated[float | None, option(metavar="KM", help="The greatest distance to go.")] = None
-    min_price: Annotated[float | None, option(metavar="PRICE", help="The lowest price.")] = None
-    max_price: Annotated[float | None, option(metavar="PRICE", help="The highest price.")] = None
-    open_at: Annotated[str | None, option(metavar="TIME", help="'Friday 23:30', or an ISO 8601 time.")] = None
-    open_minutes: Annotated[int | None, option(metavar="N", help="Stays open so long from --open-at.")] = None
-    any_tags: Annotated[
-        list[str] | None, option("--any-tag", metavar="TAG", help="Needs one of these. Repeatable.")
-    ] = None
-    all_tags: Annotated[
-        list[str] | None, option("--tag", metavar="TAG", help="Needs each of these. Repeatable.")
-    ] = None
-    no_tags: Annotated[
-        list[str] | None, option("--no-tag", metavar="TAG", help="Has none of these. Repeatable.")
-    ] = None
-    excluded_item_ids: Annotated[
-        list[str] | None, option("--exclude", metavar="ITEM", help="Leave it out. Repeatable.")
-    ] = None
-    shortlist_item_ids: Annotated[
-        list[str] | None, option("--shortlist", metavar="ITEM", help="Rank only these. Repeatable.")
-    ] = None
     visited: Annotated[
         str | None, option(metavar="RULE", help="drop_if_any (default), drop_if_all or keep.")
     ] = None
-    keep_unknown: Annotated[
-        bool, option("--keep-unknown", help="Keep unknown positions, prices and hours.")
-    ] = False
-    all_branches: Annotated[
-        bool, option("--all-branches", help="Allow more than two places of one name.")
-    ] = False
     ignore_needs: Annotated[
         bool, option("--ignore-needs", help="Lift profiles' budgets and required tags.")
     ] = False
 
 
 def _query_options(scoring: ModelOptions, listing: ListOptions) -> "QueryOptions":
-    options: dict[str, Any] = asdict(scoring) | asdict(listing)
-    origins = [point("--near", text) for text in options.pop("near") or ()]
-    options |= {"near": origins[0]} if len(origins) == 1 else {"near_all": origins or None}
+    options: dict[str, Any] = asdict(scoring) | listing.arguments()
     options["member_weights"] = named_numbers("--weight", options.pop("weights"))
     return options  # type: ignore[return-value]
 

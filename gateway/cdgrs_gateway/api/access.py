@@ -25,7 +25,7 @@ _METHODS = {
         "RecommendationService": "Recommend BatchRecommend Predict ListAnswers GetAnswer ListFeedback",
         "OutcomeService": "ListOutcomes",
         "RatingService": "ListRatings",
-        "ItemService": "GetItem ListItems ListSimilarItems",
+        "ItemService": "GetItem ListItems ListSimilarItems SearchItems ListTags",
         "TopicService": "ListTopics GetTopicMix",
         "InfluenceService": "ListCorrelations ListInfluentialUsers GetReputation FindCompanions FormGroups",
         "ProfileService": "GetProfile ListProfiles",

@@ -13,6 +13,7 @@ from cdgrs_domain.data.item_ids import ItemIds
 from cdgrs_domain.data.lines import resized
 from cdgrs_domain.data.numbering import Numbering
 from cdgrs_domain.data.tag_index import TagIndex
+from cdgrs_domain.data.text.index import TextIndex
 from cdgrs_domain.data.traits import Traits
 
 
@@ -39,6 +40,16 @@ class Details:
         return " ".join(filter(None, (self.name, self.description, *self.tags)))
 
     @property
+    def names(self) -> tuple[str, ...]:
+        """What a search can call it."""
+        return self.name, self.brand
+
+    @property
+    def about(self) -> tuple[str, ...]:
+        """What else a search reads."""
+        return *self.tags, self.description
+
+    @property
     def chain(self) -> str:
         """What the branches of a chain have in common. An item for which it is empty is in no chain."""
         return plain_tag(self.name)
@@ -59,6 +70,7 @@ class Catalogue:
         self.chain_of = np.zeros(0, np.int32)
         self._chains: Numbering[str] = Numbering()
         self._chains.hold("")
+        self.text_index = TextIndex(self.details)
         self._tags = TagIndex()
 
     def __len__(self) -> int:
@@ -77,9 +89,11 @@ class Catalogue:
     def put(self, row: int, details: Details | None, hidden: bool, deleted: bool) -> None:
         """Set all that is known about an item."""
         self.listed[row], self.hidden[row], self.deleted[row] = details is not None, hidden, deleted
-        old, new = self.details.pop(row, Details()), details or Details()
+        before = self.details.pop(row, None)
         if details is not None:
             self.details[row] = details
+        self.text_index.note(row, before)
+        old, new = before or Details(), details or Details()
         self._tags.replace(row, old.tags, new.tags)
         if self.chain_of[row]:
             self._chains.release(self.chain_of[row])

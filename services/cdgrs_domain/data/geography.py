@@ -27,3 +27,8 @@ def distances_km(points: np.ndarray, position: tuple[float, float]) -> np.ndarra
 def longest_trips_km(points: np.ndarray, origins: Sequence[Position]) -> np.ndarray:
     """Return each point's distance from the farthest of some positions."""
     return reduce(np.maximum, (distances_km(points, origin) for origin in origins))
+
+
+def closeness(points: np.ndarray, origins: Sequence[Position]) -> np.ndarray:
+    """Return a key that is larger for a shorter longest trip, and least for an unknown position."""
+    return -np.nan_to_num(longest_trips_km(points, origins), nan=np.inf)

@@ -1,6 +1,5 @@
 """A group's answer, as its message."""
 
-import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -10,9 +9,8 @@ from cdgrs.runtime.pacing import Pacer
 from cdgrs.v1 import ranking_pb2 as pb
 from cdgrs.v1.domain_service_pb2 import Ranking
 from cdgrs.v1.recommendation_service_pb2 import RecommendResponse
-from cdgrs_domain.data import geography
 from cdgrs_domain.models.base import Basis
-from cdgrs_domain.rpc.item_messages import write_item
+from cdgrs_domain.rpc.listed_places import add_places
 from cdgrs_domain.serving.domain import Domain
 from cdgrs_domain.serving.groups.strategies import STRATEGIES
 from cdgrs_domain.serving.least_keen import least_keen
@@ -34,6 +32,9 @@ async def write_ranking(
     ranking.more = answer.more
     _add_members(response, query, answer)
     response.removed.update(answer.removed)
+    if answer.matches:
+        response.match_count = answer.matches.count
+        response.unmatched_words.extend(answer.matches.unmatched)
     entries, (items, values) = response.recommendations, answer.choice
     if STRATEGIES[query.strategy].in_stars:
         values = domain.scale.to_ratings(values)
@@ -47,7 +48,10 @@ async def write_ranking(
         _add_stars(added, domain, query, answer, items[step])
         _add_vetoes(added, query)
         _add_reasons(added, domain, query, answer, items[step])
-        _add_places(added, domain, query, items[step])
+        add_places(added, domain.catalogue, query.constraints, items[step])
+        if answer.matches:
+            for entry, words in zip(added, answer.matches.matched_words(items[step]), strict=True):
+                entry.matched_words.extend(words)
         for place, entry in enumerate(added, start):
             if not room.take(entry.ByteSize()):
                 del entries[place:]
@@ -103,21 +107,3 @@ def _add_reasons(
                 words=claim.words,
                 item_id=claim.item_id,
             )
-
-
-def _add_places(entries: Entries, domain: Domain, query: GroupQuery, items: np.ndarray) -> None:
-    catalogue, wanted = domain.catalogue, query.constraints
-    for entry, row in zip(entries, items.tolist(), strict=True):
-        if row in catalogue.details:
-            entry.item.CopyFrom(write_item(catalogue, row))
-    if wanted.near:
-        for entry, km in zip(
-            entries, geography.longest_trips_km(catalogue.points[items], wanted.near).tolist(), strict=True
-        ):
-            if not math.isnan(km):
-                entry.distance_km = km
-    if wanted.open_at:
-        states = catalogue.hours.opening(items, wanted.open_at, wanted.open_minutes)
-        for entry, state in zip(entries, states.tolist(), strict=True):
-            if not math.isnan(state):
-                entry.open = bool(state)

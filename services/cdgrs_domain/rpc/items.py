@@ -5,22 +5,17 @@ from collections.abc import Iterable
 from cdgrs.errors import invalid
 from cdgrs.hours import is_hours
 from cdgrs.outside_ratings import check_on_scale
-from cdgrs.paging import Room, page_by_id
+from cdgrs.paging import page_by_id
 from cdgrs.runtime.pacing import paced
 from cdgrs.v1 import item_service_pb2 as pb
 from cdgrs.v1.write_pb2 import WriteCounts
 from cdgrs_domain.data.scale import Scale
 from cdgrs_domain.data.storage.item_changes import ItemWrite
-from cdgrs_domain.rpc.item_messages import find_item, read_details, write_item, write_stats, write_whole_item
-from cdgrs_domain.serving.store import ServingStore
-
-_SIMILAR_SIZE = 10
+from cdgrs_domain.rpc.item_messages import find_item, read_details, write_stats, write_whole_item
+from cdgrs_domain.rpc.item_search import ItemSearchMethods
 
 
-class ItemServicer:
-    def __init__(self, store: ServingStore) -> None:
-        self._store = store
-
+class ItemServicer(ItemSearchMethods):
     async def PutItems(self, request: pb.PutItemsRequest) -> pb.PutItemsResponse:
         scale = await self._store.scale()
         _check_ratings(request.items, scale)
@@ -69,25 +64,6 @@ class ItemServicer:
             find_item(domain, request.item_id)
         await self._store.delete_item(request.item_id, request.request_id)
         return pb.DeleteItemResponse()
-
-    async def ListSimilarItems(self, request: pb.ListSimilarItemsRequest) -> pb.ListSimilarItemsResponse:
-        domain, response = await self._store.current(), pb.ListSimilarItemsResponse()
-        row, loaded = find_item(domain, request.item_id), domain.view().loaded
-        if loaded:
-            shown, size = (
-                domain.item_filter().present & ~domain.catalogue.hidden,
-                request.page_size or _SIMILAR_SIZE,
-            )
-            nearest = loaded.space.similar(row, size + int((~shown).sum()))
-            room = Room()
-            for other, similarity in [each for each in nearest if shown[each[0]]][:size]:
-                similar = pb.SimilarItem(item=write_item(domain.catalogue, other), similarity=similarity)
-                if not room.take(similar.ByteSize()):
-                    raise invalid(
-                        "page_size", f"these items are so long that a reply holds {len(response.items)}"
-                    )
-                response.items.append(similar)
-        return response
 
 
 def _updated(fields: Iterable[str]) -> set[str]:

@@ -34,9 +34,10 @@ def read_query(query: pb.Query) -> GroupQuery:
         page_size=query.page_size,
         model=MODELS[query.model],
         strategy=_STRATEGIES[query.strategy],
-        constraints=_constraints(query.constraints) if query.constraints.ByteSize() else _NO_CONSTRAINTS,
+        constraints=read_constraints(query.constraints) if query.constraints.ByteSize() else _NO_CONSTRAINTS,
         served=query.served_item_ids,
         ignore_influence=query.ignore_influence,
+        search=query.search.strip(),
     )
 
 
@@ -61,7 +62,7 @@ def _member(member: pb.Member) -> Member:
     )
 
 
-def _constraints(message: constraints_pb2.Constraints) -> Constraints:
+def read_constraints(message: constraints_pb2.Constraints) -> Constraints:
     origins = [message.near, *message.near_all] if message.HasField("near") else message.near_all
     return Constraints(
         near=tuple((origin.latitude, origin.longitude) for origin in origins),

@@ -17,6 +17,7 @@ from cdgrs_domain.serving.groups.scored_group import Choice, ScoredGroup
 from cdgrs_domain.serving.groups.strategies import STRATEGIES
 from cdgrs_domain.serving.page import fill_page
 from cdgrs_domain.serving.scored_members import ScoredMember
+from cdgrs_domain.serving.search.matches import Matches, match
 
 _LARGE_QUERY = 1_000_000  # members × items; some tens of milliseconds
 _ITEMS_A_PLACE = 100  # A fair strategy spends about as long on one place of its list as on scoring so many.
@@ -32,6 +33,7 @@ class GroupQuery:
     constraints: Constraints
     served: Sequence[str]
     ignore_influence: bool
+    search: str = ""
 
 
 class Answer(NamedTuple):
@@ -41,6 +43,7 @@ class Answer(NamedTuple):
     group: ScoredGroup
     removed: dict[str, int]
     more: bool
+    matches: Matches | None
 
 
 def rank(domain: Domain, query: GroupQuery) -> Answer:
@@ -50,6 +53,8 @@ def rank(domain: Domain, query: GroupQuery) -> Answer:
 
 async def rank_in_turns(domain: Domain, query: GroupQuery) -> Answer:
     """The same, but a large query lets other callers through while it is worked on."""
+    if query.search:
+        await domain.catalogue.text_index.catch_up_in_turns()
     n_items = len(domain.catalogue.listed)
     if len(query.members) * (n_items + _ITEMS_A_PLACE * query.page_size) < _LARGE_QUERY:
         return rank(domain, query)
@@ -76,6 +81,7 @@ def _prepare(domain: Domain, query: GroupQuery, scored_members: list[ScoredMembe
         keys = [member.key for member, weight in zip(query.members, weights.tolist(), strict=True) if weight]
         scores = with_outings(domain, keys, scores)
     catalogue, wanted = domain.catalogue, query.constraints
+    matches = match(catalogue.text_index, query.search, allowed) if query.search else None
     served = catalogue.ids.rows(query.served)
     if query.served:
         allowed &= ~item_filter.marked(served)
@@ -90,12 +96,19 @@ def _prepare(domain: Domain, query: GroupQuery, scored_members: list[ScoredMembe
 
     limit = None
     if not (wanted.shortlist or wanted.all_branches):
-        limit = ChainLimit(group, choose, catalogue.chain_of.copy(), catalogue.points, wanted.near)
+        chain_of = catalogue.chain_of.copy()
+        if matches:  # Whoever asks for a chain by name wants its branches.
+            chain_of[matches.named] = 0
+        limit = ChainLimit(group, choose, chain_of, catalogue.points, wanted.near)
+
+    def fill(candidates: np.ndarray, size: int) -> Choice:
+        return fill_page(choose, candidates, vetoed, limit, size)
 
     def answer() -> Answer:
-        choice = fill_page(choose, allowed, vetoed, limit, query.page_size)
+        size = query.page_size
+        choice = matches.first(fill, allowed, vetoed, size) if matches else fill(allowed, size)
         more = int(np.count_nonzero(allowed)) > len(choice.items)
-        return Answer(choice, scored_members, weights, group, removed, more)
+        return Answer(choice, scored_members, weights, group, removed, more, matches)
 
     return answer
 

@@ -1,5 +1,7 @@
 """A domain's store as a serving replica sees it: followed into memory, with the fits that it lists."""
 
+import asyncio
+
 from cdgrs.storage.follower import Follower
 from cdgrs.storage.store import Store
 from cdgrs_domain.data.storage.replica import Replica
@@ -16,6 +18,7 @@ class _ServingReplica(Replica[Domain]):
         super().__init__(domain)
         self._store = store
         self._loaded = self.fits
+        self._indexing: asyncio.Task[None] | None = None
 
     async def settle(self) -> None:
         listed = self.fits
@@ -24,6 +27,9 @@ class _ServingReplica(Replica[Domain]):
         if fits is not None:
             self.dataset.set_fits(fits, listed.published if listed.published in fits else 0)
             self._loaded = listed
+        # New words are filed in the background, so that only a search waits for them.
+        if self.dataset.catalogue.text_index.behind and (not self._indexing or self._indexing.done()):
+            self._indexing = asyncio.create_task(self.dataset.catalogue.text_index.catch_up_in_turns())
 
     async def _load(self, generations: tuple[int, ...]) -> dict[int, DomainFit | None]:
         """Return the fits that can be read, with None for those that are in memory already."""
@@ -44,3 +50,9 @@ class ServingStore(DomainStore):
     async def current(self) -> Domain:
         """Return the domain with every acknowledged write, or as last known if Redis is down."""
         return (await self.follower.current()).dataset
+
+    async def searchable(self) -> Domain:
+        """The same, once the words of those writes are in its text index."""
+        domain = await self.current()
+        await domain.catalogue.text_index.catch_up_in_turns()
+        return domain

@@ -15,20 +15,9 @@ Names = str | Iterable[str]
 """Ids or tags. A string is one of them."""
 
 
-class QueryOptions(TypedDict, total=False):
-    """The fields of RecommendRequest and its Constraints, side by side. None leaves one unset."""
+class Conditions(TypedDict, total=False):
+    """The fields of Constraints. None leaves one unset."""
 
-    page_size: int | None
-    page_token: str | None
-    group_id: str | None
-    search: str | None
-    model: str | None
-    strategy: str | None
-    member_weights: Mapping[str, float] | None
-    target_domain_only: bool
-    ignore_influence: bool
-    ignore_needs: bool
-    brief: bool
     near: tuple[float, float] | None
     near_all: Iterable[tuple[float, float]] | None
     near_homes: bool
@@ -45,6 +34,22 @@ class QueryOptions(TypedDict, total=False):
     visited: str | None
     keep_unknown: bool
     all_branches: bool
+
+
+class QueryOptions(Conditions, total=False):
+    """The fields of RecommendRequest and its Constraints, side by side. None leaves one unset."""
+
+    page_size: int | None
+    page_token: str | None
+    group_id: str | None
+    search: str | None
+    model: str | None
+    strategy: str | None
+    member_weights: Mapping[str, float] | None
+    target_domain_only: bool
+    ignore_influence: bool
+    ignore_needs: bool
+    brief: bool
 
 
 def listed(names: Names) -> list[str]:
@@ -99,3 +104,10 @@ def query(domain: str, member_ids: Names = (), **options: Unpack[QueryOptions]) 
             owner = fields.setdefault("constraints", {}) if name in _CONSTRAINTS else fields
             owner[name] = _CONVERSIONS[name](value) if name in _CONVERSIONS else value
     return RecommendRequest(domain=domain, member_ids=listed(member_ids), **fields)
+
+
+def constraints(**conditions: Unpack[Conditions]) -> Constraints:
+    """Return the conditions of a call that has no other options."""
+    if strangers := conditions.keys() - _CONSTRAINTS:
+        raise TypeError(f"unexpected keyword argument {min(strangers)!r}")
+    return query("", **conditions).constraints

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 from functools import partial
-from typing import Any
+from typing import Any, Unpack
 
-from cdgrs.client.arguments import Names, listed, new_request_id
+from cdgrs.client.arguments import Conditions, Names, constraints, listed, new_request_id
 from cdgrs.client.parts import all_written
 from cdgrs.client.stubs import Methods, unary
 from cdgrs.v1 import item_service_pb2 as pb
@@ -59,11 +59,31 @@ class CatalogueMethods(Methods):
 
     @unary
     def list_similar_items(
-        self, domain: str, item_id: str, *, page_size: int = 0
+        self, domain: str, item_id: str, *, page_size: int = 0, **conditions: Unpack[Conditions]
     ) -> pb.ListSimilarItemsResponse:
-        """Return the items nearest to one item."""
-        request = pb.ListSimilarItemsRequest(domain=domain, item_id=item_id, page_size=page_size)
+        """Return the items most like one item. It takes the constraints of `recommend`."""
+        request = pb.ListSimilarItemsRequest(
+            domain=domain, item_id=item_id, page_size=page_size, constraints=constraints(**conditions)
+        )
         return self.stubs.item.ListSimilarItems(request)
+
+    @unary
+    def search_items(
+        self, domain: str, search: str, *, page_size: int = 0, **conditions: Unpack[Conditions]
+    ) -> pb.SearchItemsResponse:
+        """Find items by a name, its beginning, or either with a typo. It takes the same constraints."""
+        request = pb.SearchItemsRequest(
+            domain=domain, search=search, page_size=page_size, constraints=constraints(**conditions)
+        )
+        return self.stubs.item.SearchItems(request)
+
+    @unary
+    def list_tags(
+        self, domain: str, *, prefix: str = "", page_size: int = 0, page_token: str = ""
+    ) -> pb.ListTagsResponse:
+        """Return a page of the tags in use, with their counts, the most used first."""
+        request = pb.ListTagsRequest(domain=domain, prefix=prefix, page_size=page_size, page_token=page_token)
+        return self.stubs.item.ListTags(request)
 
     @unary
     def list_topics(self, domain: str) -> topics.ListTopicsResponse:

@@ -65,6 +65,16 @@ class ItemServiceStub:
                 request_serializer=cdgrs_dot_v1_dot_item__service__pb2.ListSimilarItemsRequest.SerializeToString,
                 response_deserializer=cdgrs_dot_v1_dot_item__service__pb2.ListSimilarItemsResponse.FromString,
                 _registered_method=True)
+        self.SearchItems = channel.unary_unary(
+                '/cdgrs.v1.ItemService/SearchItems',
+                request_serializer=cdgrs_dot_v1_dot_item__service__pb2.SearchItemsRequest.SerializeToString,
+                response_deserializer=cdgrs_dot_v1_dot_item__service__pb2.SearchItemsResponse.FromString,
+                _registered_method=True)
+        self.ListTags = channel.unary_unary(
+                '/cdgrs.v1.ItemService/ListTags',
+                request_serializer=cdgrs_dot_v1_dot_item__service__pb2.ListTagsRequest.SerializeToString,
+                response_deserializer=cdgrs_dot_v1_dot_item__service__pb2.ListTagsResponse.FromString,
+                _registered_method=True)
 
 
 class ItemServiceServicer:
@@ -107,7 +117,21 @@ class ItemServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def ListSimilarItems(self, request, context):
-        """Returns the items nearest to one item, by topics and by who likes them.
+        """Returns the items nearest to one item, by their words and tags and by who likes them.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def SearchItems(self, request, context):
+        """Finds items by their name or brand. Hidden items are left out.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListTags(self, request, context):
+        """Lists the tags in use, with how many items have each.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -145,6 +169,16 @@ def add_ItemServiceServicer_to_server(servicer, server):
                     servicer.ListSimilarItems,
                     request_deserializer=cdgrs_dot_v1_dot_item__service__pb2.ListSimilarItemsRequest.FromString,
                     response_serializer=cdgrs_dot_v1_dot_item__service__pb2.ListSimilarItemsResponse.SerializeToString,
+            ),
+            'SearchItems': grpc.unary_unary_rpc_method_handler(
+                    servicer.SearchItems,
+                    request_deserializer=cdgrs_dot_v1_dot_item__service__pb2.SearchItemsRequest.FromString,
+                    response_serializer=cdgrs_dot_v1_dot_item__service__pb2.SearchItemsResponse.SerializeToString,
+            ),
+            'ListTags': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListTags,
+                    request_deserializer=cdgrs_dot_v1_dot_item__service__pb2.ListTagsRequest.FromString,
+                    response_serializer=cdgrs_dot_v1_dot_item__service__pb2.ListTagsResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -310,6 +344,60 @@ class ItemService:
             '/cdgrs.v1.ItemService/ListSimilarItems',
             cdgrs_dot_v1_dot_item__service__pb2.ListSimilarItemsRequest.SerializeToString,
             cdgrs_dot_v1_dot_item__service__pb2.ListSimilarItemsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def SearchItems(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/cdgrs.v1.ItemService/SearchItems',
+            cdgrs_dot_v1_dot_item__service__pb2.SearchItemsRequest.SerializeToString,
+            cdgrs_dot_v1_dot_item__service__pb2.SearchItemsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListTags(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/cdgrs.v1.ItemService/ListTags',
+            cdgrs_dot_v1_dot_item__service__pb2.ListTagsRequest.SerializeToString,
+            cdgrs_dot_v1_dot_item__service__pb2.ListTagsResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -44,7 +44,11 @@ class ItemServiceStub:
     DeleteItem: _grpc.UnaryUnaryMultiCallable[_item_service_pb2.DeleteItemRequest, _item_service_pb2.DeleteItemResponse]
     """Drops an item's details and keeps it out of answers until it is put again. Its ratings stay."""
     ListSimilarItems: _grpc.UnaryUnaryMultiCallable[_item_service_pb2.ListSimilarItemsRequest, _item_service_pb2.ListSimilarItemsResponse]
-    """Returns the items nearest to one item, by topics and by who likes them."""
+    """Returns the items nearest to one item, by their words and tags and by who likes them."""
+    SearchItems: _grpc.UnaryUnaryMultiCallable[_item_service_pb2.SearchItemsRequest, _item_service_pb2.SearchItemsResponse]
+    """Finds items by their name or brand. Hidden items are left out."""
+    ListTags: _grpc.UnaryUnaryMultiCallable[_item_service_pb2.ListTagsRequest, _item_service_pb2.ListTagsResponse]
+    """Lists the tags in use, with how many items have each."""
 
 @_typing.type_check_only
 class ItemServiceAsyncStub(ItemServiceStub):
@@ -62,7 +66,11 @@ class ItemServiceAsyncStub(ItemServiceStub):
     DeleteItem: _aio.UnaryUnaryMultiCallable[_item_service_pb2.DeleteItemRequest, _item_service_pb2.DeleteItemResponse]  # type: ignore[assignment]
     """Drops an item's details and keeps it out of answers until it is put again. Its ratings stay."""
     ListSimilarItems: _aio.UnaryUnaryMultiCallable[_item_service_pb2.ListSimilarItemsRequest, _item_service_pb2.ListSimilarItemsResponse]  # type: ignore[assignment]
-    """Returns the items nearest to one item, by topics and by who likes them."""
+    """Returns the items nearest to one item, by their words and tags and by who likes them."""
+    SearchItems: _aio.UnaryUnaryMultiCallable[_item_service_pb2.SearchItemsRequest, _item_service_pb2.SearchItemsResponse]  # type: ignore[assignment]
+    """Finds items by their name or brand. Hidden items are left out."""
+    ListTags: _aio.UnaryUnaryMultiCallable[_item_service_pb2.ListTagsRequest, _item_service_pb2.ListTagsResponse]  # type: ignore[assignment]
+    """Lists the tags in use, with how many items have each."""
 
 class ItemServiceServicer(metaclass=_abc_1.ABCMeta):
     """A domain's catalogue. The gateway passes each call to the service of its domain."""
@@ -113,6 +121,22 @@ class ItemServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _item_service_pb2.ListSimilarItemsRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_item_service_pb2.ListSimilarItemsResponse, _abc.Awaitable[_item_service_pb2.ListSimilarItemsResponse]]:
-        """Returns the items nearest to one item, by topics and by who likes them."""
+        """Returns the items nearest to one item, by their words and tags and by who likes them."""
+
+    @_abc_1.abstractmethod
+    def SearchItems(
+        self,
+        request: _item_service_pb2.SearchItemsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_item_service_pb2.SearchItemsResponse, _abc.Awaitable[_item_service_pb2.SearchItemsResponse]]:
+        """Finds items by their name or brand. Hidden items are left out."""
+
+    @_abc_1.abstractmethod
+    def ListTags(
+        self,
+        request: _item_service_pb2.ListTagsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_item_service_pb2.ListTagsResponse, _abc.Awaitable[_item_service_pb2.ListTagsResponse]]:
+        """Lists the tags in use, with how many items have each."""
 
 def add_ItemServiceServicer_to_server(servicer: ItemServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

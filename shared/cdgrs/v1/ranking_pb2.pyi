@@ -378,7 +378,7 @@ class Recommendation(_message.Message):
 
     @_builtins.property
     def matched_words(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """The item's words that match the request's `search`, in lower case. Empty for an item that does not match."""
+        """The words of the request's `search` that it has, in lower case and with typos mended. Empty if it has none."""
 
     def __init__(
         self,

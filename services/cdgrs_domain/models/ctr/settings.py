@@ -5,8 +5,6 @@ from typing import NamedTuple
 
 class CtrSettings(NamedTuple):
     # Words
-    most_characters: int = 20_000
-    """How much of a text is read."""
     most_words: int = 30_000
     """The largest vocabulary."""
     common_share: float = 0.6

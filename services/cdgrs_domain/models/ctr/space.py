@@ -101,15 +101,15 @@ class TopicSpace:
             self._typical[item_row, topic, n] = typical or telling
         return self._typical[item_row, topic, n]
 
-    def similar(self, item_row: int, k: int) -> list[tuple[int, float]]:
-        """Return up to `k` other rows by the cosine of v, averaged with that of the words if it has any."""
-        self._reserve(item_row + 1)
+    def similarities(self, item_row: int, n_items: int) -> np.ndarray:
+        """Return each other row's cosine of v, averaged with that of the words if this one has any."""
+        self._reserve(max(item_row + 1, n_items))
         lengths = np.maximum(self._lengths * self._lengths[item_row], SETTINGS.least_divisor)
         similarity = self._vectors @ self._vectors[item_row] / lengths
         if len(self._words.row(item_row)[0]):
             similarity = (similarity + self.word_scores(np.array([item_row]), np.ones(1), len(lengths))) / 2
         similarity[item_row] = 0
-        return strongest(np.minimum(similarity, 1), k)
+        return np.minimum(similarity[:n_items], 1)
 
     def _theta(self, item_row: int) -> np.ndarray:
         if item_row in self._placed_theta:

@@ -145,7 +145,7 @@ def test_tiny_catalogues_give_finite_answers(texts, n_users, density, joint):
     space.place(n, "sushi kind1")
     user = space.user_vector([0, n], [1, 1])
     answers = [model.item_vectors, space.scores(user, n + 3), space.word_scores([0, n], [1, 1], n + 3)]
-    answers += [space.similar(0, 10), space.topics_of_item(n), space.topics_of_user(user)]
+    answers += [space.similarities(0, n + 3), space.topics_of_item(n), space.topics_of_user(user)]
     assert all(np.isfinite(answer).all() for answer in answers)
     assert set(space.shared_topic_words(user, n)) <= {"sushi", "kind1"}
 

@@ -80,12 +80,14 @@ def test_topics_and_reasons_name_the_cuisine(diners, space):
 def test_no_text_or_no_ratings_give_no_topics_or_reasons(space):
     nobody = space.user_vector([], [])
     assert space.topics_of_user(nobody) == space.shared_topic_words(nobody, ROWS[0]) == []
-    assert space.topics_of_item(ROWS[5]) == space.topics_of_item(500) == space.similar(500, 10) == []
+    assert space.topics_of_item(ROWS[5]) == space.topics_of_item(500) == []
+    assert not space.similarities(500, 501).any()
 
 
 @pytest.mark.parametrize("item", [0, 5, 86], ids=["rated", "without text", "unrated"])
 def test_similar_items_serve_the_same_cuisine(space, item):
-    similar = [ROWS.tolist().index(row) for row, _ in space.similar(ROWS[item], 8)]
+    nearest = np.argsort(-space.similarities(ROWS[item], ROWS.max() + 1))[:8]
+    similar = [ROWS.tolist().index(row) for row in nearest]
     assert [other % 4 for other in similar] == [item % 4] * 8
     assert item not in similar
 

@@ -1,0 +1,86 @@
+"""How much of a group's search each item matches, and a page that puts the best matches first."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from cdgrs_domain.data.text.index import TextIndex
+from cdgrs_domain.data.text.terms import squeezed
+from cdgrs_domain.serving.groups.scored_group import Choice
+from cdgrs_domain.serving.search.words import Piece, Word, look_up
+
+_WHOLE_WORD = 2**10  # A word's pieces share it in whole numbers, so that equal matches are equal.
+
+
+@dataclass(frozen=True)
+class Matches:
+    """`levels` is 0 for an item that has none of the words. The counts are of the allowed items."""
+
+    words: list[Word]
+    levels: np.ndarray
+    named: np.ndarray  # the rows whose name or brand is the search
+    count: int
+    unmatched: list[str]
+
+    def matched_words(self, items: np.ndarray) -> list[list[str]]:
+        """Return what each item has of the search."""
+        found: list[list[str]] = [[] for _ in items]
+        places = np.full(len(self.levels), -1, np.int16)
+        places[items] = np.arange(len(items))
+        for word in self.words:
+            held: dict[int, list[Piece]] = {}
+            for piece in word.pieces:
+                having = places[piece.rows]
+                for place in set(having[having >= 0].tolist()):
+                    held.setdefault(place, []).append(piece)
+            for place, pieces in held.items():
+                found[place] += _joined(pieces)
+        return [list(dict.fromkeys(words)) for words in found]
+
+    def first(
+        self, fill: Callable[[np.ndarray, int], Choice], allowed: np.ndarray, vetoed: np.ndarray, size: int
+    ) -> Choice:
+        """Fill a page from each level in turn. Vetoed items stay behind all others."""
+        page = Choice(np.zeros(0, np.intp), np.zeros(0, np.float32))
+        for left in (allowed > vetoed, allowed & vetoed):
+            while len(page.items) < size and left.any():
+                levels = self.levels * left
+                level = left & (levels == levels.max())
+                part = fill(level, size - len(page.items))
+                page = Choice(*map(np.concatenate, zip(page, part, strict=True)))
+                left ^= level
+        return page
+
+
+def match(index: TextIndex, search: str, allowed: np.ndarray) -> Matches:
+    index.catch_up()
+    words, levels = look_up(index, search), np.zeros(len(allowed), np.int32)
+    named = index.names.numbers([squeezed(search)])
+    if not words:  # A name such as "H&M" has no word.
+        words = [Word(search.strip().lower(), [Piece(0, search.strip().lower(), named)])]
+    elif len(named):  # A name is found however it is spaced: "kmarket" for "K-Market".
+        words = [
+            Word(typed, [piece._replace(rows=np.concatenate([piece.rows, named])) for piece in pieces])
+            for typed, pieces in words
+        ]
+    for word in words:
+        share = _WHOLE_WORD // len(word.pieces)
+        for piece in word.pieces:
+            levels[piece.rows] += share  # A row that comes twice gains once.
+    # The chain that is asked for may be mistyped.
+    named = np.concatenate([named, index.names.numbers([squeezed("".join(w.pieces[0].text for w in words))])])
+    unmatched = [word.typed for word in words if not any(allowed[each.rows].any() for each in word.pieces)]
+    return Matches(words, levels, named, int(np.count_nonzero(levels * allowed)), unmatched)
+
+
+def _joined(pieces: list[Piece]) -> Iterator[str]:
+    """Yield the pieces' texts, with those that overlap as one."""
+    start, text, _ = pieces[0]
+    for piece in pieces[1:]:
+        if piece.start < start + len(text):
+            text += piece.text[start + len(text) - piece.start :]
+        else:
+            yield text
+            start, text, _ = piece
+    yield text
