@@ -6,7 +6,7 @@ Each section starts its own cluster. Tables go to standard error and JSON to sta
 """
 
 from benchmarks.sections import Section, parser_for, run_sections
-from benchmarks.speed import bulk, commands, floor, interfaces, queries, replicas, tail
+from benchmarks.speed import bulk, commands, country, floor, interfaces, queries, replicas, tail
 
 SECTIONS: dict[str, Section] = {
     "floor": floor.measure,
@@ -15,6 +15,8 @@ SECTIONS: dict[str, Section] = {
     "pipeline": bulk.measure_pipeline,
     "import": bulk.measure_import,
     "scaling": bulk.measure_scaling,
+    "country": country.measure,
+    "country-stalls": country.measure_stalls,
     "replicas": replicas.measure,
     "features": interfaces.measure,
     "start-up": commands.measure_start_up,
@@ -34,5 +36,12 @@ parser.add_argument(
     nargs="+",
     default=[100_000, 1_000_000, 10_000_000],
     help="for scaling: 30000 or more",
+)
+parser.add_argument(
+    "--cities",
+    type=int,
+    nargs="+",
+    default=[1, 10],
+    help="for country and country-stalls: 10,000 places each",
 )
 run_sections(SECTIONS, parser.parse_args())
