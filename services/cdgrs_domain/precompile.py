@@ -60,6 +60,7 @@ def load_query_kernels() -> Domain:
     user_areas(domain.ratings.matrix, one, domain.catalogue.points)
     count_shared(domain.ratings.matrix, one, np.zeros(2, np.int32), one)
     add_at(np.zeros(1, np.float32), one, np.zeros(1, np.float32), 1.0)
+    domain.item_filter().apply(Constraints(near=[(0, 0)], within_km=1), [one])
     evening = parse_moment("Friday 20:00", "")
     domain.catalogue.hours.opening(one, evening)
     domain.catalogue.hours.intervals(one, evening, 1, False)

@@ -8,6 +8,7 @@ import numpy as np
 from cdgrs.hours import timetable_of
 from cdgrs.tags import plain_tag
 from cdgrs_domain.data import geography
+from cdgrs_domain.data.grid import Grid
 from cdgrs_domain.data.hours import HoursTable
 from cdgrs_domain.data.item_ids import ItemIds
 from cdgrs_domain.data.lines import resized
@@ -56,9 +57,13 @@ class Details:
 
 
 class Catalogue:
-    """Arrays by item row. An unknown price or position is NaN, and no chain is number 0."""
+    """Arrays by item row. An unknown price or position is NaN, and no chain is number 0.
 
-    def __init__(self) -> None:
+    Unless it is `for_queries` it leaves out what only they read, which is most of the work of a write.
+    """
+
+    def __init__(self, for_queries: bool = True) -> None:
+        self._for_queries = for_queries
         self.ids = ItemIds()
         self.details: dict[int, Details] = {}
         self.listed = np.zeros(0, bool)
@@ -66,6 +71,7 @@ class Catalogue:
         self.deleted = np.zeros(0, bool)
         self.prices = np.zeros(0)
         self.points = np.zeros((0, 3))
+        self.grid = Grid()
         self.hours = HoursTable()
         self.chain_of = np.zeros(0, np.int32)
         self._chains: Numbering[str] = Numbering()
@@ -92,16 +98,19 @@ class Catalogue:
         before = self.details.pop(row, None)
         if details is not None:
             self.details[row] = details
-        self.text_index.note(row, before)
         old, new = before or Details(), details or Details()
         self._tags.replace(row, old.tags, new.tags)
         if self.chain_of[row]:
             self._chains.release(self.chain_of[row])
         self.chain_of[row] = self._chains.hold(new.chain)
         self.prices[row] = np.nan if new.price is None else new.price
+        was_at = self.points[row].copy()
         self.points[row] = geography.point(*new.position) if new.position else np.nan
-        if new.hours or old.hours:
-            self.hours.put(row, timetable_of(new.hours, new.time_zone, new.position))
+        if self._for_queries:
+            self.text_index.note(row, before)
+            self.grid.move(row, was_at, self.points[row])
+            if new.hours or old.hours:
+                self.hours.put(row, timetable_of(new.hours, new.time_zone, new.position))
 
     def count_tags(self, tags: Iterable[str]) -> tuple[np.ndarray, int]:
         """Return how many of the tags each item has, and how many distinct tags those are."""

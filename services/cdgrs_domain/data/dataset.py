@@ -23,12 +23,12 @@ class StoredItem(NamedTuple):
 class Dataset:
     """What serving and training both start from. `digest` is equal wherever the ratings are."""
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, for_queries: bool = True) -> None:
         self.name = name
         self.scale = Scale()
         self.ratings = Ratings()
         self.outings = Outings()
-        self.catalogue = Catalogue()
+        self.catalogue = Catalogue(for_queries)
         self.digest = 0
 
     def update(self, entries: Mapping[int, StoredItem], histories: Mapping[int, History]) -> None:
@@ -36,6 +36,9 @@ class Dataset:
         self.catalogue.settle()
         for row, entry in entries.items():
             self.catalogue.put(row, *entry)
+        self.ratings.grow(len(self.catalogue))
+        if not histories:
+            return
         keys = np.fromiter(histories, np.uint64, len(histories))
         self._toggle_digest(keys)
         self.ratings.update(histories, self.catalogue.ids.ranks)

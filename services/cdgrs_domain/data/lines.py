@@ -4,6 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+_SPARE_PART = 8  # one in so many
+
 
 class Lines(NamedTuple):
     """Row r is `indices` and `values` from `start[r]`, for `length[r]` entries."""
@@ -36,6 +38,11 @@ class GrowingLines:
         self._room = lines.length.copy()
         self._used = len(lines.indices)
 
+    @classmethod
+    def empty(cls, values: np.ndarray) -> "GrowingLines":
+        """Return no rows yet. `values` is empty too, and gives their type and shape."""
+        return cls(Lines(np.zeros(0, np.int64), np.zeros(0, np.int32), np.zeros(0, np.int32), values))
+
     def reserve(self, n_rows: int) -> None:
         """Add empty rows, up to this many."""
         start, length, indices, values = self.lines
@@ -57,10 +64,19 @@ class GrowingLines:
         start[row], self._room[row] = self._used, room
         self._used += room
         if self._used > len(indices):
-            size = self._used + self._used // 8
+            size = self._used + self._used // _SPARE_PART
             self.lines = Lines(start, length, resized(indices, size), resized(values, size))
 
 
 def resized(array: np.ndarray, size: int, fill: float = 0) -> np.ndarray:
-    """Return a longer copy."""
-    return np.concatenate([array, np.full((size - len(array), *array.shape[1:]), fill, array.dtype)])
+    """Return a longer array to take its place. That has room to spare, so growing often takes linear time."""
+    room = array.base
+    if not (isinstance(room, np.ndarray) and len(room) >= size and _begins(array, room)):
+        room = np.empty((size + size // _SPARE_PART, *array.shape[1:]), array.dtype)
+        room[: len(array)] = array
+    room[len(array) : size] = fill
+    return room[:size]
+
+
+def _begins(array: np.ndarray, whole: np.ndarray) -> bool:
+    return array.__array_interface__ == whole[: len(array)].__array_interface__

@@ -45,7 +45,7 @@ class Ratings:
         keys = np.fromiter(histories, np.uint64, len(histories))
         rows = self.users.put(keys, [history.user_id for history in histories.values()])
         changed = dict(zip(rows.tolist(), histories.values(), strict=True))
-        self._grow(len(item_ranks))
+        self.grow(len(item_ranks))
         allowance = _ALWAYS_EDIT + self.size // _CELLS_PER_EDIT
         self.size += sum(len(history.items) for history in changed.values())
         self.size -= int(self.matrix.by_user.length[rows].sum())
@@ -62,7 +62,8 @@ class Ratings:
         self.matrix = matrix
         self._by_user, self._by_item = GrowingLines(matrix.by_user), GrowingLines(matrix.by_item)
 
-    def _grow(self, n_items: int) -> None:
+    def grow(self, n_items: int) -> None:
+        """Make room for new items and users."""
         n_users, (*_, users, items, _) = len(self.users.keys), self.matrix
         if (n_users, n_items) != (self.matrix.n_users, self.matrix.n_items):
             self._by_user.reserve(n_users)

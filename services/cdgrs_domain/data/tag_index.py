@@ -1,7 +1,6 @@
 """Which items have a tag."""
 
 import unicodedata
-from array import array
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
@@ -11,9 +10,11 @@ import regex
 from scipy import sparse
 
 from cdgrs.tags import plain_tag
+from cdgrs_domain.data.lines import GrowingLines
 from cdgrs_domain.data.numbering import Numbering
 
 _LATIN_LETTER = regex.compile(r"\p{Latin}(\p{Mn}*)")
+_ROWS_AT_ONCE = 256
 
 Accents = tuple[str, ...]
 """The marks on each Latin letter of a tag. It is empty for a tag that has none."""
@@ -26,24 +27,25 @@ class TagIndex:
         self._rows: defaultdict[str, dict[Accents, set[int]]] = defaultdict(dict)
         self._arrays: dict[tuple[str, Accents], np.ndarray] = {}
         self._columns: Numbering[tuple[str, Accents]] = Numbering()
-        self._columns_of: dict[int, bytes] = {}  # each tagged item's, as int32
+        self._columns_of = GrowingLines.empty(np.zeros(0, np.float32))
         self._table: sparse.csr_array | None = None
 
     def replace(self, row: int, old: Sequence[str], new: Sequence[str]) -> None:
         """Change an item's tags. Nothing is kept of a tag that no item has now."""
         if old == new:
             return
+        self._columns_of.reserve(row + _ROWS_AT_ONCE - row % _ROWS_AT_ONCE)
         self._remove(row)
-        columns = array("i")
+        columns = []
         for plain, accents in sorted(set(map(_spelling, new))):
             self._rows[plain].setdefault(accents, set()).add(row)
             self._arrays.pop((plain, accents), None)
             columns.append(self._columns.hold((plain, accents)))
-        self._columns_of[row] = columns.tobytes()
+        self._columns_of.set(row, np.array(columns, np.int32), np.ones(len(columns), np.float32))
         self._table = None
 
     def _remove(self, row: int) -> None:
-        for column in array("i", self._columns_of.pop(row, b"")):
+        for column in self._columns_of.lines.line(row)[0].tolist():
             plain, accents = self._columns.key(column)
             self._columns.release(column)
             self._arrays.pop((plain, accents), None)
@@ -66,11 +68,9 @@ class TagIndex:
     def table(self, size: int) -> sparse.csr_array:
         """Return items × spellings of tags. Columns are in no set order, but each row's are alphabetical."""
         if self._table is None or self._table.shape[0] != size:
-            rows = sorted(self._columns_of)
-            own = [self._columns_of[row] for row in rows]
-            columns, lengths = np.frombuffer(bytearray().join(own), np.int32), np.zeros(size + 1, np.int32)
-            lengths[1:][rows] = np.fromiter(map(len, own), np.int32) // columns.itemsize
-            entries = np.ones(len(columns), np.float32), columns, lengths.cumsum(dtype=np.int32)
+            self._columns_of.reserve(size)
+            offsets, columns, ones = self._columns_of.lines.entries(np.arange(size))
+            entries = ones, columns, offsets.astype(np.int32)
             self._table = sparse.csr_array(entries, (size, len(self._columns)))
         return self._table
 

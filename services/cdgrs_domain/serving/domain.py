@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ from cachetools import Cache, LRUCache
 
 from cdgrs.user_context import EMBEDDING, DeclaredPeers, PeerLists, Sources, UserContext
 from cdgrs.user_index import UserIndex
+from cdgrs_domain.data.catalogue import Details
 from cdgrs_domain.data.dataset import Dataset, StoredItem
 from cdgrs_domain.data.ratings import History
 from cdgrs_domain.models.base import UserBatch
@@ -58,22 +60,33 @@ class Domain(Dataset):
         )
 
     def update(self, entries: Mapping[int, StoredItem], histories: Mapping[int, History]) -> None:
-        known = self.catalogue.details
-        rescore = any(entry.details != known.get(row) for row, entry in entries.items())
-        size = len(self.catalogue)
+        catalogue, size = self.catalogue, len(self.catalogue)
+        rescore = any(
+            _as_scored(entry.details) != _as_scored(catalogue.details.get(row))
+            for row, entry in entries.items()
+        )
+        refilter = any(
+            row >= size or (entry.hidden, entry.deleted) != (catalogue.hidden[row], catalogue.deleted[row])
+            for row, entry in entries.items()
+        )
         self._index_users(histories)
         super().update(entries, histories)
-        self._tie_breaks = []
-        rescore |= len(self.catalogue) != size
+        rescore |= len(catalogue) != size
+        if histories or rescore:
+            self._tie_breaks = []
         for loaded in self.fits.values():
             for row, entry in entries.items():
                 loaded.place(row, entry.details)
         if rescore:
             self._forget_scores()
         if (
-            entries
+            refilter
             or rescore
-            or (self._item_filter and not np.array_equal(self._item_filter.present, self.present()))
+            or (
+                histories
+                and self._item_filter
+                and not np.array_equal(self._item_filter.present, self.present())
+            )
         ):
             self._item_filter = None
         for key in histories if self._scored_members else ():
@@ -158,3 +171,11 @@ class Domain(Dataset):
     def _forget_scores(self) -> None:
         self._views.clear()
         self._scored_members.clear()
+
+
+def _as_scored(details: Details | None) -> object:
+    """Return all that a score may depend on. Only filters read a price or hours, beyond their being given."""
+    if details is None:
+        return None
+    rest = replace(details, price=None, hours="", time_zone="", provenance="")
+    return rest, details.price is None, not details.hours

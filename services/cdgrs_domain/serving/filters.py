@@ -107,11 +107,11 @@ def _distance(item_filter: ItemFilter, asked: _Asked) -> np.ndarray | None:
     wanted = asked.wanted
     if not wanted.near or wanted.within_km is None:
         return None
-    rows = np.flatnonzero(asked.left)
-    for origin in wanted.near:
-        distances = geography.distances_km(item_filter.catalogue.points.take(rows, axis=0), origin)
-        rows = rows[_between(distances, None, wanted.within_km, wanted.keep_unknown)]
-    return item_filter.marked(rows)
+    catalogue = item_filter.catalogue
+    rows = catalogue.grid.around(np.array([geography.point(*at) for at in wanted.near]), wanted.within_km)
+    rows = np.flatnonzero(asked.left) if rows is None else rows[asked.left.take(rows)]
+    passing = item_filter.marked(geography.within(catalogue.points, rows, wanted.near, wanted.within_km))
+    return passing | np.isnan(catalogue.points[:, 0]) if wanted.keep_unknown else passing
 
 
 def _hours(item_filter: ItemFilter, asked: _Asked) -> np.ndarray | None:

@@ -27,7 +27,7 @@ async def load_snapshot(store: DomainStore, name: str) -> tuple[Snapshot, Head]:
 
 async def _load(store: DomainStore, name: str) -> tuple[Replica[Dataset], Head]:
     for _ in range(_ATTEMPTS):
-        follower = Follower(store.journal, lambda: Replica(Dataset(name)))
+        follower = Follower(store.journal, lambda: Replica(Dataset(name, for_queries=False)))
         replica = await follower.current()
         if not follower.stale:
             return replica, follower.head

@@ -4,17 +4,15 @@ A night belongs to the day on which it begins: "Fr 18:00-02:00; Sa 12:00-23:00" 
 01:00, and "Mo-Su 18:00-02:00; Fr off" is not. So two days have a say in each minute: its own, and its eve.
 
 Some things cannot be known, such as a holiday in an unknown country, or when "18:00+" ends. The rules are
-then followed both ways, and the answer is unknown unless both agree.
+then followed both ways, and the answer is unknown unless both agree. The domain's `data.hours` follows them.
 """
 
 from dataclasses import dataclass, field
-from datetime import datetime, timedelta
 from enum import Enum, IntEnum
-from functools import cached_property
 from typing import NamedTuple
 
 from cdgrs.hours.days import Days
-from cdgrs.hours.spans import DAY, Span
+from cdgrs.hours.spans import Span
 
 _EVE, _OWN_DAY = 0, 1
 
@@ -48,13 +46,6 @@ class Rule(NamedTuple):
     spans: tuple[Span, ...]
     state: Openness
 
-    def covers(self, minute: int) -> tuple[bool, ...]:
-        """Return whether it covers a minute since its day began: both answers, if that is in doubt."""
-        if not self.spans:
-            return (minute < DAY,)
-        sureness = [span.sure for span in self.spans if span.start <= minute < span.end]
-        return (True,) if any(sureness) else (True, False) if sureness else (False,)
-
     def applied(self, said: Said, whose: int, covered: bool) -> Said:
         """Return what is said once this rule has had its turn on one of the two days."""
         states = list(said)
@@ -79,22 +70,3 @@ class Schedule:
     text: str
     rules: tuple[Rule, ...] = field(compare=False)
     names_holidays: bool = field(compare=False)
-
-    @cached_property
-    def _latest_end(self) -> int:
-        return max((span.end for rule in self.rules for span in rule.spans), default=DAY)
-
-    def is_open(self, local: datetime, country: str | None) -> bool | None:
-        day, minute = local.date(), local.hour * 60 + local.minute
-        turns = [(_OWN_DAY, day, minute)]
-        if minute + DAY < self._latest_end:
-            turns.insert(0, (_EVE, day - timedelta(1), minute + DAY))
-        possible = {(Openness.UNSAID, Openness.UNSAID)}
-        for rule in self.rules:
-            for whose, its_date, its_minute in turns:
-                if (applies := rule.days.include(its_date, country)) is not False:
-                    coverings = rule.covers(its_minute)
-                    after = {rule.applied(said, whose, covered) for said in possible for covered in coverings}
-                    possible = after if applies else after | possible
-        states = set(map(max, possible))
-        return True if states == {Openness.OPEN} else False if max(states) <= Openness.CLOSED else None

@@ -1,6 +1,7 @@
 """A range of times, such as "18:00-02:00", "9am-5pm" or "18:00+", as minutes since its day began."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 HOUR = 60
@@ -34,8 +35,9 @@ class _Clock(NamedTuple):
     is_loose: bool  # whether it could be on a 12-hour clock that does not say which half
 
 
+@lru_cache(maxsize=2**13)
 def read_spans(start: str, end: str | None, tail: str | None) -> list[Span]:
-    """Read the groups of PATTERN. Raises ValueError."""
+    """Read the groups of PATTERN. Raises ValueError. The list is shared, and must not be changed."""
     if re.search(_SUN, start + (end or "")):
         return [_by_the_sun(start, end, tail)]
     if end is None:

@@ -1,11 +1,9 @@
 """A schedule at a place."""
 
 from datetime import date
-from functools import lru_cache
 from typing import NamedTuple
 
 from cdgrs.hours import regions
-from cdgrs.hours.moments import Moment, on_clock
 from cdgrs.hours.parsing import read_schedule
 from cdgrs.hours.schedule import Schedule
 
@@ -31,11 +29,3 @@ def timetable_of(hours: str, time_zone: str = "", position: tuple[float, ...] | 
     country = (regions.country_at(*position) if position else None) or regions.country_of(zone)
     regions.is_public_holiday(date.today(), country)  # This loads the year's calendar.
     return Timetable(schedule, zone, country)
-
-
-@lru_cache(maxsize=2**15)
-def is_open(timetable: Timetable, moment: Moment) -> bool | None:
-    """Say whether a place is open, or None if that is unknown."""
-    schedule, zone, country = timetable
-    local = on_clock(moment, zone)
-    return schedule.is_open(local, country) if schedule and local else None

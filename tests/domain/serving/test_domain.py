@@ -1,11 +1,15 @@
 import random
 import sys
+from dataclasses import replace
 
 import numpy as np
 
+from cdgrs.hours import parse_moment
 from cdgrs.user_context import DeclaredPeers, PeerLists, UserContext, keys_of
+from cdgrs_domain.data.catalogue import Details
 from cdgrs_domain.serving import freshness
-from tests.domain.domains import ask, domain_of, member, random_ratings, write
+from cdgrs_domain.serving.filters import Constraints
+from tests.domain.domains import ask, describe, domain_of, member, random_ratings, write
 
 
 def test_in_a_large_domain_own_writes_count_at_once_and_others_within_a_minute(monkeypatch):
@@ -21,6 +25,22 @@ def test_in_a_large_domain_own_writes_count_at_once_and_others_within_a_minute(m
 
     write(domain, {"u1": {"i7": 5}})
     assert domain.scored(member("u1"), "blend", True).history.tolist() == [domain.catalogue.ids.row("i7")]
+
+
+def test_a_new_price_or_new_hours_count_at_once_and_leave_members_scores_remembered():
+    details = Details("Inn", price=10, hours="10:00-14:00")
+    domain = describe(domain_of(random_ratings(random.Random(0), 20, 10)), {"i1": details})
+    wanted = Constraints(max_price=5, open_at=parse_moment("Friday 20:00", ""), visited="keep")
+    first, item_filter = domain.scored(member("u1"), "blend", True), domain.item_filter()
+    assert not item_filter.apply(wanted, [])[0].any()
+
+    describe(domain, {"i1": replace(details, price=4, hours="10:00-22:00")})
+    assert domain.scored(member("u1"), "blend", True) is first
+    assert domain.item_filter() is item_filter
+    assert item_filter.apply(wanted, [])[0].sum() == 1
+
+    describe(domain, {"i1": replace(details, tags=("tea",))})
+    assert domain.scored(member("u1"), "blend", True) is not first
 
 
 def test_remembered_scores_stay_within_their_budget_and_change_no_answer():

@@ -1,8 +1,9 @@
 import pytest
 
 from cdgrs.errors import CdgrsError
-from cdgrs.hours import is_hours, is_open, parse_moment, timetable_of
+from cdgrs.hours import is_hours, parse_moment, timetable_of
 from cdgrs.hours.parsing import read_schedule
+from tests.hours import is_open
 
 BERLIN, DELHI, HANOI = (52.52, 13.405), (28.61, 77.21), (21.03, 105.85)
 

@@ -32,7 +32,7 @@ class DateSelectors:
             return sum(1 << weekday for weekday in days.numbers)
         number = self._selectors.hold((days, country))
         if number >= len(self.answers):
-            self.answers = resized(self.answers, 2 * number + 1)
+            self.answers = resized(self.answers, number + 1)
         if self._selectors.holders(number) == 1:
             self.answers[number] = 0
         return WEEKLY + number
@@ -43,10 +43,11 @@ class DateSelectors:
 
     def answer(self) -> None:
         """Look up all that `selects` was asked and did not know."""
-        for number, slot in np.argwhere(self.answers % _ANSWERS == ASKED).tolist():
-            (days, country), day = self._selectors.key(number), int(self.answers[number, slot]) // _ANSWERS
+        answers = self.answers.reshape(-1)
+        for place in np.flatnonzero(answers & ASKED == ASKED).tolist():
+            (days, country), day = self._selectors.key(place // _DATES_KEPT), int(answers[place]) // _ANSWERS
             included = days.include(date.fromordinal(day), country)
-            self.answers[number, slot] = day * _ANSWERS + (MAYBE if included is None else included)
+            answers[place] = day * _ANSWERS + (MAYBE if included is None else included)
 
 
 @njit(cache=True, inline="always")

@@ -113,6 +113,7 @@ def _stretch(
     local, end = (start + minute, jumps_after) if minute < jumps_after else (start + minute + jump, minutes)
     day, now = divmod(local, DAY)
     possible, lasts, answered = _NOTHING_SAID, DAY - now, True
+    first_turn = 1  # The eve has no say until one of its spans reaches this minute.
     eve_cover = day_cover = CLOSED
     for entry in range(lines.start[row], lines.start[row] + lines.length[row]):
         opens, closes = lines.values[entry, 0] - now, lines.values[entry, 1] - now
@@ -121,11 +122,11 @@ def _stretch(
                 lasts = bound
         cover, kind = OPEN if lines.values[entry, 2] else UNKNOWN, lines.values[entry, 3]
         if opens <= DAY < closes:
-            eve_cover = max(eve_cover, cover)
+            eve_cover, first_turn = max(eve_cover, cover), 0
         if opens <= 0 < closes:
             day_cover = max(day_cover, cover)
         if kind != _GOES_ON:
-            for whose in range(2):
+            for whose in range(first_turn, 2):
                 applies = selects(answers, lines.indices[entry], day - 1 + whose)
                 answered &= applies != ASKED
                 if applies != NO:

@@ -9,7 +9,7 @@ from cdgrs.hours.spans import DAY
 from cdgrs_domain.data.hours import rules
 from cdgrs_domain.data.hours.clocks import Clock, clock_of
 from cdgrs_domain.data.hours.dates import DateSelectors
-from cdgrs_domain.data.lines import GrowingLines, Lines, resized
+from cdgrs_domain.data.lines import GrowingLines, resized
 from cdgrs_domain.data.numbering import Numbering
 
 LONGEST_WINDOW = 7 * DAY
@@ -31,8 +31,7 @@ class HoursTable:
     """Hours by item row, compiled as they are written. It keeps nothing of those that no item has now."""
 
     def __init__(self) -> None:
-        no_spans = np.zeros(0, np.int32), np.zeros((0, rules.SPAN_COLUMNS), np.int16)
-        self._spans = GrowingLines(Lines(np.zeros(0, np.int64), np.zeros(0, np.int32), *no_spans))
+        self._spans = GrowingLines.empty(np.zeros((0, rules.SPAN_COLUMNS), np.int16))
         self._selectors = DateSelectors()
         self._zones: Numbering[str | None] = Numbering()  # There are only some hundreds, so none is released.
         self._zones.hold(None)
