@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache, partial
 from itertools import groupby
 from operator import itemgetter
@@ -12,15 +12,17 @@ from typing import Any, NamedTuple
 from grpc import StatusCode
 
 from cdgrs import limits
+from cdgrs.checks import check_domain
 from cdgrs.client import CdgrsError, Client, Visit
-from cdgrs.errors import unavailable
+from cdgrs.errors import invalid, unavailable
 from cdgrs.v1.write_pb2 import WriteCounts
 from cdgrs.visit_ids import described_id
 from cdgrs_cli.files import items, profiles, trust, visits
 from cdgrs_cli.files.fields import Fields, Row
 from cdgrs_cli.files.options import ReadOptions
 from cdgrs_cli.files.sheets import Absent
-from cdgrs_cli.files.table import Table
+from cdgrs_cli.files.table import EmptyFile, Table, file_name
+from cdgrs_cli.syncing import Contents, Sync, find_surpluses, remove_surpluses
 from cdgrs_cli.terminal import note, progress
 
 _BATCH_VISITS = 2_000
@@ -48,27 +50,53 @@ class _Checked:
     refused: int
     ignored: list[str]
     writes: Iterator[tuple[int, WriteCounts]]
+    contents: Contents = field(default_factory=dict)
 
 
 def import_file(
-    client: Client, kind: str, path: Path, options: ReadOptions, dry_run: bool, mutual: bool = False
+    client: Client,
+    kind: str,
+    path: Path,
+    options: ReadOptions,
+    dry_run: bool,
+    mutual: bool = False,
+    sync: Sync | None = None,
 ) -> None:
     """Import ratings, items, profiles, visits or trust, and print the counts."""
     with progress("Checking", None):
-        if kind == "ratings":
-            checked = _check_ratings(client, path, options)
-        elif kind == "trust":
-            checked = _check_trust(client, path, options, mutual)
-        else:
-            checked = _check_rows(client, kind, path, options)
+        checked = _check(client, kind, path, options, mutual, bool(sync))
+        surpluses = find_surpluses(client, kind, checked.contents, options.domain) if sync else []
     if checked.ignored:
         note(f"Ignored columns: {', '.join(checked.ignored)}")
+    for surplus in surpluses:
+        surplus.state(in_full=dry_run)
+    if sync:
+        sync.check(file_name(path), checked.rows, surpluses)
+    to_remove = sum(len(surplus.rows) for surplus in surpluses)
     if dry_run:
-        print(f"{kind}: {checked.rows} would be sent, {checked.refused} refused; nothing was stored")
+        removed = f", {to_remove} would be removed" if sync else ""
+        print(f"{kind}: {checked.rows} would be sent, {checked.refused} refused{removed}; nothing was stored")
         return
     counts = store(checked.rows, checked.writes)
+    remove_surpluses(client, surpluses)
     outcome = f"{counts.stored} stored, {counts.replaced} replaced, {counts.outdated} outdated"
-    print(f"{kind}: {outcome}, {checked.refused} refused")
+    print(f"{kind}: {outcome}, {checked.refused} refused" + (f", {to_remove} removed" if sync else ""))
+
+
+def _check(
+    client: Client, kind: str, path: Path, options: ReadOptions, mutual: bool, whole: bool
+) -> _Checked:
+    try:
+        if kind == "ratings":
+            return _check_ratings(client, path, options)
+        if kind == "trust":
+            return _check_trust(client, path, options, mutual)
+        return _check_rows(client, kind, path, options, whole)
+    except EmptyFile as error:
+        note(f"warning: {error}")
+        if options.domain:
+            check_domain("--domain", options.domain, [domain.name for domain in client.get_status().domains])
+        return _Checked(0, 0, [], iter(()))
 
 
 def store(rows: int, writes: Iterator[tuple[int, WriteCounts]]) -> WriteCounts:
@@ -107,7 +135,9 @@ def _check_ratings(client: Client, path: Path, options: ReadOptions) -> _Checked
                 counts = response.counts
                 yield counts.stored + counts.replaced + counts.outdated, counts
 
-    return _Checked(len(file.ratings), file.refused, file.ignored, writes())
+    return _Checked(
+        len(file.ratings), file.refused, file.ignored, writes(), dict.fromkeys(file.domains.names, file)
+    )
 
 
 def _check_trust(client: Client, path: Path, options: ReadOptions, mutual: bool) -> _Checked:
@@ -118,7 +148,8 @@ def _check_trust(client: Client, path: Path, options: ReadOptions, mutual: bool)
     return _Checked(len(edges), table.refused, table.ignored, writes)
 
 
-def _check_rows(client: Client, kind: str, path: Path, options: ReadOptions) -> _Checked:
+def _check_rows(client: Client, kind: str, path: Path, options: ReadOptions, whole: bool) -> _Checked:
+    """A file that is its domain's `whole` truth also brings back the items that were deleted."""
     domains = [domain.name for domain in client.get_status().domains]
     layout = {"items": items.LAYOUT, "visits": visits.LAYOUT, "profiles": profiles.layout(domains)}[kind]
     table = Table(path, layout, options)
@@ -135,7 +166,9 @@ def _check_rows(client: Client, kind: str, path: Path, options: ReadOptions) -> 
         return domain, visit
 
     def put_items(domain: str, batch: list[Any], columns: _Columns) -> Any:
-        return client.put_items(domain, batch, update_fields=items.given_fields(columns))
+        return client.put_items(
+            domain, batch, update_fields=items.given_fields(columns + ("deleted",) * whole)
+        )
 
     def put_profiles(_: str, batch: list[Any], columns: _Columns) -> Any:
         return client.put_profiles(batch, update_fields=profiles.given_fields(fields, domains, columns))
@@ -157,10 +190,15 @@ def _check_rows(client: Client, kind: str, path: Path, options: ReadOptions) -> 
         return _Group(turns[domain, row[layout.key]], domain, columns), message
 
     rows = fields.read_rows(read_with_group)
+    if whole and table.ends_short:
+        raise invalid(table.name, "its last row lacks cells, so it may be cut off; nothing was changed")
     _note_unread_hours(fields.unread_hours)
+    item_ids: dict[str, set[str]] = {}
+    for group, item in rows if whole else ():
+        item_ids.setdefault(group.domain, set()).add(item.item_id)
     batches = _batches(rows, _BATCH_VISITS if kind == "visits" else BATCH_UPDATES)
     writes = ((len(batch), put(group.domain, batch, group.columns).counts) for group, batch in batches)
-    return _Checked(len(rows), table.refused, table.ignored, writes)
+    return _Checked(len(rows), table.refused, table.ignored, writes, item_ids)
 
 
 def _note_unread_hours(remarks: list[str]) -> None:

@@ -14,7 +14,7 @@ Records = Iterable[tuple[int, Any]]
 _DECODER = json.JSONDecoder(parse_constant=lambda word: None if word == "NaN" else word, strict=False)
 _GAP = re.compile(r"(?:\s++|(?:```|//|#)[^\r\n]*+)*+")
 """What may stand between values: blanks, comments and code fences."""
-JSON_START = re.compile(_GAP.pattern + r'(\[\s*+)?\{\s*+["}]')
+JSON_START = re.compile(_GAP.pattern + r'(?:(\[\s*+)?\{\s*+["}]|\[\s*+\]\s*+\Z)')
 
 
 def json_sheets(text: str) -> list[Sheet]:
@@ -22,12 +22,22 @@ def json_sheets(text: str) -> list[Sheet]:
     (_, first), *others = islice(_values(text), 2)
     if others:
         return [_sheet(partial(_values, text), "", "line")]
+    if _holds_no_rows(first):
+        return []
     lists = {"": first} if isinstance(first, list) else {"": [first], **_flat(first)}
     return [
         _sheet(partial(enumerate, records, 1), name, "record")
         for name, records in lists.items()
         if isinstance(records, list) and records and isinstance(records[0], dict)
     ]
+
+
+def _holds_no_rows(value: Any) -> bool:
+    """As `{"items": []}` does. `{"id": "a", "tags": []}` is a row."""
+    if not isinstance(value, dict):
+        return False
+    parts = [value.get("features")] if value.get("type") == "FeatureCollection" else value.values()
+    return all(part == [] for part in parts)
 
 
 def _values(text: str) -> Records:

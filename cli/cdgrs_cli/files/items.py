@@ -24,6 +24,7 @@ COLUMNS = {
     "time_zone": str,
     "hidden": bool,
     "deleted": bool,
+    "provenance": str,
 }
 LAYOUT = Layout(
     ("item_id",),
@@ -51,6 +52,7 @@ def read_item(fields: Fields, row: Row) -> tuple[str, Item]:
         time_zone=zone,
         hidden=fields.hidden(row.get("hidden", "")),
         deleted=parse_field("deleted", parse_flag, row.get("deleted", "")) or False,
+        provenance=row.get("provenance", ""),
     )
     check_item("", item)
     domain = fields.domain(row.get("domain", ""))
@@ -82,4 +84,5 @@ def item_row(domain: str, item: Item) -> tuple[Any, ...]:
         item.time_zone,
         item.hidden,
         item.deleted,
+        item.provenance,
     )

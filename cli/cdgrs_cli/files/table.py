@@ -7,7 +7,7 @@ from heapq import nsmallest
 from pathlib import Path
 
 from cdgrs.checks import quote
-from cdgrs.errors import invalid
+from cdgrs.errors import CdgrsError, invalid
 from cdgrs_cli.files.cells import FAILED_FORMULA, Ambiguous, unguard
 from cdgrs_cli.files.formats import open_sheets
 from cdgrs_cli.files.headers import Layout, candidates, settle, simplify
@@ -22,13 +22,18 @@ _STRAY_BYTE = re.compile(r"[\ud800-\udfff]")
 _NAME_ENCODING = "name the encoding of the file, as in --encoding"
 
 
+class EmptyFile(CdgrsError):
+    """A file with no rows, and no header either."""
+
+
 class Table:
     """A file whose header has been found: the first row, at any separator, that names the fields."""
 
     def __init__(self, path: Path, layout: Layout, options: ReadOptions) -> None:
-        self.name = "standard input" if str(path) == "-" else str(path)
+        self.name = file_name(path)
         self.options = options
         self._optional = layout.optional
+        self._last_line, self._short_line = 0, -1
         self._bad_lines: set[int] = set()
         self._problems: list[tuple[int, str]] = []
         if options.grid:
@@ -53,6 +58,11 @@ class Table:
         """The number of bad rows so far."""
         return len(self._bad_lines)
 
+    @property
+    def ends_short(self) -> bool:
+        """Whether the last row read has fewer cells than the header, as in a file that is cut off."""
+        return self._short_line == self._last_line
+
     def blocks(self, after: int = 0) -> Iterator[tuple[Sequence[int], dict[str, Sequence[str]]]]:
         """Yield the rows after a line, some at a time: their lines, and each field's cells."""
         header, after = self.header, max(after, self.header_line)
@@ -62,6 +72,7 @@ class Table:
                 if lines[0] <= after or not regular:
                     lines, rows = self._tidy(lines, rows, after)
                 if rows:
+                    self._last_line = lines[-1]
                     cells = list(zip(*rows, strict=True))
                     yield lines, {field: cells[index] for field, index in self.columns.items()}
 
@@ -129,6 +140,7 @@ class Table:
                 )
                 self.refuse(line, ValueError(problem))
             else:
+                self._short_line = line if len(row) < width else self._short_line
                 kept[line] = row[:width] + [""] * (width - len(row))
         return list(kept), list(kept.values())
 
@@ -136,10 +148,17 @@ class Table:
     def _reading(self) -> Iterator[None]:
         try:
             yield
+        except EOFError:
+            raise EmptyFile(*invalid(self.name, "it is empty").args) from None
         except ValueError as error:
             raise invalid(self.name, str(error)) from None
         except RecursionError:
             raise invalid(self.name, "it is nested too deeply") from None
+
+
+def file_name(path: Path) -> str:
+    """Return what a message calls a file."""
+    return "standard input" if str(path) == "-" else str(path)
 
 
 def _chosen_columns(layout: Layout, pairs: list[str]) -> dict[str, str]:
@@ -165,8 +184,8 @@ def _find_header(
         if filled := [(line, row) for line, row in zip(lines, rows, strict=True) if any(row)]:
             openings.append((sheet, dict(filled[:_HEADER_WITHIN_ROWS])))
     if not openings:
-        raise ValueError(
-            f"there are no rows in a sheet {quote(options.sheet)}" if options.sheet else "it is empty"
+        raise (
+            ValueError(f"there are no rows in a sheet {quote(options.sheet)}") if options.sheet else EOFError
         )
     if options.header:
         given = [name.strip() for name in options.header.split(",")]

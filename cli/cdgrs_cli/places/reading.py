@@ -11,6 +11,7 @@ from tempfile import NamedTemporaryFile
 
 from cdgrs.checks import quote
 from cdgrs.errors import invalid
+from cdgrs_cli.files.table import file_name
 from cdgrs_cli.places.feature import Box, Feature
 from cdgrs_cli.places.mapping import Mapping
 from cdgrs_cli.places.register import Register
@@ -40,7 +41,7 @@ class Extract:
 @contextmanager
 def read_extract(path: Path, mapping: Mapping, skip_bad: bool = False) -> Iterator[Extract]:
     """Read a file, or standard input for `-`. A broken one is refused."""
-    extract = Extract("standard input" if str(path) == "-" else str(path), Register())
+    extract = Extract(file_name(path), Register())
     sorter = Sorter(mapping, date.today())
     try:
         try:

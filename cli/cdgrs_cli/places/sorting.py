@@ -38,6 +38,7 @@ class Place(NamedTuple):
     brand: str
     hours: str
     tags: list[str]
+    wikidata: str
 
 
 class Skipped(NamedTuple):
@@ -79,8 +80,9 @@ class Sorter:
         except CdgrsError as error:
             raise ValueError(error.message) from None
         texts = _description(name, tags), next(_lines(tags, ("brand",)), ""), _hours(tags)
+        wikidata = tags.get("wikidata", "")
         return [
-            Place(domain, item_id, feature.source, feature.box, name, *texts, its_tags[: limits.TAGS])
+            Place(domain, item_id, feature.source, feature.box, name, *texts, its_tags, wikidata)
             for domain, its_tags in domains.items()
         ]
 

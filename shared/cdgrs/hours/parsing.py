@@ -51,6 +51,10 @@ def read_schedule(text: str) -> Schedule | None:
         rules = tuple(_rules(_phrases(tokens)))
     except ValueError:
         return None
+    if rules and all(
+        rule.state is Openness.CLOSED for rule in rules
+    ):  # `PH off` does not say when it is open.
+        rules = (Rule(Joint.REPLACES, EVERY_DAY, (), Openness.UNKNOWN), *rules)
     return Schedule(text, rules, any(token.lastgroup == "holiday" for token in tokens)) if rules else None
 
 
