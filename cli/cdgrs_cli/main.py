@@ -13,6 +13,7 @@ from cdgrs_cli.commands import (
     groups,
     influence,
     items,
+    plan,
     profiles,
     ratings,
     recommend,
@@ -37,6 +38,7 @@ app.command("import")(transfer.import_)
 app.command()(transfer.export)
 app.command()(admin.refresh)
 app.command()(recommend.recommend)
+app.command()(plan.plan)
 app.command()(recommend.predict)
 app.command()(evaluate.evaluate)
 app.command()(ratings.rate)

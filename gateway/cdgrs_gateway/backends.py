@@ -19,6 +19,7 @@ from cdgrs.v1.domain_service_pb2 import ListChangedUsersRequest
 from cdgrs.v1.domain_service_pb2_grpc import DomainServiceStub
 from cdgrs.v1.influence_service_pb2_grpc import InfluenceServiceStub
 from cdgrs.v1.item_service_pb2_grpc import ItemServiceStub
+from cdgrs.v1.planner_service_pb2_grpc import PlannerServiceStub
 from cdgrs.v1.rating_service_pb2_grpc import RatingServiceStub
 from cdgrs.v1.store_service_pb2_grpc import StoreServiceStub
 from cdgrs.v1.topic_service_pb2_grpc import TopicServiceStub
@@ -31,7 +32,13 @@ R = TypeVar("R")
 
 _COMMON_STUBS = (StoreServiceStub, UserRecordsServiceStub)
 _DOMAIN_STUBS = (*_COMMON_STUBS, DomainServiceStub, RatingServiceStub, ItemServiceStub, TopicServiceStub)
-_AGGREGATOR_STUBS = (*_COMMON_STUBS, AggregatorServiceStub, InfluenceServiceStub, TrustServiceStub)
+_AGGREGATOR_STUBS = (
+    *_COMMON_STUBS,
+    AggregatorServiceStub,
+    InfluenceServiceStub,
+    PlannerServiceStub,
+    TrustServiceStub,
+)
 _CONNECT_SECONDS = 1.0
 _CHANGES_SECONDS = 2.0
 _VETOES_SECONDS = 30.0

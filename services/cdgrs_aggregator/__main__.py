@@ -18,6 +18,7 @@ from cdgrs.v1 import (
 from cdgrs_aggregator.clients.domains import Domains
 from cdgrs_aggregator.rpc.aggregator import AggregatorServicer
 from cdgrs_aggregator.rpc.influence import InfluenceServicer
+from cdgrs_aggregator.rpc.plans.service import PLANNER_SERVICE, PlannerServicer
 from cdgrs_aggregator.rpc.trust import TrustServicer
 from cdgrs_aggregator.rpc.user_records import UserRecordsServicer
 from cdgrs_aggregator.serving.changes import ChangedUsers
@@ -41,6 +42,7 @@ async def serve(settings: AggregatorSettings) -> None:
         influence_service_pb2.DESCRIPTOR.services_by_name["InfluenceService"]: InfluenceServicer(
             store, domains
         ),
+        PLANNER_SERVICE: PlannerServicer(domains),
         trust_service_pb2.DESCRIPTOR.services_by_name["TrustService"]: TrustServicer(store),
         user_records_service_pb2.DESCRIPTOR.services_by_name["UserRecordsService"]: UserRecordsServicer(
             store

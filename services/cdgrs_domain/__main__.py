@@ -17,6 +17,7 @@ from cdgrs.v1 import (
 from cdgrs_domain.data.scale import Scale
 from cdgrs_domain.data.storage.layout import DERIVED_KINDS, USER_KINDS
 from cdgrs_domain.precompile import load_query_kernels
+from cdgrs_domain.rpc.candidates import CANDIDATE_SERVICE, CandidateServicer
 from cdgrs_domain.rpc.domain import DomainServicer
 from cdgrs_domain.rpc.items import ItemServicer
 from cdgrs_domain.rpc.ratings import RatingServicer
@@ -42,6 +43,7 @@ async def serve(settings: DomainSettings) -> None:
         user_records_service_pb2.DESCRIPTOR.services_by_name["UserRecordsService"]: UserRecordsServicer(
             store
         ),
+        CANDIDATE_SERVICE: CandidateServicer(store),
         TRAINER_SERVICE: TrainerServicer(),
         store_service_pb2.DESCRIPTOR.services_by_name["StoreService"]: StoreServicer(
             redis, USER_KINDS, DERIVED_KINDS, store.forget

@@ -13,6 +13,7 @@ from cdgrs.v1 import (
     group_service_pb2,
     influence_service_pb2,
     item_service_pb2,
+    plan_service_pb2,
     profile_service_pb2,
     rating_service_pb2,
     recommendation_service_pb2,
@@ -24,6 +25,7 @@ from cdgrs_gateway.api.admin import AdminService
 from cdgrs_gateway.api.forwarding import forwarder
 from cdgrs_gateway.api.groups import GroupService
 from cdgrs_gateway.api.parts import GatewayParts
+from cdgrs_gateway.api.plans import PlanService
 from cdgrs_gateway.api.profiles import ProfileService
 from cdgrs_gateway.api.ratings import RatingService
 from cdgrs_gateway.api.recommendations.service import RecommendationService
@@ -36,6 +38,7 @@ def public_services(parts: GatewayParts) -> dict[ServiceDescriptor, object]:
     """Return a servicer for each service. A method that the gateway has no code for is forwarded."""
     own = {
         recommendation_service_pb2: RecommendationService(parts),
+        plan_service_pb2: PlanService(parts),
         rating_service_pb2: RatingService(parts),
         item_service_pb2: None,
         topic_service_pb2: None,

@@ -24,6 +24,7 @@ _METHODS = {
     Scope.READ: {
         "RecommendationService": "Recommend BatchRecommend Predict ListAnswers GetAnswer ListFeedback",
         "OutcomeService": "ListOutcomes",
+        "PlanService": "Plan",
         "RatingService": "ListRatings",
         "ItemService": "GetItem ListItems ListSimilarItems SearchItems ListTags",
         "TopicService": "ListTopics GetTopicMix",

@@ -21,6 +21,7 @@ from cdgrs.outcome_cells import Cell, check_day
 from cdgrs.trust_edges import check_edge
 from cdgrs.v1.item_service_pb2 import Item
 from cdgrs.v1.rating_service_pb2 import Rating, RatingColumns
+from cdgrs_gateway.api import plan_rules
 from cdgrs_gateway.people.updates import profile_fields
 
 Rule = Callable[[str, Any], object]
@@ -70,6 +71,8 @@ def _rule(field: FieldDescriptor, domains: Collection[str]) -> Rule:
             return _each(partial(_field_name, profile_fields(domains)))
         case _, "requests":
             return _each(nested(), limits.BATCH_QUERIES)
+        case _, "stops":
+            return _each(nested(), limits.STOPS)
         case _, "constraints" | "group":
             return nested()
         case message, name:
@@ -216,7 +219,7 @@ _RULES: dict[str, Rule] = {
     **dict.fromkeys(("threshold", "variety"), partial(check_range, most=1)),
     "member_weights": _optional(_weights),
     "near": checks.check_position,
-    "near_all": _each(checks.check_position, limits.GROUP_MEMBERS),
+    **dict.fromkeys(("near_all", "start_points"), _each(checks.check_position, limits.GROUP_MEMBERS)),
     "open_minutes": partial(check_range, most=limits.OPEN_MINUTES),
     "open_at": _optional(lambda field, text: parse_moment(text, field)),
     "ratings": _ratings,
@@ -228,6 +231,13 @@ _RULES: dict[str, Rule] = {
 }
 
 _OWN_RULES: dict[str, Rule] = {
+    **dict.fromkeys(("PlanRequest.member_ids", "PlanRequest.group_id"), _anything),
+    **dict.fromkeys(("PlanRequest.start_time", "PlanRequest.end_time"), plan_rules.check_time),
+    **dict.fromkeys(("PlanRequest.max_leg_km", "PlanRequest.budget"), check_range),
+    "PlanRequest.max_plans": partial(check_range, most=limits.PLANS),
+    **dict.fromkeys(("Stop.earliest_time", "Stop.latest_time"), plan_rules.check_time),
+    "Stop.minutes": partial(check_range, most=limits.OPEN_MINUTES),
+    "Stop.item_id": _optional(check_id),
     "RecommendRequest.member_ids": _anything,
     "RecommendRequest.group_id": _anything,
     "PutItemsRequest.update_fields": _each(partial(_field_name, list(Item.DESCRIPTOR.fields_by_name))),
@@ -253,6 +263,8 @@ _TOGETHER: dict[str, Check] = {
         at[:-1], request.member_ids, request.group_id
     ),
     "BatchRecommendRequest": _batch,
+    "PlanRequest": plan_rules.check_plan,
+    "Stop": plan_rules.check_stop,
     "PutItemsRequest": _item_write,
     "PutProfilesRequest": lambda at, request: _update("profiles", request),
     "Constraints": _constraints,

@@ -13,6 +13,7 @@ from cdgrs.runtime.links import Link
 from cdgrs.runtime.settings import ClusterSettings
 from cdgrs.user_context import Neighborhoods
 from cdgrs.v1 import domain_service_pb2 as pb
+from cdgrs.v1.candidate_service_pb2_grpc import CandidateServiceStub
 from cdgrs.v1.domain_service_pb2_grpc import DomainServiceStub
 from cdgrs.v1.status_pb2 import DomainStatus
 
@@ -46,14 +47,20 @@ class Domains:
     def __init__(self, settings: ClusterSettings) -> None:
         self.names = sorted(settings.domains)
         self._unreadable: dict[str, int] = {}
-        self._stubs = {
-            name: Link(settings.domains[name], settings).stub(DomainServiceStub) for name in self.names
-        }
+        links = {name: Link(settings.domains[name], settings) for name in self.names}
+        self._stubs = {name: link.stub(DomainServiceStub) for name, link in links.items()}
+        self._candidate_stubs = {name: link.stub(CandidateServiceStub) for name, link in links.items()}
 
     def __getitem__(self, name: str) -> "DomainServiceAsyncStub":
+        return self._stubs[self._known(name)]
+
+    def candidates(self, name: str) -> CandidateServiceStub:
+        return self._candidate_stubs[self._known(name)]
+
+    def _known(self, name: str) -> str:
         if name not in self._stubs:
             raise not_found("domain", f"the aggregator knows no domain {name!r}")
-        return self._stubs[name]
+        return name
 
     async def ask(self, names: Iterable[str], call: Callable[[str], Awaitable[Reply]]) -> dict[str, Reply]:
         """Return the replies of those domains that answer."""

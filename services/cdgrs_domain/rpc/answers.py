@@ -7,6 +7,7 @@ import numpy as np
 from cdgrs.paging import Room
 from cdgrs.runtime.pacing import Pacer
 from cdgrs.v1 import ranking_pb2 as pb
+from cdgrs.v1.candidate_service_pb2 import ListCandidatesResponse
 from cdgrs.v1.domain_service_pb2 import Ranking
 from cdgrs.v1.recommendation_service_pb2 import RecommendResponse
 from cdgrs_domain.models.base import Basis
@@ -30,7 +31,7 @@ async def write_ranking(
     """Fill in a ranking. A page that would not fit in a reply ends early, and has more to come."""
     response, room, pacer = ranking.answer, Room(), Pacer()
     ranking.more = answer.more
-    _add_members(response, query, answer)
+    add_members(response, query, answer)
     response.removed.update(answer.removed)
     if answer.matches:
         response.match_count = answer.matches.count
@@ -60,7 +61,9 @@ async def write_ranking(
         await pacer.give_way()
 
 
-def _add_members(response: RecommendResponse, query: GroupQuery, answer: Answer) -> None:
+def add_members(
+    response: RecommendResponse | ListCandidatesResponse, query: GroupQuery, answer: Answer
+) -> None:
     for member, scored, weight in zip(
         query.members, answer.scored_members, answer.weights.tolist(), strict=True
     ):

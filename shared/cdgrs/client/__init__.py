@@ -6,6 +6,7 @@ with Client("127.0.0.1:50051") as client:
 
 from cdgrs.client.arguments import QueryOptions, query
 from cdgrs.client.clients import AsyncClient, Client
+from cdgrs.client.plans import stop
 from cdgrs.errors import CdgrsError
 from cdgrs.v1.item_service_pb2 import Item, RatingScale
 from cdgrs.v1.position_pb2 import Position
@@ -28,4 +29,5 @@ __all__ = [
     "TrustEdge",
     "Visit",
     "query",
+    "stop",
 ]

@@ -1,5 +1,6 @@
 """Plain Python values, turned into the fields of requests."""
 
+import re
 from collections.abc import Iterable, Mapping
 from datetime import datetime
 from typing import Any, TypedDict, Unpack
@@ -64,18 +65,23 @@ def new_request_id() -> str:
 
 def enum_names(enum: Any) -> list[str]:
     """Return an enum's values as callers spell them: `least_misery` for STRATEGY_LEAST_MISERY."""
-    return [name.lower().split("_", 1)[1] for name, number in enum.items() if number]
+    return [name.lower().removeprefix(_field_of(enum) + "_") for name, number in enum.items() if number]
 
 
 def enum_value(enum: Any, name: str | None) -> Any:
     """Return the protobuf name of a value, given in any letter case and with `-` or `_`."""
     if name is None:
         return None
-    field = enum.DESCRIPTOR.name
+    field = _field_of(enum)
     full_name = f"{field}_{name}".upper().replace("-", "_")
     if full_name not in enum.DESCRIPTOR.values_by_name:
-        raise invalid(field.lower(), f"{name!r} is not one of {', '.join(enum_names(enum))}")
+        raise invalid(field, f"{name!r} is not one of {', '.join(enum_names(enum))}")
     return full_name
+
+
+def _field_of(enum: Any) -> str:
+    """Return `travel_mode` for TravelMode."""
+    return re.sub("(?<=.)(?=[A-Z])", "_", enum.DESCRIPTOR.name).lower()
 
 
 def _position(point: tuple[float, float]) -> Position:

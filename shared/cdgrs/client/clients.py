@@ -8,6 +8,7 @@ from cdgrs.client.catalogue import CatalogueMethods
 from cdgrs.client.connection import AsyncConnection, Connection
 from cdgrs.client.influence import InfluenceMethods
 from cdgrs.client.people import PeopleMethods
+from cdgrs.client.plans import PlanMethods
 from cdgrs.client.ratings import RatingMethods
 from cdgrs.client.recommendations import RecommendationMethods
 from cdgrs.client.stubs import AwaitedMethods, BlockingMethods, Stubs
@@ -16,6 +17,7 @@ from cdgrs.client.trust import TrustMethods
 
 class _Api(
     RecommendationMethods,
+    PlanMethods,
     RatingMethods,
     CatalogueMethods,
     PeopleMethods,

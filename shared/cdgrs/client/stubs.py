@@ -10,6 +10,7 @@ from cdgrs.v1.admin_service_pb2_grpc import AdminServiceStub
 from cdgrs.v1.group_service_pb2_grpc import GroupServiceStub
 from cdgrs.v1.influence_service_pb2_grpc import InfluenceServiceStub
 from cdgrs.v1.item_service_pb2_grpc import ItemServiceStub
+from cdgrs.v1.plan_service_pb2_grpc import PlanServiceStub
 from cdgrs.v1.profile_service_pb2_grpc import ProfileServiceStub
 from cdgrs.v1.rating_service_pb2_grpc import RatingServiceStub
 from cdgrs.v1.recommendation_service_pb2_grpc import RecommendationServiceStub
@@ -32,6 +33,7 @@ class Stubs:
         self.group = GroupServiceStub(channel)
         self.influence = InfluenceServiceStub(channel)
         self.item = ItemServiceStub(channel)
+        self.plan = PlanServiceStub(channel)
         self.profile = ProfileServiceStub(channel)
         self.rating = RatingServiceStub(channel)
         self.recommendation = RecommendationServiceStub(channel)

@@ -3,12 +3,13 @@
 from collections.abc import Collection
 
 from cdgrs.names import REDIS
+from cdgrs.v1.plan_service_pb2 import PlanResponse
 from cdgrs.v1.recommendation_service_pb2 import PredictResponse, RecommendResponse
 from cdgrs_gateway import metrics
 
 
 def mark_missing(
-    answer: RecommendResponse | PredictResponse, unreachable: Collection[str], stale: bool
+    answer: RecommendResponse | PredictResponse | PlanResponse, unreachable: Collection[str], stale: bool
 ) -> None:
     """Name the missing services in the answer, and count it as degraded."""
     if unreachable or stale:

@@ -1,0 +1,88 @@
+"""A plan's request, as questions to the domains and as a day to search."""
+
+import math
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+from google.protobuf.timestamp_pb2 import Timestamp
+
+from cdgrs.candidates import Candidates
+from cdgrs.v1.candidate_service_pb2 import ListCandidatesRequest, ListCandidatesResponse
+from cdgrs.v1.plan_service_pb2 import TravelMode
+from cdgrs.v1.planner_service_pb2 import SearchPlansRequest
+from cdgrs.v1.position_pb2 import Position
+from cdgrs_aggregator.planning.day import Day, windows_of
+from cdgrs_aggregator.planning.travel import MODES
+
+_LODGING = "hotels"  # Few give hours, and those who start or end the day there are let in.
+_ROUNDING_KM = 1e-6  # A domain's circles only save work, so they err on the wide side.
+
+
+class PlanQuestion:
+    """Times are whole minutes since `start_minute`, rounded into the bounds that the caller gave."""
+
+    def __init__(self, message: SearchPlansRequest) -> None:
+        self.request, self.queries = message.request, message.stops
+        request, self.stops = self.request, self.request.stops
+        mode = TravelMode.Name(request.travel_mode).removeprefix("TRAVEL_MODE_").lower()
+        self.mode = MODES[mode if request.travel_mode else "walk"]
+        self.max_leg_km = request.max_leg_km if request.HasField("max_leg_km") else self.mode.default_leg_km
+        self.start_minute = _minute_from(request.start_time)
+        start = self.start_minute
+        self.windows = windows_of(
+            [stop.minutes for stop in self.stops],
+            [
+                _minute_from(s.earliest_time) - start if s.HasField("earliest_time") else None
+                for s in self.stops
+            ],
+            [s.latest_time.seconds // 60 - start if s.HasField("latest_time") else None for s in self.stops],
+            request.end_time.seconds // 60 - start if request.HasField("end_time") else None,
+            first_leg=bool(request.start_points),
+        )
+
+    def for_domain(self, number: int, anchors: Mapping[int, Position], most: int) -> ListCandidatesRequest:
+        """`anchors` are the places of fixed stops, by the stop's number."""
+        stop, query, starts = self.stops[number], self.queries[number].query, self.request.start_points
+        lodging = stop.domain == _LODGING and number in (0, len(self.stops) - 1)
+        asked = ListCandidatesRequest(
+            query=query,
+            start_minute=self.start_minute,
+            earliest=self.windows[number].earliest,
+            latest=self.windows[number].latest,
+            minutes=stop.minutes,
+            keep_unknown_hours=query.constraints.keep_unknown or lodging,
+            has_budget=self.request.HasField("budget"),
+            start_points=() if number else starts,
+            most=most,
+        )
+        for other, centre in [*((-1, start) for start in starts), *anchors.items()]:
+            if other != number:
+                asked.circles.add(centre=centre, km=abs(number - other) * self.max_leg_km + _ROUNDING_KM)
+        return asked
+
+    def day(self, candidates: Sequence[Candidates], weights: np.ndarray) -> Day:
+        return Day(
+            candidates,
+            [stop.minutes for stop in self.stops],
+            self.windows,
+            weights,
+            self.mode.minutes_per_km,
+            self.max_leg_km,
+            self.request.budget if self.request.HasField("budget") else math.inf,
+        )
+
+
+def say_of(replies: Sequence[ListCandidatesResponse]) -> np.ndarray:
+    """Return each member's mean weight in the stops' domains."""
+    return np.mean([[member.weight for member in reply.members] for reply in replies], axis=0)
+
+
+def position_of(point: np.ndarray) -> Position:
+    x, y, z = point.tolist()
+    return Position(
+        latitude=math.degrees(math.atan2(z, math.hypot(x, y))), longitude=math.degrees(math.atan2(y, x))
+    )
+
+
+def _minute_from(time: Timestamp) -> int:
+    return -(-time.ToNanoseconds() // (60 * 10**9))

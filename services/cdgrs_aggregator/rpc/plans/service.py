@@ -1,0 +1,116 @@
+"""PlannerService."""
+
+import asyncio
+from collections.abc import Iterable, Mapping
+from functools import partial
+
+from cdgrs import limits
+from cdgrs.candidate_wire import read_candidates
+from cdgrs.runtime.pacing import in_turn
+from cdgrs.v1 import planner_service_pb2 as pb
+from cdgrs.v1.candidate_service_pb2 import DescribePlacesRequest, ListCandidatesResponse
+from cdgrs.v1.plan_service_pb2 import PlanResponse
+from cdgrs.v1.position_pb2 import Position
+from cdgrs_aggregator.clients.candidates import ask_for_stops
+from cdgrs_aggregator.clients.domains import Domains
+from cdgrs_aggregator.planning.day import Day, Obstacle, Route
+from cdgrs_aggregator.rpc.plans.answers import add_members, add_plans
+from cdgrs_aggregator.rpc.plans.obstacles import write_obstacle
+from cdgrs_aggregator.rpc.plans.question import PlanQuestion, position_of, say_of
+
+PLANNER_SERVICE = pb.DESCRIPTOR.services_by_name["PlannerService"]
+
+_SAMPLE = 1_000  # candidates for a stop, at first
+_MOST_CANDIDATES = 200_000  # for a stop, if the samples hold no plan
+_MOST_SHARES = 2_000_000  # the same, times members
+
+Replies = dict[int, ListCandidatesResponse]
+
+
+class PlannerServicer:
+    def __init__(self, domains: Domains) -> None:
+        self._domains = domains
+
+    async def SearchPlans(self, request: pb.SearchPlansRequest) -> pb.SearchPlansResponse:
+        question, response = PlanQuestion(request), pb.SearchPlansResponse()
+        replies: Replies = {}
+        if obstacle := await self._plan(question, replies, response.answer):
+            write_obstacle(response.answer.obstacle, question, obstacle)
+        add_members(response.answer, question, list(replies.values()))
+        for number, reply in replies.items():
+            response.generations[question.stops[number].domain] = reply.generation
+            response.answer.stale |= reply.stale
+        return response
+
+    async def _plan(self, question: PlanQuestion, replies: Replies, answer: PlanResponse) -> Obstacle | None:
+        """Ask for the fixed places, then for samples in reach of them, and if need be for every place."""
+        stops = range(len(question.stops))
+        if late := [n for n in stops if question.windows[n].earliest > question.windows[n].latest]:
+            return Obstacle(
+                next((n for n in late if question.stops[n].HasField("latest_time")), late[-1]), "time"
+            )
+        replies |= await self._candidates(
+            question, (n for n in stops if question.stops[n].item_id), {}, _SAMPLE
+        )
+        if obstacle := _empty_stop(replies):
+            return obstacle
+        anchors = {n: position_of(read_candidates(reply).points[0]) for n, reply in replies.items()}
+        n_members = len(question.queries[0].query.members)
+        for most in (_SAMPLE, min(_MOST_CANDIDATES, _MOST_SHARES // n_members)):
+            wanting = [n for n in stops if n not in replies or not replies[n].complete]
+            replies |= await self._candidates(question, wanting, anchors, most)
+            if obstacle := _empty_stop(replies):
+                return obstacle
+            ordered, complete = [replies[n] for n in stops], all(r.complete for r in replies.values())
+            day = question.day(list(map(read_candidates, ordered)), say_of(ordered))
+            search = partial(_search, day, question.request.max_plans or limits.PLANS, complete)
+            outcome = await (asyncio.to_thread(search) if most == _SAMPLE else in_turn(search))
+            if not isinstance(outcome, Obstacle):
+                add_plans(answer, question, day, outcome, [reply.item_ids for reply in ordered])
+                await self._describe(question, answer)
+                return None
+            obstacle = outcome
+            if complete:
+                break
+        return obstacle
+
+    async def _candidates(
+        self, question: PlanQuestion, stops: Iterable[int], anchors: Mapping[int, Position], most: int
+    ) -> Replies:
+        asked = {n: (question.stops[n].domain, question.for_domain(n, anchors, most)) for n in stops}
+        return dict(
+            zip(asked, await ask_for_stops(self._domains, "ListCandidates", asked.values()), strict=True)
+        )
+
+    async def _describe(self, question: PlanQuestion, answer: PlanResponse) -> None:
+        asked = []
+        for number, stop in enumerate(question.stops):
+            request = DescribePlacesRequest(query=question.queries[number].query)
+            request.query.page_size = len(answer.plans)
+            request.query.constraints.shortlist_item_ids[:] = [p.stops[number].item_id for p in answer.plans]
+            asked.append((stop.domain, request))
+        for number, reply in enumerate(await ask_for_stops(self._domains, "DescribePlaces", asked)):
+            for place in reply.places:
+                for plan in answer.plans:
+                    if plan.stops[number].item_id == place.item_id:
+                        plan.stops[number].MergeFrom(place)
+
+
+def _empty_stop(replies: Replies) -> Obstacle | None:
+    return min(
+        (Obstacle(n, reply.emptied_by) for n, reply in replies.items() if reply.emptied_by), default=None
+    )
+
+
+def _search(day: Day, n_plans: int, complete: bool) -> list[Route] | Obstacle:
+    """This runs in a thread. An aggregator loads numba only here, once it is asked for a plan."""
+    from cdgrs_aggregator.planning.obstacles import find_obstacle
+    from cdgrs_aggregator.planning.search import find_plans
+
+    routes, sure = find_plans(day, n_plans)
+    if routes:
+        return routes
+    if sure and complete:
+        return find_obstacle(day)
+    sizes = [len(stop.places) for stop in day.candidates]
+    return Obstacle(sizes.index(max(sizes)), "too_many")

@@ -1,0 +1,22 @@
+"""Members' scores on one scale, whatever the domain and the model."""
+
+import numpy as np
+
+_FEWEST_PLACES = 100  # Without it, the second of two places would be as bad as the last of thousands.
+
+
+def shares_of(scores: np.ndarray, picks: np.ndarray) -> np.ndarray:
+    """Return 1 − ln(rank) / ln(places) for some of the places that one member has scored.
+
+    That is 1 for their first choice, and each doubling of the rank costs the same. Ties take their mean rank.
+    """
+    ascending, own = np.sort(scores), scores[picks]
+    below, up_to = ascending.searchsorted(own), ascending.searchsorted(own, "right")
+    ranks = len(scores) - (below + up_to - 1) / 2
+    return 1 - np.log(ranks) / np.log(max(len(scores), _FEWEST_PLACES))
+
+
+def matches_first(scores: np.ndarray, levels: np.ndarray) -> np.ndarray:
+    """Return scores in the same order, but with each level of a search's matches above the next."""
+    exact = scores.astype(np.float64)
+    return levels + (exact - exact.min()) / (2 * np.ptp(exact) or 1)
