@@ -18,6 +18,7 @@ from cdgrs_cli.places.register import Register
 from cdgrs_cli.places.report import Tally
 from cdgrs_cli.places.sorting import NO_NAME, NO_POSITION, OTHER_KIND, Skipped, Sorter
 from cdgrs_cli.places.sources import has_no_end_mark, read_features
+from cdgrs_cli.places.twins import surroundings
 
 MAPPED_TWICE = "mapped twice, and kept once"
 _BAD = "bad"
@@ -75,7 +76,7 @@ def _add(extract: Extract, sorter: Sorter, feature: Feature) -> None:
         extract.domains.add(place.domain)
         extract.area = place.box.joined(extract.area or place.box)
         if earlier := extract.register.add_place(place):
-            if earlier.name != place.name and not earlier.box.touches(place.box):
+            if not surroundings(earlier).touches(place.box):
                 extract.register.add_place(earlier)
                 raise ValueError(f"its id {quote(place.item_id)} is also that of {quote(earlier.name)}")
             extract.skipped.add(MAPPED_TWICE, place.name)

@@ -23,6 +23,7 @@ MADE_ID = "place/"
 
 _NAMES = ("name", "name:en", "int_name", "official_name", "brand")
 _OTHER_NAMES = ("name:en", "int_name", "alt_name", "alt_name:en", "short_name", "loc_name")
+_NULL_ISLAND = Box(0, 0, 0, 0)  # How exports write a position that they lack.
 _ID_DECIMALS = 4  # About ten metres.
 
 
@@ -72,7 +73,7 @@ class Sorter:
             raise ValueError(feature.fault)
         if not name:
             return Skipped(NO_NAME, kind)
-        if feature.box is None:
+        if feature.box is None or feature.box == _NULL_ISLAND:
             return Skipped(NO_POSITION, name)
         item_id = feature.feature_id or _made_id(name, feature.box)
         try:

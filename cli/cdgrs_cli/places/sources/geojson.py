@@ -9,6 +9,7 @@ from cdgrs_cli.places.feature import Feature
 from cdgrs_cli.places.sources.properties import as_feature
 
 _LISTS = ("features", "elements")
+_PARTS = ("type", "geometry", "properties")
 _BYTE_ORDER_MARK, _RECORD_SEPARATOR = b"\xef\xbb\xbf", b"\x1e"
 
 
@@ -25,14 +26,22 @@ class _Json:
 
 
 def read_geojson(open_file: Callable[[], Any]) -> Iterator[Feature]:
-    number = 0
+    number, ids_count_rows = 0, True
     try:
         with open_file() as stream:
             prefix = _prefix_of_records(_Json(stream))
         with open_file() as stream:
             records = ijson.items(_Json(stream), prefix, multiple_values=True, use_float=True)
             for number, record in enumerate(records, 1):
-                yield _feature(number, record)
+                if not isinstance(record, dict) or record.keys().isdisjoint(_PARTS):
+                    raise ValueError(
+                        f"record {number:,} is no GeoJSON feature; give a table to `import items`"
+                    )
+                # Some tools write a table's row number as the id, which is another place's in the next file.
+                ids_count_rows = ids_count_rows and str(record.get("id")) == str(number - 1)
+                properties = record["properties"] if isinstance(record.get("properties"), dict) else record
+                given_id = None if ids_count_rows else record.get("id")
+                yield as_feature(f"feature {number:,}", given_id, properties, _points(record))
     except (ijson.JSONError, UnicodeError) as error:
         problem = error.args[0].decode(errors="replace") if isinstance(error.args[0], bytes) else str(error)
         where = f"after feature {number:,}" if number else "before its first feature ends"
@@ -46,16 +55,6 @@ def _prefix_of_records(stream: _Json) -> str:
         if event == "end_map" and not prefix:
             break
     return ""
-
-
-def _feature(number: int, record: Any) -> Feature:
-    where = f"feature {number:,}"
-    if not isinstance(record, dict) or not record.keys() & {"geometry", "properties", "type"}:
-        raise ValueError(f"{where} is no GeoJSON feature; give a table to `import items`")
-    properties = record["properties"] if isinstance(record.get("properties"), dict) else record
-    # A table's row number, which some tools write as the id, would be another place's in the next file.
-    given_id = None if str(record.get("id")) == str(number - 1) else record.get("id")
-    return as_feature(where, given_id, properties, _points(record))
 
 
 def _points(shape: Any) -> Iterator[tuple[float, float]]:

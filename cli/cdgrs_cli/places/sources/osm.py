@@ -6,12 +6,13 @@ Nodes and ways are read in passes of their own, since Overpass writes a way befo
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 import osmium
 from osmium.filter import IdFilter, KeyFilter
-from osmium.osm import NODE, RELATION, WAY
+from osmium.osm import NODE, NOTHING, RELATION, WAY
 
 from cdgrs_cli.places.feature import OSM, Box, Feature, box_around
 
@@ -23,9 +24,14 @@ def read_osm(path: Path, file_format: str, keys: Collection[str]) -> Iterator[Fe
     # The path is absolute, or osmium would take `http:...` for an address.
     file = osmium.io.File(str(path.absolute()), file_format)
     try:
-        yield from _features(file, KeyFilter(*keys))
+        with osmium.io.Reader(file, NOTHING) as reader:
+            is_history = reader.header().has_multiple_object_versions
+        if not is_history:
+            yield from _features(file, KeyFilter(*keys))
     except (RuntimeError, ValueError, osmium.InvalidLocationError) as error:
         raise ValueError(f"it is cut off or damaged ({error})") from None
+    if is_history:
+        raise ValueError("it holds changes or history, and not the map as it is; give a whole extract")
 
 
 def _features(file: osmium.io.File, has_key: KeyFilter) -> Iterator[Feature]:
@@ -37,33 +43,39 @@ def _features(file: osmium.io.File, has_key: KeyFilter) -> Iterator[Feature]:
         with osmium.io.Reader(file, entities) as reader:
             yield from osmium.OsmFileIterator(reader, *filters)
 
+    @cache
+    def unsent() -> dict[int, Any]:
+        """An editor gives new nodes ids below zero, which the index does not take."""
+        return {node.id: node.location for node in read(NODE) if node.id < 0}
+
+    def outline(way: Any) -> Iterator[tuple[float, float]]:
+        return _points(
+            node.location if node.ref >= 0 else unsent().get(node.ref, _NOWHERE) for node in way.nodes
+        )
+
     relations: dict[int, dict[str, str]] = {}
     relations_of_way = defaultdict(list)
     for found in read(NODE | RELATION, positions, has_key):
         if found.is_node():
-            yield _feature(f"node/{found.id}", _tags(found), _points([found]))
+            yield _feature(f"node/{found.id}", dict(found.tags), _points([found.location]))
         elif found.tags.get("type") in _AREA_RELATIONS:
-            relations[found.id] = _tags(found)
+            relations[found.id] = dict(found.tags)
             for member in found.members:
-                if member.type == "w" and member.ref > 0:
+                if member.type == "w":
                     relations_of_way[member.ref].append(found.id)
     for way in read(WAY, has_key, positions):
-        yield _feature(f"way/{way.id}", _tags(way), _points(way.nodes))
+        yield _feature(f"way/{way.id}", dict(way.tags), outline(way))
     boxes: dict[int, Box] = {}
-    for way in read(WAY, IdFilter(relations_of_way), positions) if relations_of_way else ():
-        if box := box_around((node.lat, node.lon) for node in way.nodes if node.location.valid()):
+    only_members = [IdFilter(relations_of_way)] if min(relations_of_way, default=0) > 0 else []
+    for way in read(WAY, *only_members, positions) if relations_of_way else ():
+        if way.id in relations_of_way and (box := box_around(outline(way))):
             for relation in relations_of_way[way.id]:
                 boxes[relation] = box.joined(boxes.get(relation, box))
     for relation, tags in relations.items():
         yield Feature(OSM, f"relation/{relation}", f"relation/{relation}", tags, boxes.get(relation))
 
 
-def _tags(found: Any) -> dict[str, str]:
-    return {} if found.deleted else dict(found.tags)
-
-
-def _points(nodes: Iterable[Any]) -> Iterator[tuple[float, float]]:
-    locations = (node.location for node in nodes)
+def _points(locations: Iterable[Any]) -> Iterator[tuple[float, float]]:
     return ((at.lat_without_check(), at.lon_without_check()) for at in locations if at.x != _NOWHERE.x)
 
 
