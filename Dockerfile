@@ -15,6 +15,7 @@ ENV PATH=/opt/cdgrs/bin:$PATH OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 MALLOC_AR
 ENV NUMBA_CPU_NAME=generic NUMBA_CACHE_DIR=/tmp/numba
 # 999 is also the user of the official Redis image, which reads its password from /secrets.
 RUN python -m cdgrs_domain.precompile \
+    && python -m cdgrs_aggregator.planning.precompile \
     && mv /tmp/numba /opt/numba && chmod -R a+rX /opt/numba \
     && useradd --system --uid 999 cdgrs \
     && install -d -o cdgrs -m 700 /secrets

@@ -7,7 +7,7 @@ import sys
 import pytest
 
 # Session fixtures that fill a cluster with data. The bare `cluster` is cheap, and each worker has its own.
-_FILLED_CLUSTERS = ("town", "site", "camps")
+_FILLED_CLUSTERS = ("town", "site", "camps", "planner")
 
 # Groups that take long, longest first. Begun late, one would keep the other workers waiting.
 _LONGEST = (
@@ -40,7 +40,8 @@ def pytest_xdist_auto_num_workers():
 @pytest.hookimpl(optionalhook=True)
 def pytest_xdist_setupnodes():
     """Fill numba's cache before the workers start. Two processes that write it at once can mix it up."""
-    subprocess.run([sys.executable, "-m", "cdgrs_domain.precompile"], check=True)
+    for package in ("cdgrs_domain", "cdgrs_aggregator.planning"):
+        subprocess.run([sys.executable, "-m", f"{package}.precompile"], check=True)
 
 
 @pytest.hookimpl(trylast=True)

@@ -61,6 +61,14 @@ def test_the_demo_prints_an_answer_and_goes_on_serving(demo):
         assert len(client.recommend("hotels", ["asha", "ben"]).recommendations) == 10
 
 
+def test_the_demo_prints_a_day_and_a_command_that_gives_the_same_day(demo):
+    command, day = re.search(
+        r"^  cdgrs (plan .*?)\n\n(Plan 1: .*?)\nBest stop", demo.output, re.M | re.S
+    ).groups()
+    assert len(day.splitlines()) == 5
+    assert day in run("sh", "-c", f"CDGRS_ADDRESS={demo.address} {sys.executable} -m cdgrs_cli {command}")
+
+
 def test_the_python_example_prints_a_dinner_list(example):
     lines = run(sys.executable, "-c", example("from cdgrs")).splitlines()
     assert len(lines) == 10

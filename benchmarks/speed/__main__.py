@@ -6,7 +6,7 @@ Each section starts its own cluster. Tables go to standard error and JSON to sta
 """
 
 from benchmarks.sections import Section, parser_for, run_sections
-from benchmarks.speed import bulk, commands, country, floor, interfaces, queries, replicas, tail
+from benchmarks.speed import bulk, commands, country, floor, interfaces, plans, queries, replicas, tail
 
 SECTIONS: dict[str, Section] = {
     "floor": floor.measure,
@@ -19,6 +19,7 @@ SECTIONS: dict[str, Section] = {
     "country-stalls": country.measure_stalls,
     "replicas": replicas.measure,
     "features": interfaces.measure,
+    "plans": plans.measure,
     "start-up": commands.measure_start_up,
     "evaluate": commands.measure_evaluate,
 }

@@ -1,24 +1,28 @@
-"""Whether numba's cache of the domain service is up to date. If not, every domain would compile at once."""
+"""Whether numba's cache of a package is up to date. If not, every domain would compile at once."""
 
 from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
 
+PACKAGES = ("cdgrs_domain", "cdgrs_aggregator/planning")
+"""The folders with kernels. Each has a `precompile` module."""
 
-def kernels_are_compiled() -> bool:
+
+def kernels_are_compiled(package: str) -> bool:
     """Say whether there is a cache, and the source has not changed since."""
-    cached = [file.stat().st_mtime for file in _files("*.nbi")]
-    return bool(cached) and min(cached) >= max(file.stat().st_mtime for file in _files("*.py"))
+    cached = [file.stat().st_mtime for file in _files(package, "*.nbi")]
+    return bool(cached) and min(cached) >= max(file.stat().st_mtime for file in _files(package, "*.py"))
 
 
-def note_kernels_compiled() -> None:
+def note_kernels_compiled(package: str) -> None:
     """Date the whole cache now, since numba rewrites only what has changed."""
     with suppress(OSError):  # It may be another user's.
-        for file in _files("*.nbi"):
+        for file in _files(package, "*.nbi"):
             file.touch()
 
 
-def _files(pattern: str) -> list[Path]:
-    spec = find_spec("cdgrs_domain")
+def _files(package: str, pattern: str) -> list[Path]:
+    service, _, folder = package.partition("/")  # Finding a subpackage would import the service.
+    spec = find_spec(service)
     assert spec and spec.origin
-    return list(Path(spec.origin).parent.rglob(pattern))
+    return list(Path(spec.origin).parent.joinpath(folder).rglob(pattern))

@@ -16,7 +16,7 @@ from cdgrs.errors import invalid
 from cdgrs.names import AGGREGATOR, DOMAIN_NAME, GATEWAY, REDIS, RESERVED
 from cdgrs_cli.cluster.child import Child
 from cdgrs_cli.cluster.folder import claim
-from cdgrs_cli.cluster.kernels import kernels_are_compiled, note_kernels_compiled
+from cdgrs_cli.cluster.kernels import PACKAGES, kernels_are_compiled, note_kernels_compiled
 from cdgrs_cli.cluster.ports import LOOPBACK, Ports
 from cdgrs_cli.cluster.redis_server import redis_child
 from cdgrs_cli.cluster.supervisor import Supervisor
@@ -153,19 +153,29 @@ class LocalCluster:
         callers = supervisor.add(self.processes[AGGREGATOR]) + supervisor.add(self.processes[GATEWAY])
         for child in redis + callers:
             child.start(wait=False)
-        if len(domains) > 1 and not kernels_are_compiled():
-            command = _python("cdgrs_domain.precompile")
-            compiler = Child("precompile", command, self._env, self._log("precompile"))
-            compiler.process_group = domains[0].process_group
-            compiler.start(wait=False)
-            while compiler.status is None:
-                time.sleep(0.05)
-            if compiler.status == 0:
-                note_kernels_compiled()
+        if len(domains) > 1:
+            self._compile_kernels(domains[0])
         for child in domains:
             child.start(wait=False)
         supervisor.wait_until_ready()
         time.sleep(1.5 * RECONNECT_SECONDS)  # A service that called another too early has yet to try again.
+
+    def _compile_kernels(self, beside: Child) -> None:
+        """Fill the caches that are out of date, side by side, in the process group of a service."""
+        compilers = {}
+        for package in PACKAGES:
+            if not kernels_are_compiled(package):
+                command = _python(f"{package}/precompile".replace("/", "."))
+                compiler = compilers[package] = Child(
+                    "precompile", command, self._env, self._log("precompile")
+                )
+                compiler.process_group = beside.process_group
+                compiler.start(wait=False)
+        for package, compiler in compilers.items():
+            while compiler.status is None:
+                time.sleep(0.05)
+            if compiler.status == 0:
+                note_kernels_compiled(package)
 
     def _target(self, name: str) -> str:
         return "ipv4:" + ",".join(child.address for child in self.processes[name])

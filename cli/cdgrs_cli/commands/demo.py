@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from cdgrs.client import Client
 
 _City = tuple[Sequence[str], Callable[["Client"], str]]
-"""Its domains, and what loads it, prints a first list and returns a domain to ask about next."""
+"""Its domains, and what loads it, prints a first list and a plan, and returns a domain to ask about next."""
 
 _USUAL_PORT, _USUAL_HTTP_PORT = 50051, 8080
 
@@ -34,9 +34,9 @@ def demo(
     mapping: MappingFile = None,
     ratings: Annotated[int, typer.Option(min=1_000, help="The size of the generated city.")] = 100_000,
     seed: Annotated[int, typer.Option(min=0, help="The same seed gives the same city.")] = 0,
-    exit_after: Annotated[bool, typer.Option("--exit", help="Stop after the first answer.")] = False,
+    exit_after: Annotated[bool, typer.Option("--exit", help="Stop after printing those.")] = False,
 ) -> None:
-    """Try CDGRS on a generated or a real city: print a group's recommendations, and serve until Ctrl-C."""
+    """Try CDGRS on a generated or a real city: print a group's list and a day out, and serve until Ctrl-C."""
     import tempfile
 
     from cdgrs.client import Client
@@ -73,7 +73,8 @@ def _generated_city(ratings: int, seed: int) -> Iterator[_City]:
     from concurrent.futures import ThreadPoolExecutor
 
     from cdgrs_cli.answers import print_answer
-    from cdgrs_cli.city import DINNER, DOMAINS, GROUP_ID, generate_city, load_city
+    from cdgrs_cli.city import CENTRE, DINNER, DOMAINS, FRIENDS, GROUP_ID, generate_city, load_city
+    from cdgrs_cli.plans.example import print_example_day
 
     city = ThreadPoolExecutor(1).submit(generate_city, ratings, seed)
 
@@ -88,6 +89,7 @@ def _generated_city(ratings: int, seed: int) -> Iterator[_City]:
             "dara has rated only hotels.\n"
         )
         print_answer(client.recommend("restaurants", **(DINNER | {"group_id": GROUP_ID, "page_size": 5})))
+        print_example_day(client, FRIENDS, DOMAINS, CENTRE)
         return "hotels"
 
     yield DOMAINS, show
@@ -97,11 +99,12 @@ def _generated_city(ratings: int, seed: int) -> Iterator[_City]:
 def _real_city(path: Path, mapping_path: Path | None) -> Iterator[_City]:
     """The file is read first, so that a bad one is refused before a cluster starts."""
     from cdgrs.errors import invalid
-    from cdgrs_cli.places.first_list import print_first_list
+    from cdgrs_cli.places.first_list import NEWCOMERS, print_first_list
     from cdgrs_cli.places.importing import store_extract
     from cdgrs_cli.places.mapping import read_mapping
     from cdgrs_cli.places.options import PlaceOptions
     from cdgrs_cli.places.reading import read_extract
+    from cdgrs_cli.plans.example import print_example_day
 
     mapping = read_mapping(mapping_path)
     with read_extract(path, mapping) as extract:
@@ -111,7 +114,8 @@ def _real_city(path: Path, mapping_path: Path | None) -> Iterator[_City]:
         def show(client: "Client") -> str:
             store_extract(client, extract, list(mapping.domains), PlaceOptions())
             client.refresh()
-            print_first_list(client, filled[0], mapping)
+            near = print_first_list(client, filled[0], mapping)
+            print_example_day(client, NEWCOMERS, filled, near)
             return filled[min(1, len(filled) - 1)]
 
         yield list(mapping.domains), show

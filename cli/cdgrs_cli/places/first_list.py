@@ -18,14 +18,16 @@ _CELL_DECIMALS = 2  # About a kilometre.
 _WALK_KM, _DRIVE_KM = 1, 20
 
 
-def print_first_list(client: Client, domain: str, mapping: Mapping) -> None:
-    """Give the newcomers a liked tag each, and print their list."""
+def print_first_list(client: Client, domain: str, mapping: Mapping) -> tuple[float, float]:
+    """Give the newcomers a liked tag each, print their list, and return where they are."""
     question, places = _question(client, domain)
     likes = dict(zip(NEWCOMERS, _common_tastes(places, mapping.fixed_tags), strict=False))
     client.put_profiles(
         [Profile(user_id=one, liked_tags=[likes[one]] if one in likes else []) for one in NEWCOMERS]
     )
-    near = "{:.4f},{:.4f}".format(*question["near"] or ())
+    point = question["near"]
+    assert point
+    near = "{:.4f},{:.4f}".format(*point)
     is_timed = "open_at" in question
     print(
         f"\n{'Dinner' if is_timed else domain.capitalize()} for four example newcomers, within "
@@ -34,6 +36,7 @@ def print_first_list(client: Client, domain: str, mapping: Mapping) -> None:
     )
     print(printable("; ".join(f"{one} likes {tag}" for one, tag in likes.items())), end="\n\n")
     print_answer(client.recommend(domain, NEWCOMERS, **(question | {"page_size": _LIST_LENGTH})))
+    return point
 
 
 def _question(client: Client, domain: str) -> tuple[QueryOptions, list[Item]]:

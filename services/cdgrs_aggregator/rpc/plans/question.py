@@ -1,7 +1,7 @@
 """A plan's request, as questions to the domains and as a day to search."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 from google.protobuf.timestamp_pb2 import Timestamp
@@ -55,10 +55,18 @@ class PlanQuestion:
             start_points=() if number else starts,
             most=most,
         )
-        for other, centre in [*((-1, start) for start in starts), *anchors.items()]:
+        for other, centre, km in self._known_whereabouts(anchors):
             if other != number:
-                asked.circles.add(centre=centre, km=abs(number - other) * self.max_leg_km + _ROUNDING_KM)
+                asked.circles.add(centre=centre, km=km + abs(number - other) * self.max_leg_km + _ROUNDING_KM)
         return asked
+
+    def _known_whereabouts(self, anchors: Mapping[int, Position]) -> Iterator[tuple[int, Position, float]]:
+        """Yield a stop's number, or -1 for the start, with a point and how far from it the stop can be."""
+        yield from ((-1, start, 0) for start in self.request.start_points)
+        yield from ((number, place, 0) for number, place in anchors.items())
+        for number, stop in enumerate(self.queries):
+            if (wanted := stop.query.constraints).HasField("within_km"):
+                yield number, wanted.near if wanted.HasField("near") else wanted.near_all[0], wanted.within_km
 
     def day(self, candidates: Sequence[Candidates], weights: np.ndarray) -> Day:
         return Day(
