@@ -14,12 +14,12 @@ HOUR = timedelta(hours=1)
 
 
 def test_a_bare_request_stays_in_one_city_and_near_at_hand(town):
-    for city in (0, 150):
+    for city in (0, -40):
         town.add("attractions", f"museum {city}", city)
         town.add("restaurants", f"far {city}", city + 2.5)
-    town.add("restaurants", "near", 150.3)
+    town.add("restaurants", "near", -40.3)
     answer = town.plan("attractions", "restaurants")
-    assert names(answer) == ["museum 150", "near"]
+    assert names(answer) == ["museum -40", "near"]
     assert times(answer) == ["10:00", "11:05"]
     assert answer.plans[0].distance_km == pytest.approx(0.3, abs=1e-3)
     assert answer.plans[0].stops[1].time_zone == "Europe/Helsinki"
@@ -220,7 +220,6 @@ LUNCH = ("restaurants", 60)
         (r"stops\[1\].minutes", {"stops": [LUNCH, ("restaurants", 0), LUNCH]}),
         (r"stops\[1\].item_id", {"stops": [stop(*LUNCH, item_id="a")] * 2}),
         (r"stops\[0\].constraints.open_at", {"stops": [stop(*LUNCH, open_at="Friday 12:00")]}),
-        (r"stops\[0\].constraints.near_homes", {"stops": [stop(*LUNCH, near_homes=True)]}),
         (r"stops\[0\].latest_time", {"stops": [stop(*LUNCH, latest_time=SATURDAY - HOUR)]}),
         (
             r"stops\[0\].earliest_time",
@@ -242,6 +241,11 @@ def test_bad_input_is_refused_by_field(api, field, changes):
 def test_an_unknown_domain_is_refused_by_field(api):
     with refused("NOT_FOUND", r"stops\[1\].domain"):
         api.plan("ann", start_time=SATURDAY, stops=[LUNCH, ("zoos", 60)])
+
+
+def test_a_missing_home_is_refused_under_its_stop(api):
+    with refused("FAILED_PRECONDITION", r"^stops\[1\].constraints.near_homes"):
+        api.plan("ann", start_time=SATURDAY, stops=[LUNCH, stop(*LUNCH, near_homes=True)])
 
 
 def test_a_domain_that_is_down_is_named(start_cluster):

@@ -15,7 +15,7 @@ from cdgrs_domain.serving.candidates.sample import along_curve, sample
 from cdgrs_domain.serving.candidates.shares import matches_first, shares_of
 from cdgrs_domain.serving.candidates.visits import Visit, begin_times
 from cdgrs_domain.serving.domain import Domain
-from cdgrs_domain.serving.filters import FILTERS
+from cdgrs_domain.serving.filters import FILTERS, Constraints
 from cdgrs_domain.serving.ranking import Answer, GroupQuery, rank_in_turns
 
 _MANY_SCORES = 100_000  # members × places; some milliseconds
@@ -49,7 +49,7 @@ async def find_candidates(domain: Domain, stop: StopQuery) -> Supply:
     answer = await rank_in_turns(domain, replace(stop.group, page_size=1, constraints=wanted))
     catalogue, rows = domain.catalogue, answer.group.candidates
     if not len(rows):
-        return Supply(answer, next((name for name in reversed(FILTERS) if name in answer.removed), "empty"))
+        return Supply(answer, _last_filter(domain, wanted, answer))
     async for condition, passes in paced(_conditions(domain, stop, answer)):
         if not len(rows := rows[passes(rows)]):
             return Supply(answer, condition)
@@ -81,6 +81,14 @@ async def find_candidates(domain: Domain, stop: StopQuery) -> Supply:
         sure_begins=await _sure_begins(domain, rows, stop, begins),
     )
     return Supply(answer, "", rows, candidates, complete=len(picks) == len(open_ones))
+
+
+def _last_filter(domain: Domain, wanted: Constraints, answer: Answer) -> str:
+    """Name the filter that left nothing. Members' visits count last, as if they ran after the others."""
+    allowed, removed = domain.item_filter().apply(replace(wanted, visited="keep"), [])
+    if allowed.any():
+        return "visited"
+    return next((name for name in reversed(FILTERS) if name in removed), "empty")
 
 
 def _conditions(
