@@ -4,6 +4,7 @@ import re
 import tomllib
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -39,10 +40,8 @@ class _Rule(NamedTuple):
     gives: tuple[str, ...] | None
 
     def matches(self, tags: Tags) -> list[str]:
-        first, *others = self.tests
-        if tags.keys().isdisjoint(first.keys) or not all(test.matches(tags) for test in others):
-            return []
-        return first.matches(tags)
+        values = self.tests[0].matches(tags)
+        return values if values and all(test.matches(tags) for test in self.tests[1:]) else []
 
 
 @dataclass(frozen=True)
@@ -68,9 +67,9 @@ class Mapping:
         """Return the domains that a feature belongs in, with its tags in each. Its kind comes first."""
         found = {}
         for domain, rules in self.domains.items():
-            held = [rule for rule in rules if rule.matches(tags)]
+            held = [rule for rule in _with_key(rules, tags) if rule.matches(tags)]
             if held and all(rule.gives is not None for rule in held):
-                found[domain] = self._with_implied(self._given([*held, *self.tags], tags))
+                found[domain] = self._with_implied(self._given([*held, *_with_key(self.tags, tags)], tags))
         return found
 
     def reason_to_leave_out(self, tags: Tags) -> str | None:
@@ -120,6 +119,12 @@ def read_mapping(path: Path | None) -> Mapping:
     return mapping
 
 
+def _with_key(rules: list[_Rule], tags: Tags) -> list[_Rule]:
+    """Return the few rules that are worth testing."""
+    lacks = tags.keys().isdisjoint
+    return [rule for rule in rules if not lacks(rule.tests[0].keys)]
+
+
 def _rules(section: str, rules: Any) -> list[_Rule]:
     return [
         _Rule(_tests(condition), None if gives is False else _texts(condition, gives))
@@ -150,9 +155,10 @@ def _texts(key: str, value: Any) -> tuple[str, ...]:
     return tuple(texts)
 
 
-def _values(text: str) -> list[str]:
+@lru_cache(maxsize=2**12)
+def _values(text: str) -> tuple[str, ...]:
     """Split a list such as `pizza; Middle Eastern`."""
-    return [value for part in re.split("[;,]", text) if (value := _plain(part))]
+    return tuple(value for part in re.split("[;,]", text) if (value := _plain(part)))
 
 
 def _plain(value: str) -> str:

@@ -4,7 +4,7 @@ A field, or a tag, changes only when the map's value for it has changed since th
 """
 
 import json
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 
 import xxhash
 
@@ -33,7 +33,7 @@ class Provenance:
             return Provenance()
 
     def __str__(self) -> str:
-        parts = {name: value for name, value in asdict(self).items() if value}
+        parts = {name: value for name, value in vars(self).items() if value}
         return json.dumps(parts, ensure_ascii=False, separators=(",", ":"))
 
 

@@ -64,7 +64,7 @@ def test_a_point_and_its_building_are_one_place_and_branches_are_not(tmp_path):
     [
         feature(CAFE | {"@id": "way/12"}, SQUARE, "Polygon", id="way/12"),
         feature(CAFE, [SQUARE], "MultiPolygon", id="a24"),
-        feature(CAFE | {"@type": "way", "@id": 12}),
+        feature(CAFE | {"@type": "way", "@id": 12}, ["24.94", "60.17"]),
         feature({"type": "way", "id": 12, "tags": CAFE}),
         feature({"osm_id": None, "osm_way_id": "12", "name": "Åbo", "other_tags": '"amenity"=>"cafe"'}),
         {"type": "way", "id": 12, "center": {"lat": 60.17, "lon": 24.94}, "tags": CAFE},
@@ -131,7 +131,7 @@ def test_a_file_cut_anywhere_is_refused_unless_that_is_between_blocks(tmp_path, 
     ("content", "cause"),
     [
         (collection(feature(CAFE, [60, 124])), r'feature 1 \("Åbo"\): latitude 124.* not on the Earth'),
-        (collection(feature(CAFE, ["24", "60"])), "not numbers"),
+        (collection(feature(CAFE, ["N/A", 60])), "not numbers"),
         (collection(feature(CAFE, id="a"), feature(CAFE, [1, 1], id="a")), 'feature 2.*id "a"'),
         (collection(feature(CAFE, id="a\n\tb")), "control character"),
         (

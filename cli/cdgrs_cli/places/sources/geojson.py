@@ -68,6 +68,8 @@ def _points(shape: Any) -> Iterator[tuple[float, float]]:
         for part in shape:
             yield from _points(part)
     elif shape is not None:
-        if not isinstance(shape, list) or len(shape) < 2 or {*map(type, shape[:2])} - {int, float}:
-            raise ValueError("its coordinates are not numbers, as in [longitude, latitude]")
-        yield shape[1], shape[0]
+        try:
+            longitude, latitude = map(float, shape[:2] if isinstance(shape, list) else ())
+        except (TypeError, ValueError):
+            raise ValueError("its coordinates are not numbers, as in [longitude, latitude]") from None
+        yield latitude, longitude
