@@ -6,7 +6,18 @@ Each section starts its own cluster. Tables go to standard error and JSON to sta
 """
 
 from benchmarks.sections import Section, parser_for, run_sections
-from benchmarks.speed import bulk, commands, country, floor, interfaces, plans, queries, replicas, tail
+from benchmarks.speed import (
+    bulk,
+    commands,
+    country,
+    floor,
+    interfaces,
+    places,
+    plans,
+    queries,
+    replicas,
+    tail,
+)
 
 SECTIONS: dict[str, Section] = {
     "floor": floor.measure,
@@ -14,6 +25,7 @@ SECTIONS: dict[str, Section] = {
     "tail": tail.measure,
     "pipeline": bulk.measure_pipeline,
     "import": bulk.measure_import,
+    "places": places.measure,
     "scaling": bulk.measure_scaling,
     "country": country.measure,
     "country-stalls": country.measure_stalls,
