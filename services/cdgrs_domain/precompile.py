@@ -11,7 +11,7 @@ from cdgrs.user_context import PeerLists, Sources, UserContext
 from cdgrs_domain.data.catalogue import Details
 from cdgrs_domain.data.dataset import StoredItem
 from cdgrs_domain.data.ratings import History
-from cdgrs_domain.models.areas import user_areas
+from cdgrs_domain.models.areas import areas_at, coarsen, user_areas
 from cdgrs_domain.models.baseline import fit_leniency
 from cdgrs_domain.models.ctr import Corpus, Tuning, fit_ctr, fit_lda
 from cdgrs_domain.models.embedding import describe, fit_item_factors
@@ -58,6 +58,7 @@ def load_query_kernels() -> Domain:
     )
     describe(domain.ratings.matrix, one, np.zeros((1, 1), np.float32), np.full(len(items), -1))
     user_areas(domain.ratings.matrix, one, domain.catalogue.points)
+    coarsen(areas_at(domain.catalogue.points), 1)
     count_shared(domain.ratings.matrix, one, np.zeros(2, np.int32), one)
     add_at(np.zeros(1, np.float32), one, np.zeros(1, np.float32), 1.0)
     domain.item_filter().apply(Constraints(near=[(0, 0)], within_km=1), [one])

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 _SPARE_PART = 8  # one in so many
+_ROWS_AT_ONCE = 256
 
 
 class Lines(NamedTuple):
@@ -51,7 +52,10 @@ class GrowingLines:
             self._room = resized(self._room, n_rows)
 
     def set(self, row: int, indices: np.ndarray, values: np.ndarray) -> None:
+        """Past the last row, it adds empty ones up to this one and beyond."""
         size = len(indices)
+        if row >= len(self._room):
+            self.reserve(row + _ROWS_AT_ONCE)
         if size > self._room[row]:
             self._move(row, size + size // 2 + 2)
         start = self.lines.start[row]

@@ -14,7 +14,6 @@ from cdgrs_domain.data.lines import GrowingLines
 from cdgrs_domain.data.numbering import Numbering
 
 _LATIN_LETTER = regex.compile(r"\p{Latin}(\p{Mn}*)")
-_ROWS_AT_ONCE = 256
 
 Accents = tuple[str, ...]
 """The marks on each Latin letter of a tag. It is empty for a tag that has none."""
@@ -34,8 +33,8 @@ class TagIndex:
         """Change an item's tags. Nothing is kept of a tag that no item has now."""
         if old == new:
             return
-        self._columns_of.reserve(row + _ROWS_AT_ONCE - row % _ROWS_AT_ONCE)
-        self._remove(row)
+        if old:
+            self._remove(row)
         columns = []
         for plain, accents in sorted(set(map(_spelling, new))):
             self._rows[plain].setdefault(accents, set()).add(row)

@@ -4,6 +4,7 @@ An area is a row of five numbers: its centre as a point in space, in km from the
 in it; and their mean squared distance from that centre. One visit is an area with no spread.
 """
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -28,7 +29,7 @@ class Locations(NamedTuple):
     @classmethod
     def of(cls, points: np.ndarray) -> "Locations":
         items = np.flatnonzero(~np.isnan(points[:, 0]))
-        return cls(items, np.ascontiguousarray(points[items].T * EARTH_RADIUS_KM, np.float32))
+        return cls(items, np.ascontiguousarray(points.take(items, axis=0).T * EARTH_RADIUS_KM, np.float32))
 
 
 def areas_of(sources: Sources) -> np.ndarray:
@@ -41,7 +42,7 @@ def areas_at(points: np.ndarray, visits: np.ndarray | float = 1.0, spread: float
     """Return an area for each unit vector that is known."""
     areas = np.empty((len(points), AREA_WIDTH), np.float32)
     areas[:, :VISITS], areas[:, VISITS], areas[:, SPREAD] = points * EARTH_RADIUS_KM, visits, spread
-    return areas[~np.isnan(areas[:, 0])]
+    return areas.compress(~np.isnan(areas[:, 0]), axis=0)
 
 
 @njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
@@ -67,18 +68,41 @@ def coarsen(areas: np.ndarray, most: int) -> np.ndarray:
     """Join the areas in each cell of the finest grid that leaves at most so many, in any order."""
     cell_km = _FINEST_CELL_KM
     while len(areas) > most:
-        corners = ((areas[:, :VISITS] + EARTH_RADIUS_KM) // cell_km).astype(np.int64)
-        cells = np.unique(corners @ _CELLS_PER_AXIS ** np.arange(VISITS), return_inverse=True)[1]
-        areas, cell_km = _joined(areas.astype(np.float64), cells), cell_km * _CELL_GROWTH
+        keys = _cell_keys(areas[:, :VISITS] + EARTH_RADIUS_KM, areas.dtype.type(cell_km))
+        areas = _joined(areas.astype(np.float64, copy=False), keys, keys.argsort(kind="stable"))
+        cell_km *= _CELL_GROWTH
     return areas.astype(np.float32)
 
 
-def _joined(areas: np.ndarray, cells: np.ndarray) -> np.ndarray:
-    visits = np.bincount(cells, areas[:, VISITS])
-    shares = areas[:, VISITS] / visits[cells]
-    centres = np.column_stack([np.bincount(cells, shares * axis) for axis in areas[:, :VISITS].T])
-    spreads = areas[:, SPREAD] + ((areas[:, :VISITS] - centres[cells]) ** 2).sum(axis=1)
-    return np.column_stack([centres, visits, np.bincount(cells, shares * spreads)])
+@njit(cache=True, nogil=True)
+def _cell_keys(coordinates: np.ndarray, cell_km: float) -> np.ndarray:
+    keys = np.zeros(len(coordinates), np.int64)
+    for n in range(len(keys)):
+        for axis in range(VISITS - 1, -1, -1):
+            keys[n] = keys[n] * _CELLS_PER_AXIS + math.floor(np.float64(coordinates[n, axis]) / cell_km)
+    return keys
+
+
+@njit(cache=True, nogil=True, error_model="numpy")
+def _joined(areas: np.ndarray, keys: np.ndarray, order: np.ndarray) -> np.ndarray:
+    """Return one area for each key. `order` sorts them."""
+    joined, count, end = np.zeros_like(areas), 0, 0
+    while end < len(order):
+        start = end
+        while end < len(order) and keys[order[end]] == keys[order[start]]:
+            joined[count, VISITS] += areas[order[end], VISITS]
+            end += 1
+        for place in range(start, end):
+            n = order[place]
+            for axis in range(VISITS):
+                joined[count, axis] += areas[n, VISITS] / joined[count, VISITS] * areas[n, axis]
+        for place in range(start, end):
+            n, square = order[place], 0.0
+            for axis in range(VISITS):
+                square += (areas[n, axis] - joined[count, axis]) ** 2
+            joined[count, SPREAD] += areas[n, VISITS] / joined[count, VISITS] * (areas[n, SPREAD] + square)
+        count += 1
+    return joined[:count]
 
 
 @njit(cache=True, nogil=True)

@@ -49,7 +49,10 @@ class ChainLimit:
         places = np.zeros(len(candidates))
         places[listed] = np.arange(len(listed), 0, -1)
         branches = candidates & (self.chain_of > 0)
-        leading = self._leading(np.flatnonzero(branches), places + self._acceptable())
+        rows = np.flatnonzero(branches)
+        leading = self._leading(
+            rows, self.chain_of[rows], (places + self._acceptable())[rows], self._mean()[rows]
+        )
         return (candidates & ~branches) | _marked(leading[leading >= 0], len(candidates))
 
     def _with_nearest(self, candidates: np.ndarray, choice: Choice) -> Choice:
@@ -57,24 +60,30 @@ class ChainLimit:
 
         Namesakes that all fit on a page may be unrelated, so neither stands in for the other.
         """
-        chains, sizes = self.chain_of[choice.items], np.bincount(self.chain_of)
-        chains = np.where(sizes[chains] > MOST_BRANCHES, chains, 0)
-        on_page = _marked(chains[chains > 0], len(sizes))
-        branches = np.flatnonzero(candidates & on_page[self.chain_of])
-        if len(branches) == np.count_nonzero(chains):
+        chains, branches = self.chain_of[choice.items], np.flatnonzero(candidates)
+        listed, places = np.unique(chains[chains > 0], return_counts=True)
+        branches = branches[np.isin(self.chain_of.take(branches), listed)]
+        numbers = listed.searchsorted(self.chain_of[branches])
+        sizes = np.bincount(numbers, minlength=len(listed))
+        has_others = sizes > places
+        if (sizes[has_others] <= MOST_BRANCHES).any():  # Those that were filtered out may make it a chain.
+            sizes = np.bincount(self.chain_of)[listed]
+        if not (open_to_others := has_others & (sizes > MOST_BRANCHES)).any():
             return choice
-        closeness = np.zeros(len(candidates))
         distances = geography.longest_trips_km(self.points[branches], self.origins)
-        # From 0 to 1, so that a branch that someone dislikes comes after all others.
-        closeness[branches] = np.nan_to_num(1 / (2 + distances))
-        nearest = self._leading(branches, closeness + self._acceptable())
-        shown = nearest[np.arange(MOST_BRANCHES) < np.bincount(chains, minlength=len(nearest))[:, None]]
-        page = _marked(np.concatenate([choice.items[chains == 0], shown[shown >= 0]]), len(candidates))
+        # Closeness is from 0 to 1, so that a branch that someone dislikes comes after all others.
+        merits = np.nan_to_num(1 / (2 + distances)) + self.group.acceptable()[branches]
+        mean = self.group.mean(scores.take(branches) for scores in self.group.scores)
+        nearest = self._leading(branches, numbers, merits, mean)
+        shown = nearest[np.arange(MOST_BRANCHES) < (places * open_to_others)[:, None]]
+        kept = choice.items[~np.isin(chains, listed[open_to_others])]
+        page = _marked(np.concatenate([kept, shown[shown >= 0]]), len(candidates))
         return choice if page[choice.items].all() else self.choose(page, len(choice.items))
 
-    def _leading(self, branches: np.ndarray, merits: np.ndarray) -> np.ndarray:
-        keys = np.array([key[branches] for key in (merits, self._mean(), *self.group.tie_breaks)], float)
-        return _leading_branches(branches, self.chain_of[branches], keys)
+    def _leading(self, branches: np.ndarray, chains: np.ndarray, *merits: np.ndarray) -> np.ndarray:
+        """The chains and the merits have an entry for each branch."""
+        keys = np.array([*merits, *(key[branches] for key in self.group.tie_breaks)], float)
+        return _leading_branches(branches, chains.astype(np.int32, copy=False), keys)
 
     def _mean(self) -> np.ndarray:
         return self.group.mean(self.group.scores)

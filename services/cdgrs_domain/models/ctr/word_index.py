@@ -3,6 +3,7 @@
 import numpy as np
 from scipy import sparse
 
+from cdgrs_domain.data.lines import GrowingLines
 from cdgrs_domain.models.ctr.settings import SETTINGS
 from cdgrs_domain.models.sparse_vector import add_rows
 
@@ -13,19 +14,21 @@ class WordIndex:
     def __init__(self, fitted: sparse.csr_array) -> None:
         self._fitted = _Segment(fitted)
         self._n_words = fitted.shape[1]
-        self._placed: dict[int, tuple[np.ndarray, np.ndarray]] = {}
+        self._placed: set[int] = set()
+        self._placed_words = GrowingLines.empty(np.zeros(0, np.float32))
         self._overlay: tuple[np.ndarray, _Segment] | None = None
         self._fitted.add_scores(
             np.zeros(0, np.int64), np.zeros(0, np.float32), np.zeros(0, np.float32)
         )  # Compile.
 
     def set(self, row: int, columns: np.ndarray, weights: np.ndarray) -> None:
-        self._placed[row] = columns, weights
+        self._placed.add(row)
+        self._placed_words.set(row, columns, weights)
         self._overlay = None
 
     def row(self, row: int) -> tuple[np.ndarray, np.ndarray]:
         """Return the columns and weights of an item's words."""
-        return self._placed.get(row) or self._fitted.row(row)
+        return self._placed_words.lines.line(row) if row in self._placed else self._fitted.row(row)
 
     def similarities(self, rows: np.ndarray, likes: np.ndarray, n_items: int) -> np.ndarray:
         """Return each item's cosine with Σ like · (TF-IDF row) over `rows`; zeros if they have no words.
@@ -59,20 +62,19 @@ class WordIndex:
         rows, likes = np.array(rows, np.int64), np.array(likes, np.float32)
         for index, row in enumerate(rows.tolist() if self._placed else ()):
             if row in self._placed:
-                columns, weights = self._placed[row]
+                columns, weights = self.row(row)
                 profile[columns] += likes[index] * weights
                 likes[index] = 0
         self._fitted.add_profile(rows, likes, profile)
         return profile
 
     def _build_overlay(self) -> tuple[np.ndarray, "_Segment"]:
-        rows = sorted(self._placed)
-        columns, weights = zip(*(self._placed[row] for row in rows), strict=True)
-        indptr = np.cumsum([0, *map(len, columns)])
-        matrix = sparse.csr_array(
-            (np.concatenate(weights), np.concatenate(columns), indptr), shape=(len(rows), self._n_words)
+        rows = np.sort(np.fromiter(self._placed, np.int64, len(self._placed)))
+        indptr, columns, weights = self._placed_words.lines.entries(rows)
+        self._overlay = (
+            rows,
+            _Segment(sparse.csr_array((weights, columns, indptr), (len(rows), self._n_words))),
         )
-        self._overlay = np.array(rows), _Segment(matrix)
         return self._overlay
 
 
