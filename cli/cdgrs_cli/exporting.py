@@ -1,22 +1,20 @@
 """An export: the cluster's rows, streamed into a table."""
 
-from collections.abc import Callable, Iterator
 from datetime import datetime
 from functools import partial
 from pathlib import Path
-from typing import Any
 
-from cdgrs import limits
 from cdgrs.checks import check_domain
 from cdgrs.client import Client
-from cdgrs_cli.files import items, profiles, trust, visits
+from cdgrs_cli.files import items, outcomes, profiles, trust, visits
 from cdgrs_cli.files.writing import Blocks, write_table
+from cdgrs_cli.pages import pages
 
 _RATING_COLUMNS = {"domain": str, "user_id": str, "item_id": str, "rating": float, "timestamp": datetime}
 
 
 def export_file(client: Client, kind: str, path: Path | None, domain: str | None) -> None:
-    """Export trust; or ratings, items, profiles or visits, of one domain or of all."""
+    """Export trust; or ratings, items, profiles, visits, answers or verdicts, of one domain or of all."""
     domains = [status.name for status in client.get_status().domains]
     if domain is not None:
         check_domain("--domain", domain, domains)
@@ -36,6 +34,12 @@ def export_file(client: Client, kind: str, path: Path | None, domain: str | None
         columns = visits.COLUMNS
         parts = ((name, part) for name in domains for part in client.export_visits(name))
         batches = ([visits.visit_row(name, visit) for visit in part.visits] for name, part in parts)
+    elif kind == "answers":
+        columns, saved = outcomes.ANSWER_COLUMNS, client.export_answers(domain or "")
+        batches = ([row for each in part.answers for row in outcomes.answer_rows(each)] for part in saved)
+    elif kind == "verdicts":
+        columns, given = outcomes.VERDICT_COLUMNS, client.export_feedback(domain or "")
+        batches = (list(map(outcomes.verdict_row, part.verdicts)) for part in given)
     else:
         columns = profiles.columns(domains)
         batches = (
@@ -56,13 +60,3 @@ def _rating_blocks(client: Client, domains: list[str]) -> Blocks:
                 rows.ratings[:],
                 rows.timestamp_micros[:],
             )
-
-
-def pages(list_page: Callable[..., Any]) -> Iterator[Any]:
-    """Yield every page of a list."""
-    token = ""
-    while True:
-        page = list_page(page_size=limits.PAGE_SIZE, page_token=token)
-        yield page
-        if not (token := page.next_page_token):
-            return

@@ -8,6 +8,7 @@ import typer
 from cdgrs_cli.commands import (
     admin,
     backup,
+    choices,
     demo,
     evaluate,
     groups,
@@ -49,6 +50,9 @@ app.command()(ratings.unvisit)
 app.command()(ratings.history)
 app.command()(ratings.feedback)
 app.command()(ratings.withdraw_feedback)
+app.command()(choices.verdicts)
+app.command()(choices.choose)
+app.command()(choices.outcomes)
 app.command()(items.topics)
 app.command()(influence.correlations)
 app.command()(influence.influence)

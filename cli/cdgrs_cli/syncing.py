@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from cdgrs.checks import quote
 from cdgrs.client import CdgrsError, Client, Item
 from cdgrs.errors import invalid
-from cdgrs_cli.exporting import pages
+from cdgrs_cli.pages import pages
 from cdgrs_cli.removals import check_removals
 from cdgrs_cli.terminal import note, printable, progress
 

@@ -15,6 +15,7 @@ from cdgrs_gateway.api.access import Keys
 from cdgrs_gateway.api.closing import closed_during_restore
 from cdgrs_gateway.api.parts import GatewayParts
 from cdgrs_gateway.backends import Backends
+from cdgrs_gateway.choices.chooser import Chooser
 from cdgrs_gateway.http.server import serving_http
 from cdgrs_gateway.lifecycle.erasure import Eraser, forget_in_gateway
 from cdgrs_gateway.lifecycle.stores import Stores
@@ -44,7 +45,8 @@ async def serve(settings: GatewaySettings) -> None:
     history = AnswerHistory(store, settings.history_seconds, settings.history_answers)
     stores = Stores(settings, store, backends, partial(forget_in_gateway, follower, history))
     eraser = Eraser(stores, follower, invalidator, settings.accept_unerased_files)
-    parts = GatewayParts(backends, follower, context, vetoes, invalidator, history, stores, eraser)
+    chooser = Chooser(backends, follower, invalidator, history)
+    parts = GatewayParts(backends, follower, context, vetoes, invalidator, history, stores, eraser, chooser)
     services = closed_during_restore(public_services(parts), follower)
     keys = Keys(settings)
     door = Door(keys.authorize, settings.max_in_flight)
@@ -55,6 +57,7 @@ async def serve(settings: GatewaySettings) -> None:
             WriterWatch(backends, context).follow,
             vetoes.follow,
             eraser.retry_forever,
+            chooser.retry_forever,
             stores.note_domains_elsewhere,
             history.expire_forever,
         ),

@@ -27,6 +27,7 @@ from cdgrs_aggregator.store import DERIVED_KINDS, USER_KINDS, AggregatorStore
 from cdgrs_aggregator.training.forgetting import forget_user
 from cdgrs_aggregator.training.refresher import Refresher
 from cdgrs_aggregator.training.watcher import Watcher
+from cdgrs_aggregator.verdict_counts import RETIRED
 
 
 async def serve(settings: AggregatorSettings) -> None:
@@ -48,7 +49,7 @@ async def serve(settings: AggregatorSettings) -> None:
             store
         ),
         store_service_pb2.DESCRIPTOR.services_by_name["StoreService"]: StoreServicer(
-            redis, USER_KINDS, DERIVED_KINDS, partial(forget_user, store)
+            redis, USER_KINDS, DERIVED_KINDS, partial(forget_user, store), [RETIRED]
         ),
     }
     jobs = [store.follower.follow, changes.follow, Watcher(settings, store, domains, refresher).watch]

@@ -1,7 +1,8 @@
 """What the aggregator keeps in Redis: declared trust, feedback, the last refresh, and erasures since."""
 
 import logging
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 import msgpack
@@ -9,7 +10,7 @@ import numpy as np
 
 from cdgrs.keys import key_of
 from cdgrs.storage.follower import Follower
-from cdgrs.storage.journal import NOW, Change, Head, Journal, Record, read_slot
+from cdgrs.storage.journal import NOW, Change, Head, Journal, Overtaken, Record, Version, read_slot
 from cdgrs.storage.packing import pack, unpack
 from cdgrs.storage.results import StoredResult
 from cdgrs.storage.store import Store
@@ -19,6 +20,7 @@ from cdgrs_aggregator.declared_store import DECLARED, erasure, take_declared
 from cdgrs_aggregator.trust.declared import DeclaredTrust, TrustMark
 from cdgrs_aggregator.trust.feedback import Credit, Place, Verdict, count_credit
 from cdgrs_aggregator.trust.generation import Generation
+from cdgrs_aggregator.verdict_counts import RETIRED, RetiredCount, retiring
 from cdgrs_aggregator.verdicts import FEEDBACK, UserVerdicts
 
 log = logging.getLogger(__name__)
@@ -28,6 +30,10 @@ _MERGED = b"merged"  # The mask of a user who was merged into another. That of a
 _WITHDRAWAL = "withdrawal"  # One record, with the time when a verdict was last withdrawn.
 USER_KINDS, DERIVED_KINDS = (FEEDBACK, DECLARED), (_REFRESH, _ERASED, _WITHDRAWAL)
 STORED_GENERATION = StoredResult("trust", Generation, version=2)
+_WITHDRAWAL_MARK = Change(_WITHDRAWAL, "last", ["time"], [NOW], counted=False, even_if_full=True)
+
+Retiring = tuple[list[Change], list[tuple[Verdict, Version]]]
+"""Changes, and the verdicts that they remove though nobody took them back."""
 
 
 @dataclass(frozen=True)
@@ -57,6 +63,7 @@ class AggregatorState:
         self.verdicts: dict[int, UserVerdicts] = {}
         self.giver_index = UserIndex()
         self.credit: dict[int, Credit] = {}
+        self.retired: dict[str, RetiredCount] = {}
         self.feedback_mark = 0  # The time of the newest verdict or withdrawal.
         self.declared = DeclaredTrust()
         self.erased = NO_KEYS
@@ -72,6 +79,8 @@ class AggregatorState:
                 self._take_feedback(record)
             elif record.kind == _WITHDRAWAL and record.fields:
                 self.feedback_mark = max(self.feedback_mark, int.from_bytes(record.values[0], "little"))
+            elif record.kind == RETIRED and record.fields:
+                self.retired[record.name] = RetiredCount.of(record)
             elif record.kind == DECLARED:
                 take_declared(self.declared, record)
             elif record.kind == _ERASED:
@@ -102,7 +111,7 @@ class AggregatorState:
         if record.fields:
             verdicts = self.verdicts[record.key] = UserVerdicts(record.name, record)
             self.giver_index.put(record.name)
-            self.credit[record.key] = count_credit(verdicts.standing.values())
+            self.credit[record.key] = count_credit(verdicts.crediting)
             self.feedback_mark = max(self.feedback_mark, verdicts.newest_micros)
 
 
@@ -111,20 +120,34 @@ class AggregatorStore:
 
     def __init__(self, store: Store) -> None:
         self.store = store
-        self._journal = Journal(store, (*DERIVED_KINDS, *USER_KINDS))
+        self._journal = Journal(store, (*DERIVED_KINDS, *USER_KINDS, RETIRED))
         self.follower = Follower(self._journal, lambda: AggregatorState(store))
 
     async def put_verdicts(self, verdicts: Mapping[str, Verdict]) -> None:
         """Store each user's verdict, in place of theirs on the same place."""
-        state = self.follower.state
-        await self._journal.write(state.verdicts_of(user).giving(given) for user, given in verdicts.items())
+
+        def giving(state: AggregatorState) -> Retiring:
+            changes, dropped = [], []
+            for user_id, given in verdicts.items():
+                held = state.verdicts_of(user_id)
+                changes.append(held.giving(given))
+                dropped += [each for each in held.counted(changes[-1].remove) if each[0].place != given.place]
+            return changes, dropped
+
+        await self._write_retiring(giving)
+
+    async def put_choices(self, answer_id: str, chosen: Mapping[str, Sequence[Verdict]]) -> None:
+        """Store what each user chose from an answer, in place of what they did."""
+        state = await self.follower.certain()
+        wanted = (state.verdicts_of(user_id).choosing(answer_id, own) for user_id, own in chosen.items())
+        if changes := [change for change in wanted if change.fields or change.remove]:
+            await self._journal.write([*changes, _WITHDRAWAL_MARK])
 
     async def withdraw_verdicts(self, user_ids: Iterable[str], place: Place) -> int:
         """Remove users' verdicts on a place, and return how many there were."""
         held = map((await self.follower.certain()).verdicts_of, set(user_ids))
         if changes := [verdicts.withdrawing(place) for verdicts in held if place in verdicts.standing]:
-            mark = Change(_WITHDRAWAL, "last", ["time"], [NOW], counted=False, even_if_full=True)
-            await self._journal.write([*changes, mark])
+            await self._journal.write([*changes, _WITHDRAWAL_MARK])
         return len(changes)
 
     async def changed_vetoes(self, since: bytes) -> tuple[bytes, bool, dict[int, list[Place]]]:
@@ -143,12 +166,31 @@ class AggregatorStore:
 
     async def forget(self, user_id: str) -> None:
         """Remove a user's feedback and declared trust, and their part in others'. Mask what was inferred."""
-        key, state = key_of(user_id), await self.follower.certain()
-        changes = [Change(FEEDBACK, user_id, drop=True), Change(_ERASED, "keys", [f"{key:x}"], [NOW])]
-        changes += erasure(state.declared, user_id)
-        for verdicts in state.verdicts.values():
-            changes += verdicts.without_contributor(key)
-        await self._journal.write([change._replace(even_if_full=True) for change in changes])
+        key = key_of(user_id)
+
+        def forgetting(state: AggregatorState) -> Retiring:
+            changes = [Change(FEEDBACK, user_id, drop=True), Change(_ERASED, "keys", [f"{key:x}"], [NOW])]
+            changes += erasure(state.declared, user_id)
+            for verdicts in state.verdicts.values():
+                changes += verdicts.without_contributor(key)
+            return changes, state.verdicts_of(user_id).counted()
+
+        await self._write_retiring(forgetting, even_if_full=True)
+
+    async def _write_retiring(
+        self, work_out: Callable[[AggregatorState], Retiring], even_if_full: bool = False
+    ) -> None:
+        """Write, and go on counting the verdicts that go. Start again if another write got to them first."""
+        while True:
+            state = await self.follower.certain()
+            changes, dropped = work_out(state)
+            counts, versions = retiring((verdict for verdict, _ in dropped), state.retired)
+            with suppress(Overtaken):
+                await self._journal.write(
+                    [change._replace(even_if_full=even_if_full) for change in (*changes, *counts)],
+                    rests_on=[*versions, *(version for _, version in dropped)],
+                )
+                return
 
     async def mask_merged(self, user_id: str) -> None:
         """Mask what was inferred of a user whose data is now another's. An erasure's mask stays urgent."""

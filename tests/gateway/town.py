@@ -12,6 +12,8 @@ from cdgrs.client import CdgrsError, Item, Position
 
 SERVICES = [
     "Recommendation",
+    "Choice",
+    "Outcome",
     "Rating",
     "Item",
     "Topic",

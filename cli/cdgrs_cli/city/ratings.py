@@ -36,9 +36,14 @@ def generate_ratings(
         pairs = pairs[np.diff(pairs, prepend=-1) > 0]
     pairs = np.delete(pairs, rng.choice(len(pairs), len(pairs) - count, replace=False))
     who, where = np.divmod(pairs, len(places.items))
-    fit = (people.tastes[who] == places.tastes[where, None]) @ np.array([1.3, 0.8])
-    stars = 3 + fit + people.generosity[who] + places.quality[where] + rng.normal(0, 0.55, count)
+    stars = expected_stars(people, places, who, where) + rng.normal(0, 0.55, count)
     return GeneratedRatings(who, where, stars.round().clip(1, 5), rng.integers(*_YEAR_2024, count))
+
+
+def expected_stars(people: Residents, places: Places, who: np.ndarray, where: np.ndarray) -> np.ndarray:
+    """Return the stars of some people for a place each, without the noise."""
+    fit = (people.tastes[who] == places.tastes[where, None]) @ np.array([1.3, 0.8])
+    return 3 + fit + people.generosity[who] + places.quality[where]
 
 
 def _outings(

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from cdgrs import limits
+from cdgrs_cli.commands.choices import IgnoreTurns, Label
 from cdgrs_cli.options import Json, named_numbers, option, point, with_option_groups
 from cdgrs_cli.terminal import note, print_json
 
@@ -44,6 +45,8 @@ class DayOptions:
     ignore_needs: Annotated[
         bool, option("--ignore-needs", help="Lift profiles' budgets and required tags.")
     ] = False
+    ignore_turns: IgnoreTurns = False
+    label: Label = ""
     max_plans: Annotated[
         int, typer.Option("--limit", "-n", min=1, max=limits.PLANS, metavar="N", help="The number of plans.")
     ] = limits.PLANS

@@ -116,11 +116,13 @@ def history(
             a.domain,
             a.group_id,
             "|".join(a.member_ids),
-            "|".join(a.item_ids),
+            "|".join(a.item_ids) or "; ".join("|".join(stop.item_id for stop in p.stops) for p in a.plans),
+            a.label,
+            "|".join(item.item_id for item in a.choice.items),
         )
         for a in found.answers
     )
-    report(found, as_json, ["answer", "time", "domain", "group", "members", "items"], rows)
+    report(found, as_json, ["answer", "time", "domain", "group", "members", "items", "label", "chosen"], rows)
 
 
 def feedback(

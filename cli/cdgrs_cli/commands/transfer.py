@@ -11,8 +11,8 @@ from cdgrs_cli.options import Mutual, option, with_option_groups
 from cdgrs_cli.places.options import PlaceOptions
 
 Kind = Annotated[
-    Literal["ratings", "items", "profiles", "visits", "trust"],
-    typer.Argument(metavar="ratings|items|profiles|visits|trust"),
+    Literal["ratings", "items", "profiles", "visits", "trust", "answers", "verdicts"],
+    typer.Argument(metavar="ratings|items|profiles|visits|trust|answers|verdicts"),
 ]
 
 

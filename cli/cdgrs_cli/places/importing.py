@@ -8,9 +8,9 @@ from cdgrs.checks import check_domain, check_text, quote
 from cdgrs.client import Client
 from cdgrs.errors import invalid
 from cdgrs.v1.write_pb2 import WriteCounts
-from cdgrs_cli.exporting import pages
 from cdgrs_cli.files.options import ReadOptions
 from cdgrs_cli.importing import BATCH_UPDATES, in_requests, store
+from cdgrs_cli.pages import pages
 from cdgrs_cli.places.feature import OSM, OVERTURE
 from cdgrs_cli.places.mapping import read_mapping
 from cdgrs_cli.places.options import PlaceOptions

@@ -26,6 +26,8 @@ def print_plans(answer: PlanResponse) -> None:
         )
         if len(plan.stops) > 1 and shown:
             print(printable(f"Best stop: {_best_stops(plan, shown)}"))
+    if answer.turns.text:
+        print(f"\n{printable(answer.turns.text)}")
     if answer.answer_id:
         print(f"\nAnswer: {answer.answer_id}")
     if answer.unknown_member_ids:

@@ -10,9 +10,11 @@ from google.protobuf.descriptor import MethodDescriptor, ServiceDescriptor
 from cdgrs.runtime.pacing import by_size
 from cdgrs.v1 import (
     admin_service_pb2,
+    choice_service_pb2,
     group_service_pb2,
     influence_service_pb2,
     item_service_pb2,
+    outcome_service_pb2,
     plan_service_pb2,
     profile_service_pb2,
     rating_service_pb2,
@@ -22,8 +24,10 @@ from cdgrs.v1 import (
     user_service_pb2,
 )
 from cdgrs_gateway.api.admin import AdminService
+from cdgrs_gateway.api.choices import ChoiceService
 from cdgrs_gateway.api.forwarding import forwarder
 from cdgrs_gateway.api.groups import GroupService
+from cdgrs_gateway.api.outcomes import OutcomeService
 from cdgrs_gateway.api.parts import GatewayParts
 from cdgrs_gateway.api.plans import PlanService
 from cdgrs_gateway.api.profiles import ProfileService
@@ -39,6 +43,8 @@ def public_services(parts: GatewayParts) -> dict[ServiceDescriptor, object]:
     own = {
         recommendation_service_pb2: RecommendationService(parts),
         plan_service_pb2: PlanService(parts),
+        choice_service_pb2: ChoiceService(parts),
+        outcome_service_pb2: OutcomeService(parts),
         rating_service_pb2: RatingService(parts),
         item_service_pb2: None,
         topic_service_pb2: None,

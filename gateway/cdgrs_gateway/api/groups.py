@@ -6,7 +6,7 @@ from cdgrs.paging import page_by_id
 from cdgrs.storage.follower import Follower
 from cdgrs.storage.journal import Change
 from cdgrs.v1 import group_service_pb2 as pb
-from cdgrs_gateway.people.directory import GROUP, Directory, group_change, members_change
+from cdgrs_gateway.people.directory import Directory, group_change, group_removal, members_change
 
 
 class GroupService:
@@ -16,7 +16,7 @@ class GroupService:
     async def PutGroup(self, request: pb.PutGroupRequest) -> pb.PutGroupResponse:
         group = request.group
         group.member_ids[:] = sorted(set(group.member_ids))
-        await self._write(group_change(group.group_id, group.name, group.member_ids), request.request_id)
+        await self._write([group_change(group.group_id, group.name, group.member_ids)], request.request_id)
         return pb.PutGroupResponse(group=group)
 
     async def GetGroup(self, request: pb.GetGroupRequest) -> pb.GetGroupResponse:
@@ -39,15 +39,15 @@ class GroupService:
             raise invalid("add_ids", f"the group would pass the limit of {limits.GROUP_MEMBERS} members")
         change = members_change(request.group_id, request.add_ids, request.remove_ids)
         return pb.ChangeMembersResponse(
-            group=_group(await self._write(change, request.request_id), request.group_id)
+            group=_group(await self._write([change], request.request_id), request.group_id)
         )
 
     async def DeleteGroup(self, request: pb.DeleteGroupRequest) -> pb.DeleteGroupResponse:
-        await self._write(Change(GROUP, request.group_id, drop=True), request.request_id)
+        await self._write(group_removal(request.group_id), request.request_id)
         return pb.DeleteGroupResponse()
 
-    async def _write(self, change: Change, request_id: str) -> Directory:
-        await self._follower.journal.write([change], request_id)
+    async def _write(self, changes: list[Change], request_id: str) -> Directory:
+        await self._follower.journal.write(changes, request_id)
         return await self._follower.current()
 
 

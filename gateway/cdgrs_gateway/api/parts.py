@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from cdgrs.storage.follower import Follower
 from cdgrs_gateway.backends import Backends
+from cdgrs_gateway.choices.chooser import Chooser
 from cdgrs_gateway.lifecycle.erasure import Eraser
 from cdgrs_gateway.lifecycle.stores import Stores
 from cdgrs_gateway.people.directory import Directory
@@ -23,3 +24,4 @@ class GatewayParts:
     history: AnswerHistory
     stores: Stores
     eraser: Eraser
+    chooser: Chooser

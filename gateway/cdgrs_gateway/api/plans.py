@@ -4,6 +4,7 @@ import asyncio
 
 from cdgrs.errors import CdgrsError
 from cdgrs.names import AGGREGATOR
+from cdgrs.outcome_cells import PLANS
 from cdgrs.v1 import plan_service_pb2 as pb
 from cdgrs.v1.constraints_pb2 import VISITED_KEEP, Constraints
 from cdgrs.v1.planner_service_pb2 import SearchPlansRequest
@@ -12,6 +13,7 @@ from cdgrs_gateway.api.parts import GatewayParts
 from cdgrs_gateway.api.recommendations.degradation import mark_missing
 from cdgrs_gateway.api.recommendations.query import RecommendQuery
 from cdgrs_gateway.people.directory import Directory
+from cdgrs_gateway.recommend.saved_answer import AnswerDetails
 
 _CONTEXT_SECONDS = 3
 _SEARCH_SECONDS = 55  # The first search on a machine may have to compile its kernels.
@@ -43,7 +45,18 @@ class PlanService:
             parts.contexts.note_generation(domain, generation)
         answer: pb.PlanResponse = reply.answer
         mark_missing(answer, unreachable, stale or answer.stale or any(each.stale for each in fetched))
+        if answer.plans:
+            queries[0].note_turns(reply, "the first plan has one of their own favourites")
+            if not stale:
+                answer.answer_id = self._save(request, queries[0], answer)
         return answer
+
+    def _save(self, request: pb.PlanRequest, query: RecommendQuery, answer: pb.PlanResponse) -> str:
+        plans = [[(stop.domain, stop.item_id) for stop in plan.stops] for plan in answer.plans]
+        details = AnswerDetails(request.label, query.details.model, PLANS, plans=plans)
+        return self._parts.history.save(
+            "", query.member_ids, request.group_id, [], query.asked, details, query.favourites
+        )
 
 
 def _query(request: pb.PlanRequest, number: int, directory: Directory) -> RecommendQuery:

@@ -6,13 +6,15 @@ from itertools import count
 
 from cdgrs import limits
 from cdgrs.paging import Room, make_token, read_token
+from cdgrs.runtime.pacing import paced
 from cdgrs.v1.admin_service_pb2 import ExportUserRequest, ExportUserResponse
 from cdgrs.v1.aggregator_service_pb2 import DescribeUserRequest
+from cdgrs.v1.choice_service_pb2 import Turn
 from cdgrs.v1.group_service_pb2 import Group
 from cdgrs.v1.rating_service_pb2 import ListRatingsRequest
 from cdgrs.v1.trust_service_pb2 import ListTrustRequest
+from cdgrs_gateway.api.answer_messages import answer_message
 from cdgrs_gateway.api.parts import GatewayParts
-from cdgrs_gateway.api.recommendations.service import answer_message
 from cdgrs_gateway.backends import Backend
 
 Pieces = AsyncIterator[tuple[ExportUserResponse, str]]
@@ -28,7 +30,7 @@ async def export_page(parts: GatewayParts, request: ExportUserRequest) -> Export
         "\n".join(["export", request.user_id, *parts.backends.domains]).encode(),
     )
     sections: list[Callable[[str], Pieces]] = [
-        *(partial(section, parts, user_id) for section in (_profile, _groups, _answers, _feedback)),
+        *(partial(section, parts, user_id) for section in (_profile, _groups, _answers, _turns, _feedback)),
         *(partial(_trust, parts.backends.aggregator, user_id, incoming) for incoming in (False, True)),
         *(partial(_ratings, domain, user_id) for domain in parts.backends.domains.values()),
     ]
@@ -67,12 +69,28 @@ async def _answers(parts: GatewayParts, user_id: str, after: str) -> Pieces:
         )
 
 
+async def _turns(parts: GatewayParts, user_id: str, after: str) -> Pieces:
+    groups = list((await parts.follower.certain()).turns.rows.values())
+    own = [(turns.group_id, *outing) async for turns in paced(groups) for outing in turns.of(user_id)]
+    for group_id, answer_id, gave_way in sorted(own):
+        if (place := f"{group_id}\t{answer_id}") > after:
+            yield (
+                ExportUserResponse(turns=[Turn(group_id=group_id, answer_id=answer_id, gave_way=gave_way)]),
+                place,
+            )
+
+
 async def _feedback(parts: GatewayParts, user_id: str, after: str) -> Pieces:
     described = await parts.backends.aggregator.call("DescribeUser", DescribeUserRequest(user_id=user_id))
     for given in described.feedback:
         if (place := f"{given.answer_id} {given.item_id}") > after:
             yield ExportUserResponse(feedback=[given]), place
-    yield ExportUserResponse(reputation=described.reputation, areas=described.areas), _DONE
+    yield (
+        ExportUserResponse(
+            reputation=described.reputation, areas=described.areas, credited=described.credited
+        ),
+        _DONE,
+    )
 
 
 async def _trust(aggregator: Backend, user_id: str, incoming: bool, token: str) -> Pieces:

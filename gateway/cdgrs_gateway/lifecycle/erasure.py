@@ -20,7 +20,14 @@ from cdgrs.v1.store_service_pb2 import ForgetUserRequest
 from cdgrs_gateway import metrics
 from cdgrs_gateway.lifecycle.compactions import Compactions
 from cdgrs_gateway.lifecycle.stores import Stores
-from cdgrs_gateway.people.directory import COMPACTION, ERASURE, GROUP, PROFILE, Directory, members_change
+from cdgrs_gateway.people.directory import (
+    COMPACTION,
+    ERASURE,
+    PROFILE,
+    Directory,
+    group_removal,
+    members_change,
+)
 from cdgrs_gateway.recommend.history import AnswerHistory
 from cdgrs_gateway.recommend.invalidation import Invalidator
 
@@ -111,16 +118,17 @@ class Eraser:
 
 
 async def forget_in_gateway(follower: Follower[Directory], history: AnswerHistory, user_id: str) -> None:
-    """Remove a user's profile, and take them out of saved groups and saved answers."""
+    """Remove a user's profile, and take them out of saved groups, saved answers and turns."""
     directory = await follower.certain()
     changes = [Change(PROFILE, user_id, drop=True)]
     for group_id in directory.group_ids_of(user_id):
         alone = len(directory.groups.rows[group_id].member_ids) == 1
-        changes.append(
-            Change(GROUP, group_id, drop=True) if alone else members_change(group_id, (), [user_id])
-        )
+        changes += group_removal(group_id) if alone else [members_change(group_id, (), [user_id])]
     await follower.journal.write(changes)
     await history.forget(user_id)
+    # Turns come last, since a choice that is under way writes them from its saved answer.
+    if changes := (await follower.certain()).turns_without(user_id):
+        await follower.journal.write(changes)
 
 
 def _waiting_for(kind: str, name: str, services: Iterable[str], no_longer: Iterable[str] = ()) -> Change:

@@ -17,9 +17,10 @@ from cdgrs.storage.servicer import StoreServicer
 from cdgrs.storage.store import FORMAT_VERSION, Store
 from cdgrs_gateway.backends import Backend, Backends
 from cdgrs_gateway.people.directory import ERASURE, GROUP, PROFILE, RESTORE
+from cdgrs_gateway.people.turns import TURNS
 from cdgrs_gateway.settings import GatewaySettings
 
-_OWN_USER_KINDS = (PROFILE, GROUP, ERASURE, "answer", "answers")
+_OWN_USER_KINDS = (PROFILE, GROUP, TURNS, ERASURE, "answer", "answers", "choice")
 # All that the gateway knows of a domain's layout: one record holds what a user did there.
 _DOMAIN_USER = "user"
 _DOMAIN_USER_KINDS, _DOMAIN_DERIVED_KINDS = (_DOMAIN_USER, "item"), ("fits",)
@@ -65,7 +66,7 @@ class Stores:
         backends: Backends,
         forget_here: Callable[[str], Awaitable[None]],
     ) -> None:
-        here = DirectStore(StoreServicer(own, _OWN_USER_KINDS, [RESTORE], forget_here))
+        here = DirectStore(StoreServicer(own, _OWN_USER_KINDS, [RESTORE], forget_here, ["outcomes"]))
         self.served: dict[str, AnyStore] = {**backends.all, GATEWAY: here}
         self.retired = set(settings.retired_domains) - set(self.served)
         self._own = own

@@ -1,4 +1,4 @@
-"""The gateway's own records in memory: profiles, saved groups, and unfinished erasures and restores."""
+"""The gateway's records in memory: profiles, saved groups, their turns, unfinished erasures and restores."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable
@@ -12,11 +12,12 @@ from cdgrs.storage.journal import NOW, Change, Record
 from cdgrs.user_index import UserIndex
 from cdgrs.v1.profile_service_pb2 import Profile
 from cdgrs_gateway.people.needs import ProfileNeeds, needs_of
+from cdgrs_gateway.people.turns import TURNS, GroupTurns
 
 T = TypeVar("T")
 
-KINDS = ("profile", "group", "erasure", "compaction", "restore")
-PROFILE, GROUP, ERASURE, COMPACTION, RESTORE = KINDS
+PROFILE, GROUP, ERASURE, COMPACTION, RESTORE = "profile", "group", "erasure", "compaction", "restore"
+KINDS = (PROFILE, GROUP, TURNS, ERASURE, COMPACTION, RESTORE)
 USER_CHANGED, EVERYONE_CHANGED = "user-changed", "everyone-changed"  # These are logged, never stored.
 
 # Each member is a field of the group's record, so that changes made at the same time all take effect.
@@ -66,6 +67,7 @@ class Directory:
     def __init__(self, drop_contexts: Callable[[Iterable[int] | None], None]) -> None:
         self.profiles: ById[StoredProfile] = ById()
         self.groups: ById[SavedGroup] = ById()
+        self.turns: ById[GroupTurns] = ById()
         self.memberships: Counter[str] = Counter()
         self.user_index = UserIndex()  # those with a profile or a group
         self.chores: dict[tuple[str, int], str] = {}
@@ -99,6 +101,13 @@ class Directory:
     def group_ids_of(self, user_id: str) -> list[str]:
         return sorted(name for name, group in self.groups.rows.items() if user_id in group.member_ids)
 
+    def turns_of(self, group_id: str) -> GroupTurns:
+        return self.turns.rows.get(group_id) or GroupTurns(group_id)
+
+    def turns_without(self, user_id: str, heir_id: str = "") -> list[Change]:
+        """Return the changes that take a user out of all turns, also in groups that they have left."""
+        return [change for turns in self.turns.rows.values() for change in turns.without(user_id, heir_id)]
+
     def chores_of(self, kind: str) -> list[str]:
         """Return the names of the erasures, or of the compactions."""
         return [name for (each, _), name in self.chores.items() if each == kind]
@@ -116,6 +125,10 @@ class Directory:
                 self._take_profile(record)
             elif record.kind == GROUP:
                 self._take_group(record)
+            elif record.kind == TURNS and record.fields:
+                self.turns.put(record.key, record.name, GroupTurns(record.name, record))
+            elif record.kind == TURNS:
+                self.turns.remove(record.key)
             elif record.kind == RESTORE:
                 self.unfinished_loads = list(record.payloads())
             elif record.fields:
@@ -179,6 +192,11 @@ def group_change(group_id: str, name: str, member_ids: Iterable[str]) -> Change:
     return Change(
         GROUP, group_id, [_NAME, *members.fields], [NOW + name.encode(), *members.values], drop=True
     )
+
+
+def group_removal(group_id: str) -> list[Change]:
+    """Return the changes that remove a group, with its turns."""
+    return [Change(kind, group_id, drop=True) for kind in (GROUP, TURNS)]
 
 
 def members_change(group_id: str, joining: Iterable[str], leaving: Iterable[str]) -> Change:

@@ -1,7 +1,8 @@
--- Saves answers, takes a user out of others, then removes the oldest ones that are past the age or the count.
--- ARGV: the store's prefix, packed {id, {{owner, user id or ''}, ...}, the rest, when asked} to save, the owner
--- to forget or '', the first id that is young enough, the most answers to keep, the time, and an owner and a user id
--- to put in place of the forgotten one unless that id is ''. Returns the number that it let go.
+-- Saves and counts answers, takes a user out of others, then removes the oldest that are past the age or the count.
+-- ARGV: the store's prefix; packed {id, {{owner, user id or '', favourites}, ...}, the rest, when asked, its cell or
+-- false} to save; the owner to forget or ''; the first id that is young enough; the most answers to keep; the time;
+-- an owner and a user id to put in place of the forgotten one unless that id is ''; the most labels of a day, and
+-- the label of the others. Returns the number that it let go.
 local prefix, forgotten, youngest, most = ARGV[1], ARGV[3], ARGV[4], tonumber(ARGV[5])
 local heir = ARGV[8] ~= '' and {ARGV[7], ARGV[8]}
 local all, STEP, FORGOTTEN_SECONDS = prefix .. 'answers', 2000, 900
@@ -22,9 +23,28 @@ local function remove(id)
   return answer
 end
 
+-- choices/counts.py describes the keys.
+local function count(cell, answers)
+  local day, label, model, strategy = unpack(cell)
+  local labels = prefix .. 'outcomes:labels:' .. day
+  if label ~= '' and redis.call('SISMEMBER', labels, label) == 0 then
+    if redis.call('SCARD', labels) < tonumber(ARGV[9]) then redis.call('SADD', labels, label) else label = ARGV[10] end
+  end
+  redis.call('SADD', prefix .. 'outcomes:days', day)
+  redis.call('HINCRBY', prefix .. 'outcomes:' .. day, table.concat({day, label, model, strategy, 'answers'}, '\t'), answers)
+end
+
+-- A batch has few cells, so each is counted once, in the order in which they came.
+local cells, answers_of = {}, {}
+local function note(cell)
+  local name = table.concat(cell, '\t')
+  if not answers_of[name] then cells[#cells + 1] = cell end
+  answers_of[name] = (answers_of[name] or 0) + 1
+end
+
 -- Ids begin with their time and all scores are equal, so each set is in order of time.
 -- A user who was erased after the question was asked is left out.
-local function save(id, owners, rest, asked)
+local function save(id, owners, rest, asked, cell)
   local kept, has_member = {}, false
   for _, owner in ipairs(owners) do
     local erased = asked and redis.call('GET', prefix .. 'forgotten:' .. owner[1])
@@ -32,13 +52,14 @@ local function save(id, owners, rest, asked)
       kept[#kept + 1], has_member = owner, has_member or owner[2] ~= ''
     end
   end
-  if not has_member then return end
+  if not has_member then return redis.call('DEL', prefix .. 'choice:' .. id) end
   redis.call('SET', prefix .. 'answer:' .. id, cmsgpack.pack({kept, rest}))
-  redis.call('ZADD', all, 0, id)
+  if redis.call('ZADD', all, 0, id) == 1 and cell then note(cell) end  -- A batch may be sent twice.
   for _, owner in ipairs(kept) do redis.call('ZADD', prefix .. 'answers:' .. owner[1], 0, id) end
 end
 
 for _, entry in ipairs(cmsgpack.unpack(ARGV[2])) do save(unpack(entry)) end
+for _, cell in ipairs(cells) do count(cell, answers_of[table.concat(cell, '\t')]) end
 
 if forgotten ~= '' then
   redis.call('SET', prefix .. 'forgotten:' .. forgotten, ARGV[6], 'EX', FORGOTTEN_SECONDS)
@@ -50,7 +71,7 @@ if forgotten ~= '' then
       if owner[1] ~= forgotten then
         if not heir or owner[1] ~= heir[1] then others[#others + 1] = owner end
       elseif heir then
-        others[#others + 1] = heir
+        others[#others + 1] = {heir[1], heir[2], owner[3]}
       end
     end
     save(id, others, answer[2])
@@ -64,6 +85,7 @@ excess = math.min(excess, STEP)
 if excess > 0 then
   for _, id in ipairs(redis.call('ZRANGE', all, 0, excess - 1)) do
     remove(id)
+    redis.call('DEL', prefix .. 'choice:' .. id)
     if owners_seen >= OWNERS_A_RUN then break end
   end
 end

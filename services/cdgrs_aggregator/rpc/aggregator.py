@@ -1,8 +1,7 @@
 """AggregatorService: what the gateway asks."""
 
 import asyncio
-import dataclasses
-from collections.abc import Sequence
+from collections.abc import AsyncIterator, Sequence
 
 from cdgrs.context_wire import read_peers, write_context
 from cdgrs.model_needs import MODEL_NEEDS
@@ -14,6 +13,7 @@ from cdgrs.v1.neighborhood_pb2 import DETAIL_PEARSON, DETAIL_TASTE, DETAIL_UNSPE
 from cdgrs.v1.recommendation_service_pb2 import VERDICT_BAD, VERDICT_GOOD, Feedback
 from cdgrs.v1.status_pb2 import RefreshStatus
 from cdgrs_aggregator.clients.domains import Domains, SourceNeighborhoods
+from cdgrs_aggregator.rpc.feedback import count_verdicts, list_verdicts
 from cdgrs_aggregator.serving.changes import ChangedUsers
 from cdgrs_aggregator.serving.user_context import beyond_the_paper, context_of, rows_of
 from cdgrs_aggregator.store import AggregatorStore
@@ -62,22 +62,34 @@ class AggregatorServicer:
 
     async def RecordFeedback(self, request: pb.RecordFeedbackRequest) -> pb.RecordFeedbackResponse:
         given = request.feedback
-        context, _ = await self._context(given.domain, request.user_ids, DETAIL_PEARSON)
-        ask = FindContributorsRequest(
-            user_ids=request.user_ids, context=write_context(context), item_id=given.item_id
-        )
-        with named_in_errors(given.domain):
-            contributors = read_peers((await self._domains[given.domain].FindContributors(ask)).contributors)
         place, good, verdicts = Place(given.domain, given.item_id), given.verdict == VERDICT_GOOD, {}
-        for n, user_id in enumerate(request.user_ids):
-            verdict = Verdict(given.answer_id, *place, good, contributors.row(n)[0].tolist())
+        for user_id, contributors in (await self._contributors(request.user_ids, place)).items():
             # One answer's item keeps its neighbours, whose order the earlier verdict may have changed.
             earlier = self._follower.state.verdicts_of(user_id).standing.get(place)
-            if earlier and earlier.answer_id == given.answer_id:
-                verdict = dataclasses.replace(earlier, good=good)
-            verdicts[user_id] = verdict
+            keys = earlier.contributors if earlier and earlier.answer_id == given.answer_id else contributors
+            verdicts[user_id] = Verdict(
+                given.answer_id, *place, good, keys, request.cell, len(request.user_ids)
+            )
         await self._store.put_verdicts(verdicts)
         return pb.RecordFeedbackResponse(neighbor_count=sum(len(v.contributors) for v in verdicts.values()))
+
+    async def CreditChoice(self, request: pb.CreditChoiceRequest) -> pb.CreditChoiceResponse:
+        chosen: dict[str, list[Verdict]] = {user_id: [] for user_id in request.user_ids}
+        for place in (Place(item.domain, item.item_id) for item in request.items):
+            for user_id, contributors in (await self._contributors(request.user_ids, place)).items():
+                chosen[user_id].append(Verdict(request.answer_id, *place, True, contributors, chosen=True))
+        await self._store.put_choices(request.answer_id, chosen)
+        return pb.CreditChoiceResponse()
+
+    async def ListVerdicts(self, request: pb.ListVerdictsRequest) -> AsyncIterator[pb.ListVerdictsResponse]:
+        async for part in list_verdicts(await self._follower.certain(), request):
+            yield part
+
+    async def CountVerdicts(
+        self, request: pb.CountVerdictsRequest
+    ) -> AsyncIterator[pb.CountVerdictsResponse]:
+        async for part in count_verdicts(await self._follower.certain()):
+            yield part
 
     async def RemoveFeedback(self, request: pb.RemoveFeedbackRequest) -> pb.RemoveFeedbackResponse:
         count = await self._store.withdraw_verdicts(request.user_ids, Place(request.domain, request.item_id))
@@ -108,6 +120,8 @@ class AggregatorServicer:
                     answer_id=given.answer_id, domain=given.domain, item_id=given.item_id, verdict=verdict
                 )
             )
+        for _, chosen in sorted(state.verdicts_of(request.user_id).choices.items()):
+            response.credited.add(answer_id=chosen.answer_id, domain=chosen.domain, item_id=chosen.item_id)
         return response
 
     async def RunRefresh(self, request: pb.RunRefreshRequest) -> pb.RunRefreshResponse:
@@ -116,6 +130,16 @@ class AggregatorServicer:
 
     async def DescribeRefresh(self, request: pb.DescribeRefreshRequest) -> pb.DescribeRefreshResponse:
         return pb.DescribeRefreshResponse(refresh=await self._refresh_status(), stale=self._follower.stale)
+
+    async def _contributors(self, user_ids: Sequence[str], place: Place) -> dict[str, list[int]]:
+        """Return the keys of the neighbours behind a place, for each user."""
+        context, _ = await self._context(place.domain, user_ids, DETAIL_PEARSON)
+        ask = FindContributorsRequest(
+            user_ids=user_ids, context=write_context(context), item_id=place.item_id
+        )
+        with named_in_errors(place.domain):
+            contributors = read_peers((await self._domains[place.domain].FindContributors(ask)).contributors)
+        return {user_id: contributors.row(n)[0].tolist() for n, user_id in enumerate(user_ids)}
 
     async def _context(
         self, target: str, user_ids: Sequence[str], detail: Detail.ValueType, settled: bool = False

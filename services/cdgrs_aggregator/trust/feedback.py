@@ -27,6 +27,9 @@ class Verdict:
     item_id: str
     good: bool
     contributors: list[int] = field(metadata={STORED_AS: "backers"})
+    cell: str = ""  # the kind of answer that it counts for
+    givers: int = 1  # how many members it was given for at once
+    chosen: bool = False  # It is no verdict but a group's choice, which credits as a good one does.
 
     @property
     def place(self) -> Place:

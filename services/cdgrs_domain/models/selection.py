@@ -36,6 +36,11 @@ def best(allowed: np.ndarray, keys: list[np.ndarray], k: int) -> np.ndarray:
     return items[np.lexsort([key[items] for key in reversed(keys)])[: -k - 1 : -1]]
 
 
+def least_of_best(allowed: np.ndarray, values: np.ndarray, k: int) -> float:
+    """Return the k-th largest of the allowed values, of which there must be one."""
+    return values[_contenders(allowed, values.astype(np.float32, copy=False), k)].min()
+
+
 @njit(cache=True, nogil=True)
 def _contenders(allowed: np.ndarray, values: np.ndarray, k: int) -> np.ndarray:
     """Return the allowed items whose value is at least the k-th largest, found with a heap of k values."""

@@ -5,6 +5,7 @@ from typing import ClassVar, Self
 
 from cdgrs.client.admin import AdminMethods
 from cdgrs.client.catalogue import CatalogueMethods
+from cdgrs.client.choices import ChoiceMethods
 from cdgrs.client.connection import AsyncConnection, Connection
 from cdgrs.client.influence import InfluenceMethods
 from cdgrs.client.people import PeopleMethods
@@ -18,6 +19,7 @@ from cdgrs.client.trust import TrustMethods
 class _Api(
     RecommendationMethods,
     PlanMethods,
+    ChoiceMethods,
     RatingMethods,
     CatalogueMethods,
     PeopleMethods,

@@ -62,6 +62,21 @@ class RecommendationMethods(Methods):
         return self.stubs.recommendation.ListAnswers(request)
 
     @unary
+    def get_answer(self, answer_id: str) -> pb.GetAnswerResponse:
+        """Return a saved answer, with its choice."""
+        return self.stubs.recommendation.GetAnswer(pb.GetAnswerRequest(answer_id=answer_id))
+
+    @unary
+    def list_feedback(
+        self, user_id: str, domain: str = "", *, page_size: int = 0, page_token: str = ""
+    ) -> pb.ListFeedbackResponse:
+        """List a user's verdicts, in one domain or in all."""
+        request = pb.ListFeedbackRequest(
+            user_id=user_id, domain=domain, page_size=page_size, page_token=page_token
+        )
+        return self.stubs.recommendation.ListFeedback(request)
+
+    @unary
     def send_feedback(
         self, answer_id: str, item_id: str, verdict: str, *, user_id: str = ""
     ) -> pb.SendFeedbackResponse:

@@ -7,9 +7,11 @@ import grpc
 
 from cdgrs.client.connection import Connection
 from cdgrs.v1.admin_service_pb2_grpc import AdminServiceStub
+from cdgrs.v1.choice_service_pb2_grpc import ChoiceServiceStub
 from cdgrs.v1.group_service_pb2_grpc import GroupServiceStub
 from cdgrs.v1.influence_service_pb2_grpc import InfluenceServiceStub
 from cdgrs.v1.item_service_pb2_grpc import ItemServiceStub
+from cdgrs.v1.outcome_service_pb2_grpc import OutcomeServiceStub
 from cdgrs.v1.plan_service_pb2_grpc import PlanServiceStub
 from cdgrs.v1.profile_service_pb2_grpc import ProfileServiceStub
 from cdgrs.v1.rating_service_pb2_grpc import RatingServiceStub
@@ -30,10 +32,12 @@ class Stubs:
     def __init__(self, connection: Connection) -> None:
         channel = cast(grpc.Channel, connection)
         self.admin = AdminServiceStub(channel)
+        self.choice = ChoiceServiceStub(channel)
         self.group = GroupServiceStub(channel)
         self.influence = InfluenceServiceStub(channel)
         self.item = ItemServiceStub(channel)
         self.plan = PlanServiceStub(channel)
+        self.outcome = OutcomeServiceStub(channel)
         self.profile = ProfileServiceStub(channel)
         self.rating = RatingServiceStub(channel)
         self.recommendation = RecommendationServiceStub(channel)

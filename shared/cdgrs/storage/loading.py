@@ -38,10 +38,11 @@ return 1
 
 
 class Loader:
-    """A store is empty if it has no record of `user_kinds`."""
+    """A store is empty if it has no record of `user_kinds`. A load replaces those of `count_kinds`."""
 
-    def __init__(self, store: Store, user_kinds: Sequence[str]) -> None:
+    def __init__(self, store: Store, user_kinds: Sequence[str], count_kinds: Sequence[str] = ()) -> None:
         self._store = store
+        self._count_kinds = count_kinds
         self._indexes = {kind: f"{store.prefix}index:{kind}" for kind in user_kinds}
         self._staged = store.prefix + "local:staged"
         self._loaded_by = store.prefix + "local:loaded-by"
@@ -73,6 +74,7 @@ class Loader:
         await self._remove_data_of(unfinished)
         async with self._step(load_id) as writes:
             writes.set(self._loaded_by, load_id)
+        await self._remove(self._count_kinds)
         reader = DumpReader(self._store.prefix)
         for number in range(chunks):
             async with self._step(load_id) as writes:
@@ -92,17 +94,22 @@ class Loader:
         return load_id is not None and load_id.decode() in load_ids
 
     async def _remove_data_of(self, load_ids: Sequence[str]) -> None:
-        """Records are found by their keys, since a load may have ended before it came to their index."""
         if not await self._is_loaded_by(load_ids):
             return
-        redis = self._store.redis
-        async with self._store.reaching(10 * _STEP_SECONDS):
-            for kind, index in self._indexes.items():
-                keys = [index] + [k async for k in redis.scan_iter(f"{self._store.prefix}{kind}:*", 5000)]
-                for start in range(0, len(keys), _RECORDS_A_DELETE):
-                    await self._store.write(("DEL", *keys[start : start + _RECORDS_A_DELETE]))
+        await self._remove([*self._indexes, *self._count_kinds])
         await self._have_replicas_reload(1)
         await self._store.write(("DEL", self._loaded_by))  # What is written from now on is no load's.
+
+    async def _remove(self, kinds: Sequence[str]) -> None:
+        """Records are found by their keys, since a load may have ended before it came to their index."""
+        redis, prefix = self._store.redis, self._store.prefix
+        async with self._store.reaching(10 * _STEP_SECONDS):
+            for kind in kinds:
+                keys = [f"{prefix}index:{kind}"] + [
+                    k async for k in redis.scan_iter(f"{prefix}{kind}:*", 5000)
+                ]
+                for start in range(0, len(keys), _RECORDS_A_DELETE):
+                    await self._store.write(("DEL", *keys[start : start + _RECORDS_A_DELETE]))
 
     async def _have_replicas_reload(self, changes: int, ending_load: str = "") -> None:
         arguments = (self._store.prefix, secrets.token_hex(8), changes, self._staged, ending_load)

@@ -10,7 +10,10 @@ from cdgrs.v1 import store_service_pb2 as pb
 
 
 class StoreServicer:
-    """Records of `user_kinds` hold users' data, and a refresh makes those of `derived_kinds`."""
+    """Records of `user_kinds` hold users' data, and a refresh makes those of `derived_kinds`.
+
+    Those of `count_kinds` are about nobody, so they do not stand in the way of a restore.
+    """
 
     def __init__(
         self,
@@ -18,9 +21,10 @@ class StoreServicer:
         user_kinds: Sequence[str],
         derived_kinds: Sequence[str],
         forget: Callable[[str], Awaitable[None]],
+        count_kinds: Sequence[str] = (),
     ) -> None:
         self._store = store
-        self._loader = Loader(store, user_kinds)
+        self._loader = Loader(store, user_kinds, count_kinds)
         self._compactor = Compactor(store)
         self._derived_kinds = derived_kinds
         self._forget = forget

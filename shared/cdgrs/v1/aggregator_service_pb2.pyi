@@ -172,11 +172,8 @@ class RecordFeedbackRequest(_message.Message):
     USER_IDS_FIELD_NUMBER: _builtins.int
     FEEDBACK_FIELD_NUMBER: _builtins.int
     CELL_FIELD_NUMBER: _builtins.int
-    FIRST_ANSWER_ID_FIELD_NUMBER: _builtins.int
     cell: _builtins.str
     """The kind of answer that it counts for, or empty."""
-    first_answer_id: _builtins.str
-    """The first page of that answer."""
     @_builtins.property
     def user_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """The members who give it."""
@@ -191,11 +188,10 @@ class RecordFeedbackRequest(_message.Message):
         user_ids: _abc.Iterable[_builtins.str] | None = ...,
         feedback: _recommendation_service_pb2.Feedback | None = ...,
         cell: _builtins.str = ...,
-        first_answer_id: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["feedback", b"feedback"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["cell", b"cell", "feedback", b"feedback", "first_answer_id", b"first_answer_id", "user_ids", b"user_ids"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cell", b"cell", "feedback", b"feedback", "user_ids", b"user_ids"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -404,26 +400,26 @@ class VerdictCount(_message.Message):
     CELL_FIELD_NUMBER: _builtins.int
     GOOD_FIELD_NUMBER: _builtins.int
     BAD_FIELD_NUMBER: _builtins.int
-    ANSWERS_FIELD_NUMBER: _builtins.int
+    JUDGEMENTS_FIELD_NUMBER: _builtins.int
     cell: _builtins.str
     """The kind."""
     good: _builtins.int
     """The good ones."""
     bad: _builtins.int
     """The bad ones."""
-    answers: _builtins.int
-    """The answers that they were given on."""
+    judgements: _builtins.float
+    """Their number, where one that was given for a whole group counts once."""
     def __init__(
         self,
         *,
         cell: _builtins.str = ...,
         good: _builtins.int = ...,
         bad: _builtins.int = ...,
-        answers: _builtins.int = ...,
+        judgements: _builtins.float = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["answers", b"answers", "bad", b"bad", "cell", b"cell", "good", b"good"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bad", b"bad", "cell", b"cell", "good", b"good", "judgements", b"judgements"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -438,7 +434,7 @@ class CountVerdictsResponse(_message.Message):
     COUNTS_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def counts(self) -> _containers.RepeatedCompositeFieldContainer[Global___VerdictCount]:
-        """A kind may come more than once, and its counts then add up."""
+        """One for each kind."""
 
     def __init__(
         self,

@@ -55,6 +55,21 @@ class AggregatorServiceStub:
                 request_serializer=cdgrs_dot_v1_dot_aggregator__service__pb2.RemoveFeedbackRequest.SerializeToString,
                 response_deserializer=cdgrs_dot_v1_dot_aggregator__service__pb2.RemoveFeedbackResponse.FromString,
                 _registered_method=True)
+        self.CreditChoice = channel.unary_unary(
+                '/cdgrs.v1.AggregatorService/CreditChoice',
+                request_serializer=cdgrs_dot_v1_dot_aggregator__service__pb2.CreditChoiceRequest.SerializeToString,
+                response_deserializer=cdgrs_dot_v1_dot_aggregator__service__pb2.CreditChoiceResponse.FromString,
+                _registered_method=True)
+        self.ListVerdicts = channel.unary_stream(
+                '/cdgrs.v1.AggregatorService/ListVerdicts',
+                request_serializer=cdgrs_dot_v1_dot_aggregator__service__pb2.ListVerdictsRequest.SerializeToString,
+                response_deserializer=cdgrs_dot_v1_dot_aggregator__service__pb2.ListVerdictsResponse.FromString,
+                _registered_method=True)
+        self.CountVerdicts = channel.unary_stream(
+                '/cdgrs.v1.AggregatorService/CountVerdicts',
+                request_serializer=cdgrs_dot_v1_dot_aggregator__service__pb2.CountVerdictsRequest.SerializeToString,
+                response_deserializer=cdgrs_dot_v1_dot_aggregator__service__pb2.CountVerdictsResponse.FromString,
+                _registered_method=True)
         self.ListVetoes = channel.unary_unary(
                 '/cdgrs.v1.AggregatorService/ListVetoes',
                 request_serializer=cdgrs_dot_v1_dot_aggregator__service__pb2.ListVetoesRequest.SerializeToString,
@@ -104,6 +119,27 @@ class AggregatorServiceServicer:
 
     def RemoveFeedback(self, request, context):
         """Removes users' verdicts on an item, and their credit.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def CreditChoice(self, request, context):
+        """Sets what an answer's choice credits, in place of what it did.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListVerdicts(self, request, context):
+        """Streams the verdicts that stand, of one user or of all.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def CountVerdicts(self, request, context):
+        """Counts the verdicts of each kind of answer.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -159,6 +195,21 @@ def add_AggregatorServiceServicer_to_server(servicer, server):
                     servicer.RemoveFeedback,
                     request_deserializer=cdgrs_dot_v1_dot_aggregator__service__pb2.RemoveFeedbackRequest.FromString,
                     response_serializer=cdgrs_dot_v1_dot_aggregator__service__pb2.RemoveFeedbackResponse.SerializeToString,
+            ),
+            'CreditChoice': grpc.unary_unary_rpc_method_handler(
+                    servicer.CreditChoice,
+                    request_deserializer=cdgrs_dot_v1_dot_aggregator__service__pb2.CreditChoiceRequest.FromString,
+                    response_serializer=cdgrs_dot_v1_dot_aggregator__service__pb2.CreditChoiceResponse.SerializeToString,
+            ),
+            'ListVerdicts': grpc.unary_stream_rpc_method_handler(
+                    servicer.ListVerdicts,
+                    request_deserializer=cdgrs_dot_v1_dot_aggregator__service__pb2.ListVerdictsRequest.FromString,
+                    response_serializer=cdgrs_dot_v1_dot_aggregator__service__pb2.ListVerdictsResponse.SerializeToString,
+            ),
+            'CountVerdicts': grpc.unary_stream_rpc_method_handler(
+                    servicer.CountVerdicts,
+                    request_deserializer=cdgrs_dot_v1_dot_aggregator__service__pb2.CountVerdictsRequest.FromString,
+                    response_serializer=cdgrs_dot_v1_dot_aggregator__service__pb2.CountVerdictsResponse.SerializeToString,
             ),
             'ListVetoes': grpc.unary_unary_rpc_method_handler(
                     servicer.ListVetoes,
@@ -290,6 +341,87 @@ class AggregatorService:
             '/cdgrs.v1.AggregatorService/RemoveFeedback',
             cdgrs_dot_v1_dot_aggregator__service__pb2.RemoveFeedbackRequest.SerializeToString,
             cdgrs_dot_v1_dot_aggregator__service__pb2.RemoveFeedbackResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def CreditChoice(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/cdgrs.v1.AggregatorService/CreditChoice',
+            cdgrs_dot_v1_dot_aggregator__service__pb2.CreditChoiceRequest.SerializeToString,
+            cdgrs_dot_v1_dot_aggregator__service__pb2.CreditChoiceResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListVerdicts(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_stream(
+            request,
+            target,
+            '/cdgrs.v1.AggregatorService/ListVerdicts',
+            cdgrs_dot_v1_dot_aggregator__service__pb2.ListVerdictsRequest.SerializeToString,
+            cdgrs_dot_v1_dot_aggregator__service__pb2.ListVerdictsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def CountVerdicts(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_stream(
+            request,
+            target,
+            '/cdgrs.v1.AggregatorService/CountVerdicts',
+            cdgrs_dot_v1_dot_aggregator__service__pb2.CountVerdictsRequest.SerializeToString,
+            cdgrs_dot_v1_dot_aggregator__service__pb2.CountVerdictsResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -41,6 +41,12 @@ class AggregatorServiceStub:
     """Credits or debits the neighbours behind a recommended item."""
     RemoveFeedback: _grpc.UnaryUnaryMultiCallable[_aggregator_service_pb2.RemoveFeedbackRequest, _aggregator_service_pb2.RemoveFeedbackResponse]
     """Removes users' verdicts on an item, and their credit."""
+    CreditChoice: _grpc.UnaryUnaryMultiCallable[_aggregator_service_pb2.CreditChoiceRequest, _aggregator_service_pb2.CreditChoiceResponse]
+    """Sets what an answer's choice credits, in place of what it did."""
+    ListVerdicts: _grpc.UnaryStreamMultiCallable[_aggregator_service_pb2.ListVerdictsRequest, _aggregator_service_pb2.ListVerdictsResponse]
+    """Streams the verdicts that stand, of one user or of all."""
+    CountVerdicts: _grpc.UnaryStreamMultiCallable[_aggregator_service_pb2.CountVerdictsRequest, _aggregator_service_pb2.CountVerdictsResponse]
+    """Counts the verdicts of each kind of answer."""
     ListVetoes: _grpc.UnaryUnaryMultiCallable[_aggregator_service_pb2.ListVetoesRequest, _aggregator_service_pb2.ListVetoesResponse]
     """Returns the items with a bad verdict, of everyone or of the users whose verdicts have changed."""
     DescribeUser: _grpc.UnaryUnaryMultiCallable[_aggregator_service_pb2.DescribeUserRequest, _aggregator_service_pb2.DescribeUserResponse]
@@ -63,6 +69,12 @@ class AggregatorServiceAsyncStub(AggregatorServiceStub):
     """Credits or debits the neighbours behind a recommended item."""
     RemoveFeedback: _aio.UnaryUnaryMultiCallable[_aggregator_service_pb2.RemoveFeedbackRequest, _aggregator_service_pb2.RemoveFeedbackResponse]  # type: ignore[assignment]
     """Removes users' verdicts on an item, and their credit."""
+    CreditChoice: _aio.UnaryUnaryMultiCallable[_aggregator_service_pb2.CreditChoiceRequest, _aggregator_service_pb2.CreditChoiceResponse]  # type: ignore[assignment]
+    """Sets what an answer's choice credits, in place of what it did."""
+    ListVerdicts: _aio.UnaryStreamMultiCallable[_aggregator_service_pb2.ListVerdictsRequest, _aggregator_service_pb2.ListVerdictsResponse]  # type: ignore[assignment]
+    """Streams the verdicts that stand, of one user or of all."""
+    CountVerdicts: _aio.UnaryStreamMultiCallable[_aggregator_service_pb2.CountVerdictsRequest, _aggregator_service_pb2.CountVerdictsResponse]  # type: ignore[assignment]
+    """Counts the verdicts of each kind of answer."""
     ListVetoes: _aio.UnaryUnaryMultiCallable[_aggregator_service_pb2.ListVetoesRequest, _aggregator_service_pb2.ListVetoesResponse]  # type: ignore[assignment]
     """Returns the items with a bad verdict, of everyone or of the users whose verdicts have changed."""
     DescribeUser: _aio.UnaryUnaryMultiCallable[_aggregator_service_pb2.DescribeUserRequest, _aggregator_service_pb2.DescribeUserResponse]  # type: ignore[assignment]
@@ -106,6 +118,30 @@ class AggregatorServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_aggregator_service_pb2.RemoveFeedbackResponse, _abc.Awaitable[_aggregator_service_pb2.RemoveFeedbackResponse]]:
         """Removes users' verdicts on an item, and their credit."""
+
+    @_abc_1.abstractmethod
+    def CreditChoice(
+        self,
+        request: _aggregator_service_pb2.CreditChoiceRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_aggregator_service_pb2.CreditChoiceResponse, _abc.Awaitable[_aggregator_service_pb2.CreditChoiceResponse]]:
+        """Sets what an answer's choice credits, in place of what it did."""
+
+    @_abc_1.abstractmethod
+    def ListVerdicts(
+        self,
+        request: _aggregator_service_pb2.ListVerdictsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_abc.Iterator[_aggregator_service_pb2.ListVerdictsResponse], _abc.AsyncIterator[_aggregator_service_pb2.ListVerdictsResponse]]:
+        """Streams the verdicts that stand, of one user or of all."""
+
+    @_abc_1.abstractmethod
+    def CountVerdicts(
+        self,
+        request: _aggregator_service_pb2.CountVerdictsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_abc.Iterator[_aggregator_service_pb2.CountVerdictsResponse], _abc.AsyncIterator[_aggregator_service_pb2.CountVerdictsResponse]]:
+        """Counts the verdicts of each kind of answer."""
 
     @_abc_1.abstractmethod
     def ListVetoes(

@@ -177,7 +177,7 @@ class Outcome(_message.Message):
 
     @_builtins.property
     def good_share(self) -> Global___Measure:
-        """The share of verdicts that are good. Its interval takes those on one answer as one. Unset without a verdict."""
+        """The share of verdicts that are good. Its interval counts one for a whole group once. Unset without a verdict."""
 
     def __init__(
         self,

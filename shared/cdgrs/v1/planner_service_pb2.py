@@ -26,7 +26,7 @@ from cdgrs.v1 import domain_service_pb2 as cdgrs_dot_v1_dot_domain__service__pb2
 from cdgrs.v1 import plan_service_pb2 as cdgrs_dot_v1_dot_plan__service__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1e\x63\x64grs/v1/planner_service.proto\x12\x08\x63\x64grs.v1\x1a\x1d\x63\x64grs/v1/domain_service.proto\x1a\x1b\x63\x64grs/v1/plan_service.proto\"`\n\x12SearchPlansRequest\x12&\n\x07request\x18\x01 \x01(\x0b\x32\x15.cdgrs.v1.PlanRequest\x12\"\n\x05stops\x18\x02 \x03(\x0b\x32\x13.cdgrs.v1.StopQuery\">\n\tStopQuery\x12\x1e\n\x05query\x18\x01 \x01(\x0b\x32\x0f.cdgrs.v1.Query\x12\x11\n\thas_needs\x18\x02 \x01(\x08\"\xb6\x01\n\x13SearchPlansResponse\x12&\n\x06\x61nswer\x18\x01 \x01(\x0b\x32\x16.cdgrs.v1.PlanResponse\x12\x43\n\x0bgenerations\x18\x02 \x03(\x0b\x32..cdgrs.v1.SearchPlansResponse.GenerationsEntry\x1a\x32\n\x10GenerationsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x03:\x02\x38\x01\x32\\\n\x0ePlannerService\x12J\n\x0bSearchPlans\x12\x1c.cdgrs.v1.SearchPlansRequest\x1a\x1d.cdgrs.v1.SearchPlansResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1e\x63\x64grs/v1/planner_service.proto\x12\x08\x63\x64grs.v1\x1a\x1d\x63\x64grs/v1/domain_service.proto\x1a\x1b\x63\x64grs/v1/plan_service.proto\"`\n\x12SearchPlansRequest\x12&\n\x07request\x18\x01 \x01(\x0b\x32\x15.cdgrs.v1.PlanRequest\x12\"\n\x05stops\x18\x02 \x03(\x0b\x32\x13.cdgrs.v1.StopQuery\">\n\tStopQuery\x12\x1e\n\x05query\x18\x01 \x01(\x0b\x32\x0f.cdgrs.v1.Query\x12\x11\n\thas_needs\x18\x02 \x01(\x08\"\xf8\x01\n\x13SearchPlansResponse\x12&\n\x06\x61nswer\x18\x01 \x01(\x0b\x32\x16.cdgrs.v1.PlanResponse\x12\x43\n\x0bgenerations\x18\x02 \x03(\x0b\x32..cdgrs.v1.SearchPlansResponse.GenerationsEntry\x12(\n\nfavourites\x18\x03 \x03(\x0b\x32\x14.cdgrs.v1.Favourites\x12\x16\n\x0eturn_member_id\x18\x04 \x01(\t\x1a\x32\n\x10GenerationsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x03:\x02\x38\x01\x32\\\n\x0ePlannerService\x12J\n\x0bSearchPlans\x12\x1c.cdgrs.v1.SearchPlansRequest\x1a\x1d.cdgrs.v1.SearchPlansResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -40,9 +40,9 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_STOPQUERY']._serialized_start=202
   _globals['_STOPQUERY']._serialized_end=264
   _globals['_SEARCHPLANSRESPONSE']._serialized_start=267
-  _globals['_SEARCHPLANSRESPONSE']._serialized_end=449
-  _globals['_SEARCHPLANSRESPONSE_GENERATIONSENTRY']._serialized_start=399
-  _globals['_SEARCHPLANSRESPONSE_GENERATIONSENTRY']._serialized_end=449
-  _globals['_PLANNERSERVICE']._serialized_start=451
-  _globals['_PLANNERSERVICE']._serialized_end=543
+  _globals['_SEARCHPLANSRESPONSE']._serialized_end=515
+  _globals['_SEARCHPLANSRESPONSE_GENERATIONSENTRY']._serialized_start=465
+  _globals['_SEARCHPLANSRESPONSE_GENERATIONSENTRY']._serialized_end=515
+  _globals['_PLANNERSERVICE']._serialized_start=517
+  _globals['_PLANNERSERVICE']._serialized_end=609
 # @@protoc_insertion_point(module_scope)

@@ -106,6 +106,10 @@ class SearchPlansResponse(_message.Message):
 
     ANSWER_FIELD_NUMBER: _builtins.int
     GENERATIONS_FIELD_NUMBER: _builtins.int
+    FAVOURITES_FIELD_NUMBER: _builtins.int
+    TURN_MEMBER_ID_FIELD_NUMBER: _builtins.int
+    turn_member_id: _builtins.str
+    """The member whose turn it is, if the first plan has a favourite of theirs."""
     @_builtins.property
     def answer(self) -> _plan_service_pb2.PlanResponse:
         """All but its `answer_id` and `unreachable`."""
@@ -114,15 +118,21 @@ class SearchPlansResponse(_message.Message):
     def generations(self) -> _containers.ScalarMap[_builtins.str, _builtins.int]:
         """The generation that each domain which was asked serves."""
 
+    @_builtins.property
+    def favourites(self) -> _containers.RepeatedCompositeFieldContainer[_domain_service_pb2.Favourites]:
+        """If the queries ask for them: for each member who has a say, the plans with a favourite of theirs."""
+
     def __init__(
         self,
         *,
         answer: _plan_service_pb2.PlanResponse | None = ...,
         generations: _abc.Mapping[_builtins.str, _builtins.int] | None = ...,
+        favourites: _abc.Iterable[_domain_service_pb2.Favourites] | None = ...,
+        turn_member_id: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["answer", b"answer"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["answer", b"answer", "generations", b"generations"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["answer", b"answer", "favourites", b"favourites", "generations", b"generations", "turn_member_id", b"turn_member_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -1,21 +1,25 @@
 """One recommendation query: from the caller's request to the domain's Query, and its place in the pages."""
 
 import time
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from cdgrs import limits
 from cdgrs.checks import quote
 from cdgrs.errors import invalid, not_ready
 from cdgrs.paging import make_token, read_token
 from cdgrs.v1.constraints_pb2 import VISITED_DROP_IF_ANY, Constraints
-from cdgrs.v1.domain_service_pb2 import Query
-from cdgrs.v1.ranking_pb2 import MODEL_BLEND, STRATEGY_INFLUENCE
+from cdgrs.v1.domain_service_pb2 import Query, Ranking
+from cdgrs.v1.planner_service_pb2 import SearchPlansResponse
+from cdgrs.v1.ranking_pb2 import MODEL_BLEND, STRATEGY_INFLUENCE, STRATEGY_UNSPECIFIED
 from cdgrs.v1.recommendation_service_pb2 import RecommendRequest
+from cdgrs_gateway.api.turns import describe_turns, waits_of
 from cdgrs_gateway.people.directory import Directory
 from cdgrs_gateway.people.needs import ProfileNeeds
+from cdgrs_gateway.recommend.saved_answer import AnswerDetails, is_answer_id
 from cdgrs_gateway.recommend.vetoes import Vetoes
 
 _DEFAULT_PAGE_SIZE = 10
+_TOKEN_MARK = "."
 
 
 class RecommendQuery:
@@ -39,6 +43,15 @@ class RecommendQuery:
         self._at = at
         self.kind = (request.domain, request.model, request.target_domain_only)
         self._n_served = len(self._served())
+        self.details = AnswerDetails(
+            request.label,
+            request.model or MODEL_BLEND,
+            request.strategy or STRATEGY_INFLUENCE,
+            self._first_id(),
+            self._n_served,
+        )
+        self.favourites: dict[str, Sequence[int]] = {}
+        self._waits = waits_of(directory, request.group_id, self.member_ids) if _takes_turns(request) else {}
         self.depth = min(self._n_served + (request.page_size or _DEFAULT_PAGE_SIZE), limits.PAGING_DEPTH)
 
     def write_query(self, query: Query, contexts: Mapping[str, bytes], vetoes: Vetoes) -> None:
@@ -48,6 +61,8 @@ class RecommendQuery:
         query.model, query.strategy, query.brief = request.model, request.strategy, request.brief
         query.ignore_influence = request.ignore_influence or request.target_domain_only
         query.search, query.variety = request.search, request.variety
+        if request.group_id:
+            query.find_favourites = len(self.member_ids) > 1 and not request.brief
         query.served_item_ids.extend(self._served())
         if request.HasField("constraints"):
             query.constraints.CopyFrom(request.constraints)
@@ -55,6 +70,8 @@ class RecommendQuery:
             member = query.members.add(user_id=user_id, context=contexts.get(user_id, b""))
             if vetoed := vetoes.of(user_id, request.domain):
                 member.vetoed_item_ids.extend(vetoed)
+            if self._waits:
+                member.gave_way = self._waits.get(user_id, 0)
             if self._weights:
                 member.weight = self._weights[user_id]
             if needs is not None:
@@ -67,6 +84,20 @@ class RecommendQuery:
         if not request.ignore_needs and any(self._needs):
             _narrow(query.constraints, [needs for needs in self._needs if needs])
 
+    def note_turns(self, ranking: Ranking | SearchPlansResponse, picked: str) -> None:
+        """Keep members' favourites, for when the group chooses, and have the answer say who has more say."""
+        self.favourites = {each.user_id: each.places[:] for each in ranking.favourites}
+        answer = ranking.answer
+        if self._waits and (
+            turns := describe_turns(self._waits, answer.members, ranking.turn_member_id, picked)
+        ):
+            answer.turns.CopyFrom(turns)
+
+    def token_ending(self, answer_id: str) -> str:
+        """Return the end of the next page's token, which names the first page that was saved."""
+        first_id = self.details.first_id or answer_id
+        return _TOKEN_MARK + make_token(self._identity, [first_id]) if first_id else ""
+
     def next_page_token(self, item_ids: list[str]) -> str:
         """Return the token of the page after one with these items; there is none at the paging depth."""
         served = self._served() + item_ids
@@ -75,7 +106,27 @@ class RecommendQuery:
     def _served(self) -> list[str]:
         """Return the items of earlier pages. They are not kept: a batch's tokens can unpack to 250 MB."""
         token = self.request.page_token
-        return read_token(self._at + "page_token", self._identity, token) if token else []
+        return self._read_token(token.partition(_TOKEN_MARK)[0]) if token else []
+
+    def _first_id(self) -> str:
+        _, mark, ending = self.request.page_token.partition(_TOKEN_MARK)
+        if mark and not is_answer_id(first_id := self._read_token(ending)[0]):
+            raise invalid(self._at + "page_token", "is not from the page before of this same query")
+        return first_id if mark else ""
+
+    def _read_token(self, token: str) -> list[str]:
+        return read_token(self._at + "page_token", self._identity, token)
+
+
+def _takes_turns(request: RecommendRequest) -> bool:
+    """Any other strategy, and any say that the caller sets, is followed as it is."""
+    return bool(request.group_id) and not (
+        request.ignore_turns
+        or request.strategy not in (STRATEGY_UNSPECIFIED, STRATEGY_INFLUENCE)
+        or request.member_weights
+        or request.ignore_influence
+        or request.target_domain_only
+    )
 
 
 def _narrow(constraints: Constraints, members: list[ProfileNeeds]) -> None:

@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from typing import Any
 
 from cdgrs.checks import quote
-from cdgrs.errors import invalid, not_found
+from cdgrs.errors import invalid
 from cdgrs.names import AGGREGATOR
 from cdgrs.paging import DEFAULT_LIST_SIZE, BatchRoom, Room, make_token, page_by_id, read_token
 from cdgrs.runtime.pacing import paced
 from cdgrs.v1 import recommendation_service_pb2 as pb
-from cdgrs.v1.aggregator_service_pb2 import DescribeUserRequest, RecordFeedbackRequest, RemoveFeedbackRequest
+from cdgrs.v1.aggregator_service_pb2 import ListVerdictsRequest, RecordFeedbackRequest, RemoveFeedbackRequest
 from cdgrs.v1.domain_service_pb2 import RankRequest
+from cdgrs_gateway.api.answer_messages import answer_message
 from cdgrs_gateway.api.parts import GatewayParts
 from cdgrs_gateway.api.recommendations.batching import chunks_of_like
 from cdgrs_gateway.api.recommendations.degradation import mark_missing
@@ -18,10 +19,10 @@ from cdgrs_gateway.api.recommendations.prediction import predict
 from cdgrs_gateway.api.recommendations.query import RecommendQuery
 from cdgrs_gateway.backends import a_few_at_once
 from cdgrs_gateway.recommend.context_cache import FetchedContexts
-from cdgrs_gateway.recommend.history import SavedAnswer
+from cdgrs_gateway.recommend.saved_answer import SavedAnswer
 
 _CONTEXT_SECONDS, _BATCH_CONTEXT_SECONDS = 3, 20
-_ANSWER_ID_BYTES = 30
+_ANSWER_ID_BYTES = 90  # It is in the page token too.
 
 
 class RecommendationService:
@@ -32,8 +33,7 @@ class RecommendationService:
         query = RecommendQuery(request, await self._parts.follower.current())
         stale = self._parts.follower.stale
         (answer,) = await self._answer([query], stale, _CONTEXT_SECONDS)
-        if not stale:
-            self._save(query, answer)
+        self._save(query, answer, stale)
         return answer
 
     async def BatchRecommend(self, request: pb.BatchRecommendRequest) -> pb.BatchRecommendResponse:
@@ -51,8 +51,8 @@ class RecommendationService:
                 room.require(answers[query].ByteSize() + _ANSWER_ID_BYTES)
 
         await a_few_at_once(answer, chunks_of_like(queries))
-        for query in () if stale else queries:
-            self._save(query, answers[query])
+        for query in queries:
+            self._save(query, answers[query], stale)
         return pb.BatchRecommendResponse(responses=[answers[query] for query in queries])
 
     async def Predict(self, request: pb.PredictRequest) -> pb.PredictResponse:
@@ -71,20 +71,16 @@ class RecommendationService:
         return response
 
     async def GetAnswer(self, request: pb.GetAnswerRequest) -> pb.GetAnswerResponse:
-        return pb.GetAnswerResponse(answer=answer_message(await self._saved(request.answer_id)))
+        return pb.GetAnswerResponse(
+            answer=answer_message(await self._parts.history.stored(request.answer_id))
+        )
 
     async def ListFeedback(self, request: pb.ListFeedbackRequest) -> pb.ListFeedbackResponse:
-        asked = DescribeUserRequest(user_id=request.user_id)
+        asked = ListVerdictsRequest(user_id=request.user_id, domain=request.domain)
         by_place = {
-            f"{given.domain}\t{given.item_id}": pb.MemberVerdict(
-                user_id=request.user_id,
-                domain=given.domain,
-                item_id=given.item_id,
-                verdict=given.verdict,
-                answer_id=given.answer_id,
-            )
-            for given in (await self._parts.backends.aggregator.call("DescribeUser", asked)).feedback
-            if request.domain in ("", given.domain)
+            f"{given.domain}\t{given.item_id}": given
+            async for part in self._parts.backends.aggregator.stream("ListVerdicts", asked)
+            for given in part.verdicts
         }
         listing = f"verdicts {request.user_id}\n{request.domain}"
         page, token = page_by_id(
@@ -92,22 +88,17 @@ class RecommendationService:
         )
         return pb.ListFeedbackResponse(verdicts=page, next_page_token=token)
 
-    async def _saved(self, answer_id: str) -> SavedAnswer:
-        if (answer := await self._parts.history.find(answer_id)) is None:
-            raise not_found("answer_id", f"there is no answer {quote(answer_id)}; it may have expired")
-        return answer
-
     async def SendFeedback(self, request: pb.SendFeedbackRequest) -> pb.SendFeedbackResponse:
-        answer = await self._saved(request.answer_id)
-        if request.item_id not in answer.item_ids:
-            raise invalid("item_id", f"{quote(request.item_id)} is not in that answer")
+        answer = await self._parts.history.stored(request.answer_id)
+        domain = _domain_of(request.item_id, answer)
         if request.user_id and request.user_id not in answer.member_ids:
             raise invalid("user_id", f"{quote(request.user_id)} was not given that answer")
         user_ids = [request.user_id] if request.user_id else answer.member_ids
         feedback = pb.Feedback(
-            answer_id=answer.answer_id, domain=answer.domain, item_id=request.item_id, verdict=request.verdict
+            answer_id=answer.answer_id, domain=domain, item_id=request.item_id, verdict=request.verdict
         )
-        record = RecordFeedbackRequest(user_ids=user_ids, feedback=feedback)
+        cell = await self._parts.chooser.counts.counted_as(answer.cell)
+        record = RecordFeedbackRequest(user_ids=user_ids, feedback=feedback, cell=str(cell) if cell else "")
         reply = await self._change_verdicts("RecordFeedback", record)
         return pb.SendFeedbackResponse(neighbor_count=reply.neighbor_count)
 
@@ -151,27 +142,36 @@ class RecommendationService:
             answer = ranking.answer
             answer.domain = domain
             mark_missing(answer, unreachable, stale or fetched.stale or ranked.stale)
+            if query.request.group_id:
+                query.note_turns(ranking, "the first place is one of their own favourites")
             if ranking.more:
                 answer.next_page_token = query.next_page_token(_item_ids(answer))
         return [ranking.answer for ranking in ranked.rankings]
 
-    def _save(self, query: RecommendQuery, answer: pb.RecommendResponse) -> None:
-        if answer.recommendations and not query.request.brief:
+    def _save(self, query: RecommendQuery, answer: pb.RecommendResponse, stale: bool) -> None:
+        if answer.recommendations and not (query.request.brief or stale):
             answer.answer_id = self._parts.history.save(
-                answer.domain, query.member_ids, query.request.group_id, _item_ids(answer), query.asked
+                answer.domain,
+                query.member_ids,
+                query.request.group_id,
+                _item_ids(answer),
+                query.asked,
+                query.details,
+                query.favourites,
             )
+        if answer.next_page_token:
+            answer.next_page_token += query.token_ending(answer.answer_id)
 
 
-def answer_message(saved: SavedAnswer) -> pb.Answer:
-    answer = pb.Answer(
-        answer_id=saved.answer_id,
-        domain=saved.domain,
-        member_ids=saved.member_ids,
-        group_id=saved.group_id,
-        item_ids=saved.item_ids,
-    )
-    answer.create_time.FromMicroseconds(saved.micros)
-    return answer
+def _domain_of(item_id: str, answer: SavedAnswer) -> str:
+    """Return the domain of one of an answer's items, which may be a stop of a plan."""
+    domains = {domain for plan in answer.details.plans for domain, each in plan if each == item_id}
+    if item_id in answer.item_ids:
+        return answer.domain
+    if len(domains) != 1:
+        problem = f"names places in {' and '.join(sorted(domains))}" if domains else "is not in that answer"
+        raise invalid("item_id", f"{quote(item_id)} {problem}")
+    return domains.pop()
 
 
 def _item_ids(answer: pb.RecommendResponse) -> list[str]:

@@ -58,6 +58,8 @@ async def _move_in_services(parts: GatewayParts, from_id: str, into_id: str) -> 
 async def _move_in_gateway(parts: GatewayParts, from_id: str, into_id: str, moved: MergeUserResponse) -> None:
     moved.groups = await move_memberships(parts.follower, from_id, into_id)
     moved.answers = await parts.history.hand_over(from_id, into_id)
+    if turns := (await parts.follower.certain()).turns_without(from_id, into_id):
+        await parts.follower.journal.write(turns)
     if profile := await merge_profiles(parts.follower.journal, from_id, into_id, drop=True):
         moved.profile.CopyFrom(profile)
     await parts.follower.current()

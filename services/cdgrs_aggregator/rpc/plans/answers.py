@@ -8,7 +8,9 @@ import numpy as np
 from cdgrs.candidate_wire import ID_SEPARATOR
 from cdgrs.v1.candidate_service_pb2 import ListCandidatesResponse
 from cdgrs.v1.plan_service_pb2 import Plan, PlanResponse
+from cdgrs.v1.planner_service_pb2 import SearchPlansResponse
 from cdgrs_aggregator.planning.day import Day, Route
+from cdgrs_aggregator.planning.favourites import has_favourite, mark_favourites
 from cdgrs_aggregator.rpc.plans.question import PlanQuestion, say_of
 
 _COST_DIGITS = 12  # significant ones, so that 0.1 and 0.2 make 0.3
@@ -42,6 +44,22 @@ def add_plans(
         prices = [stop.prices[pick] for stop, pick in zip(day.candidates, route.picks, strict=True)]
         if known := [price for price in prices if not math.isnan(price)]:
             plan.cost = float(f"{math.fsum(known):.{_COST_DIGITS}g}")
+
+
+def add_favourites(
+    response: SearchPlansResponse, question: PlanQuestion, day: Day, routes: Sequence[Route], due: int | None
+) -> None:
+    """Nobody gives way on a day of fixed places."""
+    if all(len(stop.places) == 1 for stop in day.candidates):
+        return
+    members, marks = question.queries[0].query.members, mark_favourites(day)
+    had = np.array([has_favourite(marks, route) for route in routes])
+    for member in np.flatnonzero(day.weights).tolist():
+        response.favourites.add(
+            user_id=members[member].user_id, places=np.flatnonzero(had[:, member]).tolist()
+        )
+    if due is not None and had[0, due]:
+        response.turn_member_id = members[due].user_id
 
 
 def _add_stops(plan: Plan, question: PlanQuestion, day: Day, route: Route, item_ids: list[list[str]]) -> None:

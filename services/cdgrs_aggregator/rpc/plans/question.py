@@ -7,6 +7,7 @@ import numpy as np
 from google.protobuf.timestamp_pb2 import Timestamp
 
 from cdgrs.candidates import Candidates
+from cdgrs.giving_way import whose_turn
 from cdgrs.v1.candidate_service_pb2 import ListCandidatesRequest, ListCandidatesResponse
 from cdgrs.v1.plan_service_pb2 import TravelMode
 from cdgrs.v1.planner_service_pb2 import SearchPlansRequest
@@ -67,6 +68,12 @@ class PlanQuestion:
         for number, stop in enumerate(self.queries):
             if (wanted := stop.query.constraints).HasField("within_km"):
                 yield number, wanted.near if wanted.HasField("near") else wanted.near_all[0], wanted.within_km
+
+    def whose_turn(self, weights: np.ndarray) -> int | None:
+        """Return the member, of those who have a say, who has given way for long enough."""
+        speakers = np.flatnonzero(weights)
+        due = whose_turn(np.array([member.gave_way for member in self.queries[0].query.members])[speakers])
+        return None if due is None else int(speakers[due])
 
     def day(self, candidates: Sequence[Candidates], weights: np.ndarray) -> Day:
         return Day(

@@ -14,7 +14,7 @@ from cdgrs.v1.position_pb2 import Position
 from cdgrs_aggregator.clients.candidates import ask_for_stops
 from cdgrs_aggregator.clients.domains import Domains
 from cdgrs_aggregator.planning.day import Day, Obstacle, Route
-from cdgrs_aggregator.rpc.plans.answers import add_members, add_plans
+from cdgrs_aggregator.rpc.plans.answers import add_favourites, add_members, add_plans
 from cdgrs_aggregator.rpc.plans.obstacles import write_obstacle
 from cdgrs_aggregator.rpc.plans.question import PlanQuestion, position_of, say_of
 
@@ -34,7 +34,7 @@ class PlannerServicer:
     async def SearchPlans(self, request: pb.SearchPlansRequest) -> pb.SearchPlansResponse:
         question, response = PlanQuestion(request), pb.SearchPlansResponse()
         replies: Replies = {}
-        if obstacle := await self._plan(question, replies, response.answer):
+        if obstacle := await self._plan(question, replies, response):
             write_obstacle(response.answer.obstacle, question, obstacle)
         add_members(response.answer, question, list(replies.values()))
         for number, reply in replies.items():
@@ -42,7 +42,9 @@ class PlannerServicer:
             response.answer.stale |= reply.stale
         return response
 
-    async def _plan(self, question: PlanQuestion, replies: Replies, answer: PlanResponse) -> Obstacle | None:
+    async def _plan(
+        self, question: PlanQuestion, replies: Replies, response: pb.SearchPlansResponse
+    ) -> Obstacle | None:
         """Ask for the fixed places, then for samples in reach of them, and if need be for every place."""
         stops = range(len(question.stops))
         if late := [n for n in stops if question.windows[n].earliest > question.windows[n].latest]:
@@ -63,11 +65,14 @@ class PlannerServicer:
                 return obstacle
             ordered, complete = [replies[n] for n in stops], all(r.complete for r in replies.values())
             day = question.day(list(map(read_candidates, ordered)), say_of(ordered))
-            search = partial(_search, day, question.request.max_plans or limits.PLANS, complete)
+            due = question.whose_turn(day.weights)
+            search = partial(_search, day, question.request.max_plans or limits.PLANS, complete, due)
             outcome = await (asyncio.to_thread(search) if most == _SAMPLE else in_turn(search))
             if not isinstance(outcome, Obstacle):
-                add_plans(answer, question, day, outcome, [reply.item_ids for reply in ordered])
-                await self._describe(question, answer)
+                add_plans(response.answer, question, day, outcome, [reply.item_ids for reply in ordered])
+                if question.queries[0].query.find_favourites:
+                    add_favourites(response, question, day, outcome, due)
+                await self._describe(question, response.answer)
                 return None
             obstacle = outcome
             if complete:
@@ -86,7 +91,7 @@ class PlannerServicer:
         asked = []
         for number, stop in enumerate(question.stops):
             request = DescribePlacesRequest(query=question.queries[number].query)
-            request.query.page_size = len(answer.plans)
+            request.query.page_size, request.query.find_favourites = len(answer.plans), False
             request.query.constraints.shortlist_item_ids[:] = [p.stops[number].item_id for p in answer.plans]
             asked.append((stop.domain, request))
         for number, reply in enumerate(await ask_for_stops(self._domains, "DescribePlaces", asked)):
@@ -102,14 +107,15 @@ def _empty_stop(replies: Replies) -> Obstacle | None:
     )
 
 
-def _search(day: Day, n_plans: int, complete: bool) -> list[Route] | Obstacle:
+def _search(day: Day, n_plans: int, complete: bool, due: int | None) -> list[Route] | Obstacle:
     """This runs in a thread. An aggregator loads numba only here, once it is asked for a plan."""
     from cdgrs_aggregator.planning.obstacles import find_obstacle
     from cdgrs_aggregator.planning.search import find_plans
+    from cdgrs_aggregator.planning.turns import with_turn
 
     routes, sure = find_plans(day, n_plans)
     if routes:
-        return routes
+        return routes if due is None else with_turn(day, routes, due, n_plans)
     if sure and complete:
         return find_obstacle(day)
     sizes = [len(stop.places) for stop in day.candidates]

@@ -38,6 +38,11 @@ class Matches:
                 found[place] += _joined(pieces)
         return [list(dict.fromkeys(words)) for words in found]
 
+    def best(self, items: np.ndarray) -> np.ndarray:
+        """Mark those of the marked items that match most."""
+        levels = self.levels * items
+        return items & (levels == levels.max(initial=0))
+
     def first(
         self, fill: Callable[[np.ndarray, int], Choice], allowed: np.ndarray, vetoed: np.ndarray, size: int
     ) -> Choice:
@@ -45,8 +50,7 @@ class Matches:
         page = Choice(np.zeros(0, np.intp), np.zeros(0, np.float32))
         for left in (allowed > vetoed, allowed & vetoed):
             while len(page.items) < size and left.any():
-                levels = self.levels * left
-                level = left & (levels == levels.max())
+                level = self.best(left)
                 part = fill(level, size - len(page.items))
                 page = Choice(*map(np.concatenate, zip(page, part, strict=True)))
                 left ^= level

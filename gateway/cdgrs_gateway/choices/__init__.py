@@ -1,0 +1,1 @@
+"""Where groups went, and the counts of how answers fare."""
