@@ -10,10 +10,10 @@ from cdgrs_aggregator.planning.layers import SAME_CHAIN, TRAVEL, WAIT, WORST_OFF
 from cdgrs_aggregator.planning.legs import km_of, squared_chord, whole_minutes
 
 _STEP_WORK = 8  # Weighing a next step takes about as long as passing over so many, and one for each member.
-_NEVER = 2**30
 
-# The columns of a step, which is an entry as it would follow the path so far.
-ENTRY, BEGIN, KM, MINUTES, _BOUND, _PENALTY = range(6)
+# A step is an entry as it would follow the path so far. These are its columns.
+ENTRY, BEGIN, KM, MINUTES, _BOUND, _LOST = _COLUMNS = range(6)
+STEP_WIDTH = len(_COLUMNS)
 
 
 class Rivals(NamedTuple):
@@ -34,112 +34,159 @@ class _DeadEnds(NamedTuple):
     before: np.ndarray
 
 
+class _Path(NamedTuple):
+    """By stop: the step that was taken there, what the steps before it add up to, and what is left to try."""
+
+    entries: np.ndarray
+    taken: np.ndarray
+    sums: np.ndarray  # of each member's shares
+    gained: np.ndarray
+    spent: np.ndarray
+    blame: np.ndarray  # a bit for each earlier stop whose place was in the way
+    untried: np.ndarray  # A stop's steps are the rows from its first entry's to its `ends`.
+    ends: np.ndarray
+
+
 @njit(cache=True, nogil=True)
 def descend(
-    layers: Layers, rivals: Rivals, path: np.ndarray, worth: float, margin: float, work: int
+    layers: Layers, rivals: Rivals, best: np.ndarray, worth: float, margin: float, work: int
 ) -> tuple[float, float, int]:
-    """Look for plans that are worth more than `worth` + `margin`, and leave the best one's steps in `path`.
+    """Look for plans that are worth more than `worth` + `margin`, and leave the best one's steps in `best`.
 
     Return its worth, the most that a plan which was passed over could be worth, and the work that is left.
     If that is below 0, the pass was cut short.
     """
-    n_stops, (n_entries, n_members) = len(layers.minutes), layers.shares.shape
-    steps, ends = np.empty((n_entries, 6)), np.empty(n_stops, np.int64)  # those yet to try, by stop
-    taken, trail = np.empty((n_stops, 6)), np.empty(n_stops, np.int64)
-    # By stop, what the path before it adds up to.
-    sums, gained, spent = np.zeros((n_stops, n_members)), np.zeros(n_stops), np.zeros(n_stops)
-    penalty, blame = np.zeros(n_stops), np.zeros(n_stops, np.int64)  # a bit for each stop that was in the way
-    dead = _DeadEnds(np.empty(n_entries), np.empty(n_entries), np.empty((n_entries, n_stops), np.int64))
-    for entry in range(n_entries):
-        dead.minute[entry] = _NEVER
+    path, dead = _fresh(len(layers.minutes), len(layers.rows), len(layers.weights))
     passed_over, stop, arrived = -np.inf, 0, True
     while stop >= 0 and work >= 0:
         first, bar = layers.starts[stop], worth + margin if worth > -np.inf else worth
         if arrived:
-            arrived, ends[stop], blame[stop] = False, first, 0
-            leave = taken[stop - 1, BEGIN] + layers.minutes[stop - 1] if stop else 0.0
-            base, idle = gained[stop] - penalty[stop], leave - layers.visits_before[stop]
-            for entry in range(first, layers.starts[stop + 1]):
-                work -= 1
-                bound = base + _hope(layers, stop, layers.hopes[entry], layers.later_idle_hopes[entry], idle)
-                if bound <= bar:
-                    passed_over = max(passed_over, bound)
-                    break
-                km = layers.start_km[entry]
-                if stop:
-                    squared = squared_chord(layers.points, trail[stop - 1], layers.points, entry)
-                    if squared > layers.longest:
-                        continue
-                    km = km_of(squared)
-                work -= _STEP_WORK
-                minutes = whole_minutes(km, layers.minutes_per_km)
-                begin = _begin(layers.begins, entry, leave + minutes)
-                if begin > layers.latest[entry] or spent[stop] + layers.cheapest[entry] > layers.budget:
-                    continue
-                lost, idled = penalty[stop] + (TRAVEL - WAIT) * minutes, begin - layers.visits_before[stop]
-                in_the_way = _dead_end(dead, entry, begin, spent[stop], trail, stop)
-                for earlier in range(stop):
-                    if (
-                        in_the_way < 0
-                        and layers.distinct
-                        and layers.places[trail[earlier]] == layers.places[entry]
-                    ):
-                        in_the_way = 1 << earlier
-                    if layers.chains[entry] and layers.chains[trail[earlier]] == layers.chains[entry]:
-                        lost += SAME_CHAIN
-                if in_the_way >= 0:
-                    blame[stop] |= in_the_way
-                    continue
-                bound = gained[stop] - lost
-                bound += _hope(layers, stop, layers.hopes[entry], layers.idle_hopes[entry], idled)
-                if bound > bar:
-                    work -= n_members
-                    if _too_like(rivals, entry, trail, stop):
-                        continue
-                    bound = min(bound, _most_shared(layers, sums, stop, entry) - lost - WAIT * idled)
-                if bound <= bar:
-                    passed_over = max(passed_over, bound)
-                    continue
-                at, ends[stop] = ends[stop], ends[stop] + 1
-                steps[at, ENTRY], steps[at, BEGIN], steps[at, KM] = entry, begin, km
-                steps[at, MINUTES], steps[at, _BOUND], steps[at, _PENALTY] = minutes, bound, lost
-
-        best = first
-        for at in range(first, ends[stop]):
-            if steps[at, _BOUND] > steps[best, _BOUND]:
-                best = at
-        work -= 1 + ends[stop] - first
-        if ends[stop] == first or steps[best, _BOUND] <= bar:
-            if ends[stop] > first:
-                passed_over = max(passed_over, steps[best, _BOUND])
-            stop -= 1
-            if stop >= 0 and worth == -np.inf and not rivals.holds.shape[1]:  # Nothing but conditions cut it.
-                entry, blame[stop] = trail[stop], blame[stop] | blame[stop + 1]
-                dead.minute[entry], dead.spent[entry] = taken[stop, BEGIN], spent[stop]
-                for earlier in range(stop):
-                    dead.before[entry, earlier] = trail[earlier] if blame[stop + 1] >> earlier & 1 else -1
-            continue
-
-        ends[stop] -= 1
-        for column in range(6):
-            taken[stop, column], steps[best, column] = steps[best, column], steps[ends[stop], column]
-        entry = trail[stop] = int(taken[stop, ENTRY])
-        if stop == n_stops - 1:
-            worth = taken[stop, _BOUND]  # At the last stop the bound is the worth.
-            for earlier in range(n_stops):
-                for column in range(path.shape[1]):
-                    path[earlier, column] = taken[earlier, column]
-            ends[stop] = first
-            continue
-        stop, arrived = stop + 1, True
-        gained[stop], spent[stop] = (
-            gained[stop - 1] + layers.gains[entry],
-            spent[stop - 1] + layers.prices[entry],
-        )
-        penalty[stop] = taken[stop - 1, _PENALTY]
-        for member in range(n_members):
-            sums[stop, member] = sums[stop - 1, member] + layers.shares[entry, member]
+            bound, done = _list_steps(layers, rivals, path, dead, stop, bar)
+            passed_over, work, arrived = max(passed_over, bound), work - done, False
+        work -= 1 + path.ends[stop] - first
+        bound = _take_best_step(path, stop, first)
+        if bound <= bar:
+            passed_over, stop = max(passed_over, bound), stop - 1
+            if stop >= 0 and worth == -np.inf and not rivals.holds.shape[1]:  # Only conditions have cut it.
+                _note_dead_end(path, dead, stop)
+        elif stop == len(best) - 1:  # Here the bound is the worth.
+            worth, path.ends[stop] = bound, first
+            for earlier, column in np.ndindex(best.shape):
+                best[earlier, column] = path.taken[earlier, column]
+        else:
+            _add_up(layers, path, stop)
+            stop, arrived = stop + 1, True
     return worth, passed_over, work
+
+
+@njit(cache=True)
+def _fresh(n_stops: int, n_entries: int, n_members: int) -> tuple[_Path, _DeadEnds]:
+    path = _Path(
+        entries=np.zeros(n_stops, np.int64),
+        taken=np.zeros((n_stops, STEP_WIDTH)),
+        sums=np.zeros((n_stops, n_members)),
+        gained=np.zeros(n_stops),
+        spent=np.zeros(n_stops),
+        blame=np.zeros(n_stops, np.int64),
+        untried=np.empty((n_entries, STEP_WIDTH)),
+        ends=np.zeros(n_stops, np.int64),
+    )
+    before = np.empty((n_entries, n_stops), np.int64)
+    return path, _DeadEnds(np.full(n_entries, np.inf), np.empty(n_entries), before)
+
+
+@njit(cache=True, inline="always")
+def _list_steps(
+    layers: Layers, rivals: Rivals, path: _Path, dead: _DeadEnds, stop: int, bar: float
+) -> tuple[float, int]:
+    """List a stop's steps that meet the conditions and may pass the bar.
+
+    Return the highest bound of those that cannot pass it, and the work that was done.
+    """
+    leave = path.taken[stop - 1, BEGIN] + layers.minutes[stop - 1] if stop else 0.0
+    lost_before = path.taken[stop - 1, _LOST] if stop else 0.0
+    gained, spent, busy = path.gained[stop], path.spent[stop], layers.visits_before[stop]
+    end, blame, passed_over, work = layers.starts[stop], 0, -np.inf, 0
+    for entry in range(layers.starts[stop], layers.starts[stop + 1]):
+        work += 1
+        hope = _hope(layers, stop, layers.hopes[entry], layers.later_idle_hopes[entry], leave - busy)
+        if gained - lost_before + hope <= bar:  # Nor can any later entry pass.
+            passed_over = max(passed_over, gained - lost_before + hope)
+            break
+        km = layers.start_km[entry]
+        if stop:
+            squared = squared_chord(layers.points, path.entries[stop - 1], layers.points, entry)
+            if squared > layers.longest:
+                continue
+            km = km_of(squared)
+
+        work += _STEP_WORK
+        minutes = whole_minutes(km, layers.minutes_per_km)
+        begin = _begin(layers.begins, entry, leave + minutes)
+        if begin > layers.latest[entry] or spent + layers.cheapest[entry] > layers.budget:
+            continue
+        lost = lost_before + (TRAVEL - WAIT) * minutes
+        in_the_way = _dead_end(dead, entry, begin, spent, path.entries, stop)
+        for earlier in range(stop):
+            other = path.entries[earlier]
+            if in_the_way < 0 and layers.distinct and layers.places[other] == layers.places[entry]:
+                in_the_way = 1 << earlier
+            if layers.chains[entry] and layers.chains[other] == layers.chains[entry]:
+                lost += SAME_CHAIN
+        if in_the_way >= 0:
+            blame |= in_the_way
+            continue
+
+        bound = (
+            gained - lost + _hope(layers, stop, layers.hopes[entry], layers.idle_hopes[entry], begin - busy)
+        )
+        if bound > bar:
+            work += len(layers.weights)
+            if _too_like(rivals, entry, path.entries, stop):
+                continue
+            bound = min(bound, _most_shared(layers, path.sums, stop, entry) - lost - WAIT * (begin - busy))
+        if bound <= bar:
+            passed_over = max(passed_over, bound)
+            continue
+        for column, value in enumerate((float(entry), begin, km, float(minutes), bound, lost)):
+            path.untried[end, column] = value
+        end += 1
+    path.ends[stop], path.blame[stop] = end, blame
+    return passed_over, work
+
+
+@njit(cache=True, inline="always")
+def _take_best_step(path: _Path, stop: int, first: int) -> float:
+    """Return its bound, or −∞ if none is left."""
+    best, last = first, path.ends[stop] - 1
+    if last < first:
+        return -np.inf
+    for at in range(first, last + 1):
+        if path.untried[at, _BOUND] > path.untried[best, _BOUND]:
+            best = at
+    for column in range(STEP_WIDTH):
+        path.taken[stop, column] = path.untried[best, column]
+        path.untried[best, column] = path.untried[last, column]
+    path.entries[stop], path.ends[stop] = int(path.taken[stop, ENTRY]), last
+    return path.taken[stop, _BOUND]
+
+
+@njit(cache=True, inline="always")
+def _add_up(layers: Layers, path: _Path, stop: int) -> None:
+    entry = path.entries[stop]
+    path.gained[stop + 1] = path.gained[stop] + layers.gains[entry]
+    path.spent[stop + 1] = path.spent[stop] + layers.prices[entry]
+    for member in range(len(layers.weights)):
+        path.sums[stop + 1, member] = path.sums[stop, member] + layers.shares[entry, member]
+
+
+@njit(cache=True, inline="always")
+def _note_dead_end(path: _Path, dead: _DeadEnds, stop: int) -> None:
+    entry, blame = path.entries[stop], path.blame[stop + 1]
+    path.blame[stop] |= blame
+    dead.minute[entry], dead.spent[entry] = path.taken[stop, BEGIN], path.spent[stop]
+    for earlier in range(stop):
+        dead.before[entry, earlier] = path.entries[earlier] if blame >> earlier & 1 else -1
 
 
 @njit(cache=True, inline="always")
@@ -156,17 +203,17 @@ def _begin(begins: BeginTimes, entry: int, minute: float) -> float:
     for at in range(begins.offsets[entry], begins.offsets[entry + 1]):
         if minute <= begins.lasts[at]:
             return max(minute, begins.firsts[at])
-    return _NEVER
+    return np.inf
 
 
 @njit(cache=True, inline="always")
-def _dead_end(dead: _DeadEnds, entry: int, begin: float, spent: float, trail: np.ndarray, stop: int) -> int:
+def _dead_end(dead: _DeadEnds, entry: int, begin: float, spent: float, entries: np.ndarray, stop: int) -> int:
     """If a step is known to lead nowhere, return the bits of the stops that are in the way. Otherwise -1."""
     if begin < dead.minute[entry] or spent < dead.spent[entry]:
         return -1
     in_the_way = 0
     for earlier in range(stop):
-        if dead.before[entry, earlier] == trail[earlier]:
+        if dead.before[entry, earlier] == entries[earlier]:
             in_the_way |= 1 << earlier
         elif dead.before[entry, earlier] >= 0:
             return -1
@@ -174,11 +221,11 @@ def _dead_end(dead: _DeadEnds, entry: int, begin: float, spent: float, trail: np
 
 
 @njit(cache=True, inline="always")
-def _too_like(rivals: Rivals, entry: int, trail: np.ndarray, stop: int) -> bool:
+def _too_like(rivals: Rivals, entry: int, entries: np.ndarray, stop: int) -> bool:
     for rival in range(rivals.holds.shape[1]):
         shared = rivals.holds[entry, rival]
         for earlier in range(stop):
-            shared += rivals.holds[trail[earlier], rival]
+            shared += rivals.holds[entries[earlier], rival]
         if shared > rivals.most:
             return True
     return False

@@ -9,6 +9,7 @@ import pytest
 
 from cdgrs.candidates import BeginTimes, Candidates
 from cdgrs_aggregator.planning import search
+from cdgrs_aggregator.planning.branching import descend
 from cdgrs_aggregator.planning.day import Day, Window, windows_of
 from cdgrs_aggregator.planning.obstacles import find_obstacle
 from cdgrs_aggregator.planning.search import find_plans
@@ -101,10 +102,18 @@ def best_worth(day):
     return max((found[0] for picks in every if (found := worth(day, picks))), default=None)
 
 
-@pytest.mark.parametrize("few", [search._FEW_COMBINATIONS, 0], ids=["in one pass", "by shrinking margins"])
-def test_the_best_plan_is_that_of_exhaustive_search_and_none_breaks_a_condition(monkeypatch, few):
-    monkeypatch.setattr(search, "_FEW_COMBINATIONS", few)
-    rng, with_plans = np.random.default_rng(few), 0
+@pytest.mark.parametrize("by_margins", [False, True])
+def test_the_best_plan_is_that_of_exhaustive_search_and_none_breaks_a_condition(monkeypatch, by_margins):
+    def without_the_full_pass(layers, rivals, path, worth, margin, work):
+        return (
+            (worth, 0, -1)
+            if margin == search._LEAST_MARGIN
+            else descend(layers, rivals, path, worth, margin, work)
+        )
+
+    if by_margins:
+        monkeypatch.setattr(search, "descend", without_the_full_pass)
+    rng, with_plans = np.random.default_rng(int(by_margins)), 0
     for _ in range(250):
         n_stops = rng.integers(1, 6)
         asked = random_day(rng, n_stops, [0, 30, 24, 10, 6, 4][n_stops])
