@@ -14,11 +14,17 @@ from pydantic import ValidationError
 from cdgrs.client import Client
 from cdgrs.names import split_address
 from cdgrs.runtime.settings import ServiceSettings
-from cdgrs.v1 import aggregator_service_pb2, domain_service_pb2, store_service_pb2
+from cdgrs.v1 import (
+    aggregator_service_pb2,
+    candidate_service_pb2,
+    domain_service_pb2,
+    planner_service_pb2,
+    store_service_pb2,
+)
 
 INTERNAL = {
-    "hotels": [domain_service_pb2, store_service_pb2],
-    "aggregator": [aggregator_service_pb2, store_service_pb2],
+    "hotels": [candidate_service_pb2, domain_service_pb2, store_service_pb2],
+    "aggregator": [aggregator_service_pb2, planner_service_pb2, store_service_pb2],
 }
 
 

@@ -136,7 +136,8 @@ class Case:
                 brief=True,
             )
             scores = {each.item_id: each.score for each in answer.recommendations}
-            by_member.append([1 - math.log(rank, 100) for rank in rankdata([-scores[i] for i in item_ids])])
+            ranks = rankdata([-scores[item_id] for item_id in item_ids])
+            by_member.append([1 - math.log(rank / min(ranks), 100) for rank in ranks])
         return dict(zip(places, zip(*by_member, strict=True), strict=True))
 
     def follow(self, places, shares):

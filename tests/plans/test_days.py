@@ -118,12 +118,13 @@ def test_whoever_gives_way_at_the_museum_gets_their_lunch(town):
         town.client.put_items(
             domain, [town.place(f"{kind} {domain}", tags=[kind]) for kind in ("old", "new")]
         )
-    likes = {"ann": "old", "bob": "old", "cat": "old", "dan": "new"}
+    likes = {"ann": "old", "bob": "old", "cat": "old", "dan": "new", "eve": "anything"}
     town.client.put_profiles(
         [Profile(user_id=town.id(name), liked_tags=[tag]) for name, tag in likes.items()]
     )
     plan = town.plan("attractions", "restaurants", members=likes).plans[0]
-    assert [plan.stops[member.best_stop].item.tags[1] for member in plan.members] == list(likes.values())
+    assert [plan.stops[member.best_stop].item.tags[1] for member in plan.members[:4]] == ["old"] * 3 + ["new"]
+    assert plan.members[4].share == 1
 
 
 def test_a_stop_s_search_is_a_condition(town):

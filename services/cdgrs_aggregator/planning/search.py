@@ -1,8 +1,8 @@
 """The best plans for a day, within a fixed amount of work.
 
 A first pass takes the first plan that it comes upon, and a second tries all that could be better. Mostly that
-is soon done. If not, it has seen only one corner of the day, so further passes look everywhere for a plan that
-is better by a margin, which shrinks until the work is used up. A unit of work is some nanoseconds.
+is soon done. If not, it has seen only one corner of the day, so further passes look everywhere for a plan
+that is better by a margin, which shrinks until the work is used up. A unit of work is some nanoseconds.
 """
 
 import math

@@ -7,7 +7,7 @@ from functools import reduce
 import numpy as np
 from numba import njit
 
-EARTH_RADIUS_KM = 6371.0088
+from cdgrs.earth import EARTH_RADIUS_KM
 
 Position = tuple[float, float]
 """Latitude and longitude."""

@@ -6,14 +6,16 @@ _FEWEST_PLACES = 100  # Without it, the second of two places would be as bad as 
 
 
 def shares_of(scores: np.ndarray, picks: np.ndarray) -> np.ndarray:
-    """Return 1 − ln(rank) / ln(places) for some of the places that one member has scored.
+    """Return 1 − ln(rank / best rank) / ln(places) for some of the places that one member has scored.
 
-    That is 1 for their first choice, and each doubling of the rank costs the same. Ties take their mean rank.
+    Each doubling of the rank costs the same. Ties take their mean rank, and the best have 1 however many
+    they are, so a member who does not mind is not taken for the worst off.
     """
-    ascending, own = np.sort(scores), scores[picks]
+    ascending = np.sort(scores)
+    own = np.append(scores[picks], ascending[-1])
     below, up_to = ascending.searchsorted(own), ascending.searchsorted(own, "right")
     ranks = len(scores) - (below + up_to - 1) / 2
-    return 1 - np.log(ranks) / np.log(max(len(scores), _FEWEST_PLACES))
+    return 1 - np.log(ranks[:-1] / ranks[-1]) / np.log(max(len(scores), _FEWEST_PLACES))
 
 
 def matches_first(scores: np.ndarray, levels: np.ndarray) -> np.ndarray:
