@@ -151,7 +151,7 @@ class Case:
             begin = next((n for n in self.begins(place, number) if n >= now + travel), None)
             if km > self.max_leg_km or begin is None:
                 return None
-            cost += 0.012 * travel + 0.005 * (begin - now - travel)
+            cost += 0.012 * travel + 0.008 * (begin - now - travel)
             now, origins = begin + self.stops[number][1], [place.km]
             begins.append(begin)
         sums = [sum(own) for own in zip(*map(dict.get, shares, places), strict=True)]

@@ -57,6 +57,14 @@ def test_a_stop_s_window_holds(town):
         assert obstacle(town.plan("attractions", lunch)) == (1, "time")
 
 
+def test_with_time_to_spare_before_dinner_an_open_door_still_beats_a_closed_one(town):
+    town.add("attractions", "opens at noon", 0, hours="12:00-17:00")
+    town.add("attractions", "open", 0.3)
+    town.add("restaurants", "dinner")
+    dinner = town.stop("restaurants", earliest_time=SATURDAY + 8 * HOUR)
+    assert names(town.plan("attractions", dinner)) == ["open", "dinner"]
+
+
 def test_unknown_hours_and_prices_drop_a_place_unless_they_are_kept(town):
     town.add("attractions", "statue", hours="")
     assert obstacle(town.plan("attractions")) == (0, "unknown_hours")

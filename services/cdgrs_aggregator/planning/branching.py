@@ -6,7 +6,7 @@ import numpy as np
 from numba import njit
 
 from cdgrs.candidates import BeginTimes
-from cdgrs_aggregator.planning.layers import SAME_CHAIN, TRAVEL, WAIT, WORST_OFF, Layers
+from cdgrs_aggregator.planning.layers import DOOR, SAME_CHAIN, TRAVEL, WAIT, WORST_OFF, Layers
 from cdgrs_aggregator.planning.legs import km_of, squared_chord, whole_minutes
 
 _STEP_WORK = 8  # Weighing a next step takes about as long as passing over so many, and one for each member.
@@ -126,6 +126,7 @@ def _list_steps(
         if begin > layers.latest[entry] or spent + layers.cheapest[entry] > layers.budget:
             continue
         lost = lost_before + (TRAVEL - WAIT) * minutes
+        lost += DOOR * (begin - max(leave + minutes, layers.earliest[stop]))
         in_the_way = _dead_end(dead, entry, begin, spent, path.entries, stop)
         for earlier in range(stop):
             other = path.entries[earlier]

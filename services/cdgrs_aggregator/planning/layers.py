@@ -4,8 +4,9 @@ With Sᵢ the sum of member i's shares and wᵢ their say, a plan is worth
 
     WORST_OFF × min Sᵢ + (1 − WORST_OFF) × Σ wᵢSᵢ − TRAVEL × minutes on the way − WAIT × minutes of waiting
 
-less SAME_CHAIN for each pair of stops in one chain. No mix of the Sᵢ is below their least, so a fixed mix
-bounds that worth by a sum over stops, and the most that this sum can be is found backward, stop by stop.
+less DOOR for each of those minutes at a closed door, and SAME_CHAIN for each pair of stops in one chain.
+No mix of the Sᵢ is below their least, so a fixed mix bounds that worth by a sum over stops, and the most
+that this sum can be is found backward, stop by stop.
 """
 
 from typing import NamedTuple
@@ -21,6 +22,7 @@ TRAVEL = (
     0.012  # Among 1,000 places, eight minutes then weigh as much as halving one stop's rank for everyone.
 )
 WAIT = 0.005
+DOOR = 0.003  # Otherwise a closed door would cost nothing on a day with time to spare before dinner.
 SAME_CHAIN = 0.5
 
 _BUDGET_ROUNDING = 1e-12  # of the budget, so that 0.1 and 0.2 fit in 0.3
@@ -46,7 +48,8 @@ class Layers(NamedTuple):
     later_idle_hopes: np.ndarray  # the most of those, over this entry and the stop's later ones
     cheapest: np.ndarray  # the least cost, from here on
     latest: np.ndarray  # the last minute to begin here and still finish the day
-    minutes: np.ndarray  # By stop, as are the next three.
+    minutes: np.ndarray  # By stop, as are the next four.
+    earliest: np.ndarray
     visits_before: np.ndarray
     least_idle: np.ndarray  # the travel and waiting that this stop or a later one forces on the day
     shares_after: np.ndarray  # each member's sum, if they had their way at every later stop
@@ -98,6 +101,7 @@ def lay_out(day: Day) -> Layers | None:
         **{name: np.ascontiguousarray(np.concatenate([own[name] for own in stops])) for name in stops[0]},
         begins=BeginTimes.joined(begins),
         minutes=np.array(day.minutes, np.int64),
+        earliest=np.array([window.earliest for window in day.windows], np.int64),
         visits_before=visits_before,
         least_idle=least_idle,
         shares_after=np.ascontiguousarray(best_shares[::-1].cumsum(axis=0)[::-1] - best_shares),

@@ -2,11 +2,11 @@
 
 import math
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from cdgrs.candidates import BeginTimes
-from cdgrs_aggregator.planning.day import Day, Obstacle
+from cdgrs_aggregator.planning.day import Day, Obstacle, Window
 from cdgrs_aggregator.planning.search import WORK_TO_FIND, has_plan
 
 _WORK = WORK_TO_FIND // 8
@@ -26,19 +26,19 @@ def find_obstacle(day: Day) -> Obstacle:
 
 def _looser_days(day: Day) -> Iterator[tuple[str, Day]]:
     day = replace(day, budget=math.inf)
-    timeless = _always_open(day, [(0, _ANY_TIME)] * len(day.minutes))
+    timeless = _always_open(day, [Window(0, _ANY_TIME)] * len(day.minutes))
     yield "max_leg_km", replace(timeless, distinct=False)
     yield "repeat", timeless
-    yield "time", _always_open(day, list(day.windows))
+    yield "time", _always_open(day, day.windows)
     yield "hours", day
 
 
-def _always_open(day: Day, windows: list[tuple[int, int]]) -> Day:
+def _always_open(day: Day, windows: Sequence[Window]) -> Day:
     opened = [
         stop._replace(begins=BeginTimes.throughout(len(stop.places), *window))
         for stop, window in zip(day.candidates, windows, strict=True)
     ]
-    return replace(day, candidates=opened)
+    return replace(day, candidates=opened, windows=windows)
 
 
 def _until(day: Day, stop: int) -> Day:

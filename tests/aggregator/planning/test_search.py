@@ -89,7 +89,7 @@ def worth(day, picks):
         times = [max(first, now + travel) for first, until in ranges if now + travel <= until]
         if km > day.max_leg_km or not times:
             return None
-        cost += 0.012 * travel + 0.005 * (times[0] - now - travel)
+        cost += 0.012 * travel + 0.008 * (times[0] - now - travel)
         now, last = times[0] + minutes, stop.points[n]
         begins.append(times[0])
     cost += 0.5 * sum(a == b != 0 for a, b in itertools.combinations([s.chains[n] for s, n in chosen], 2))

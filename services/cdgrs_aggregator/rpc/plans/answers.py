@@ -86,7 +86,9 @@ def _add_shares(plan: Plan, question: PlanQuestion, day: Day, route: Route) -> N
     )
     shares = shares.round(_SHARE_DECIMALS)
     chosen = np.array([len(stop.places) > 1 for stop in day.candidates])
-    best_stops = (shares + 2 * chosen[:, None]).argmax(axis=0).tolist()
+    # Among equal shares, the best stop is the one where the member could have fared worst.
+    stakes = -np.array([stop.shares.mean(axis=0) for stop in day.candidates])
+    best_stops = np.lexsort([stakes, shares + 2 * chosen[:, None]], axis=0)[-1].tolist()
     for member, own, best_stop in zip(
         question.queries[0].query.members, shares.T.tolist(), best_stops, strict=True
     ):
