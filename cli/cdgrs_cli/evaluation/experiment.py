@@ -13,7 +13,7 @@ from cdgrs.errors import invalid
 from cdgrs_cli.evaluation.metrics import spearman
 from cdgrs_cli.evaluation.questions import EvaluationQuery, draw_questions
 from cdgrs_cli.evaluation.ratings import DomainRatings
-from cdgrs_cli.evaluation.report import Protocol, Report, compare, gains_by_kind
+from cdgrs_cli.evaluation.report import Protocol, Report, compare, gains_by_kind, lists_by_kind
 from cdgrs_cli.evaluation.side_data import SideData
 from cdgrs_cli.evaluation.split import Split, split_ratings
 from cdgrs_cli.evaluation.systems import SYSTEMS, Outcome, ask
@@ -82,7 +82,15 @@ def run_experiment(
             lambda outcome: outcome.kind if outcome.kind.isdigit() else None,
         )
     )
-    return Report(protocol, data, dict(kinds), people, by_domain, groups, inputs, correlations, influence)
+    lists = {kind: len(tallies) for kind, tallies in lists_by_kind(outcomes["blend"]).items()}
+    leads = {
+        system: gains_by_kind(outcomes["blend"], theirs, protocol.seed)
+        for system, theirs in outcomes.items()
+        if system != "blend"
+    }
+    return Report(
+        protocol, data, dict(kinds), lists, people, by_domain, groups, leads, inputs, correlations, influence
+    )
 
 
 def _describe(split: Split, scale: tuple[float, float], liked: float) -> dict[str, object]:
@@ -120,7 +128,7 @@ def _test(
 
 
 def _influence_agreement(client: Client, domain: str) -> dict[str, float]:
-    """Return Eq. 14 between how GRS and CDGRS order the users whom GRS finds most influential."""
+    """Return Eq. 14 between how one domain and all order the users who are most influential in that one."""
 
     def ranking(size: int, domain: str = "", user_ids: list[str] | None = None) -> list[str]:
         users = client.list_influential_users(domain=domain, user_ids=user_ids or (), page_size=size).users

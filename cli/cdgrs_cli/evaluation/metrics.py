@@ -1,12 +1,15 @@
 """The measures of accuracy. Equation numbers are those of the CDGRS paper."""
 
 from collections.abc import Sequence, Set
-from typing import NamedTuple
+from typing import NamedTuple, SupportsFloat
 
 import numpy as np
 
 RESAMPLES = 1_000
+FEWEST_ANSWERS = 10
+"""An interval needs so many. Resamples of fewer differ too little, and those of one not at all."""
 _INTERVAL = (2.5, 97.5)
+_ERRORS = ("mae", "rmse")
 
 
 class MeasureSums(NamedTuple):
@@ -29,6 +32,11 @@ class Estimate(NamedTuple):
     value: float
     low: float | None = None
     high: float | None = None
+
+    @property
+    def sign(self) -> int:
+        """Return 1 or -1 if the whole interval is on that side of 0, and otherwise 0."""
+        return ((self.low or 0) > 0) - ((self.high or 0) < 0)
 
 
 def ndcg(ranked: Sequence[str], relevant: Set[str], length: int) -> float:
@@ -62,8 +70,9 @@ def estimates(tallies: Sequence[MeasureSums], rng: np.random.Generator) -> dict[
     """Return each measure that is defined, with a percentile bootstrap over whole answers."""
     rows = np.array(tallies, float)
     spread = _measures(_resamples(len(rows), rng) @ rows)
+    rated, lists = (sum(getattr(each, part) > 0 for each in tallies) for part in ("ratings", "lists"))
     return {
-        name: Estimate(float(value), *np.nanpercentile(spread[name], _INTERVAL).tolist())
+        name: _estimate(value, spread[name], rated if name in _ERRORS else lists)
         for name, value in _measures(rows.sum(axis=0)).items()
         if not np.isnan(value)
     }
@@ -75,7 +84,12 @@ def ndcg_gain(
     """Return by how much nDCG exceeds that of other answers to the same questions, resampled in pairs."""
     gains = np.array([one.ndcg - other.ndcg for one, other in zip(tallies, others, strict=True) if one.lists])
     means = _resamples(len(gains), rng) @ gains / len(gains)
-    return Estimate(float(gains.mean()), *np.percentile(means, _INTERVAL).tolist())
+    return _estimate(gains.mean(), means, len(gains))
+
+
+def _estimate(value: SupportsFloat, resampled: np.ndarray, answers: int) -> Estimate:
+    interval = np.nanpercentile(resampled, _INTERVAL).tolist() if answers >= FEWEST_ANSWERS else ()
+    return Estimate(float(value), *interval)
 
 
 def _resamples(count: int, rng: np.random.Generator) -> np.ndarray:

@@ -8,11 +8,14 @@ from typing import Any
 
 import numpy as np
 
-from cdgrs_cli.evaluation.metrics import Estimate, estimates, ndcg_gain
+from cdgrs_cli.evaluation.metrics import Estimate, MeasureSums, estimates, ndcg_gain
 from cdgrs_cli.evaluation.systems import Outcome
 
 Comparison = dict[str, dict[str, Estimate]]
 """By system, then by measure."""
+
+EVERYONE = "everyone"
+"""Warm and cold users together, as a kind of question."""
 
 
 @dataclass(frozen=True)
@@ -34,9 +37,11 @@ class Report:
     protocol: Protocol
     data: dict[str, dict[str, Any]]  # By domain: its scale and counts.
     questions: dict[str, int]  # By kind.
+    lists: dict[str, int]  # By kind: the questions whose list can have a hit.
     people: dict[str, Comparison]  # Warm and cold users.
     domains: dict[str, Comparison]  # Warm and cold users together, by domain.
     groups: dict[str, Comparison]  # By size.
+    leads: dict[str, dict[str, Estimate]]  # How far blend's nDCG is above each system's, by kind.
     inputs: dict[str, dict[str, Estimate]]  # What each adds to blend's nDCG, by kind of question.
     correlations: dict[str, dict[str, float]]  # Eq. 3, by target and source.
     influence: dict[str, dict[str, float]]  # Eq. 14, by domain and number of users.
@@ -47,8 +52,9 @@ class Report:
             for comparison in fields[section].values():
                 for system, figures in comparison.items():
                     comparison[system] = {name: figure._asdict() for name, figure in figures.items()}
-        for name, gains in self.inputs.items():
-            fields["inputs"][name] = {kind: gain._asdict() for kind, gain in gains.items()}
+        for section in ("leads", "inputs"):
+            for name, gains in fields[section].items():
+                fields[section][name] = {kind: gain._asdict() for kind, gain in gains.items()}
         return json.dumps(fields, indent=2, allow_nan=False)
 
 
@@ -79,8 +85,18 @@ def compare(
 
 def gains_by_kind(outcomes: list[Outcome], others: list[Outcome], seed: int) -> dict[str, Estimate]:
     """Return the gain in nDCG over other outcomes of the same questions, for each kind that has a list."""
-    gains = {}
-    for kind in dict.fromkeys(outcome.kind for outcome in outcomes if outcome.tally.lists):
-        ours, theirs = ([each.tally for each in of if each.kind == kind] for of in (outcomes, others))
-        gains[kind] = ndcg_gain(ours, theirs, np.random.default_rng(seed))
-    return gains
+    theirs = lists_by_kind(others)
+    return {
+        kind: ndcg_gain(ours, theirs[kind], np.random.default_rng(seed))
+        for kind, ours in lists_by_kind(outcomes).items()
+    }
+
+
+def lists_by_kind(outcomes: list[Outcome]) -> dict[str, list[MeasureSums]]:
+    """Return the tallies of the lists that can have a hit. A single user's is under EVERYONE as well."""
+    tallies = defaultdict(list)
+    for outcome in outcomes:
+        if outcome.tally.lists:
+            for kind in [outcome.kind] if outcome.kind.isdigit() else [EVERYONE, outcome.kind]:
+                tallies[kind].append(outcome.tally)
+    return dict(sorted(tallies.items(), key=lambda entry: int(entry[0]) if entry[0].isdigit() else 0))

@@ -18,18 +18,31 @@ class System:
     """A way to ask the cluster."""
 
     label: str
+    meaning: str
     model: str
     target_domain_only: bool = False
     ignore_influence: bool = False
 
 
 SYSTEMS = {
-    "popular": System("most liked", "popular"),
-    "grs": System("GRS", "paper", target_domain_only=True),
-    "cdgrs": System("CDGRS", "paper"),
-    "blend_one_domain": System("blend, one domain", "blend", target_domain_only=True),
-    "blend_no_influence": System("blend, no influence", "blend", ignore_influence=True),
-    "blend": System("blend", "blend"),
+    "popular": System("most liked", "The same popular places for everyone (model=popular)", "popular"),
+    "grs": System(
+        "paper, one domain",
+        "The paper's GRS: paper with target_domain_only",
+        "paper",
+        target_domain_only=True,
+    ),
+    "cdgrs": System("paper", "The equations of the CDGRS paper, as published (model=paper)", "paper"),
+    "blend_one_domain": System(
+        "blend, one domain",
+        "blend with target_domain_only, which leaves out influence too",
+        "blend",
+        target_domain_only=True,
+    ),
+    "blend_no_influence": System(
+        "blend, no influence", "blend with ignore_influence", "blend", ignore_influence=True
+    ),
+    "blend": System("blend", "The default model", "blend"),
 }
 
 

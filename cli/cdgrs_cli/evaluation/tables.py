@@ -2,37 +2,29 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import product
+from typing import Any
 
 from cdgrs_cli.evaluation.experiment import TOP_USERS
+from cdgrs_cli.evaluation.glossary import MEASURES
 from cdgrs_cli.evaluation.metrics import Estimate
-from cdgrs_cli.evaluation.report import Comparison, Report
+from cdgrs_cli.evaluation.report import EVERYONE, Comparison, Report
 from cdgrs_cli.evaluation.systems import SYSTEMS
 
-MEASURES = {
-    "ndcg": "nDCG",
-    "precision": "precision",
-    "recall": "recall",
-    "f_measure": "F-measure",
-    "worst_ndcg": "worst nDCG",
-    "no_hit": "no hit",
-    "coverage": "coverage",
-    "mae": "MAE",
-    "rmse": "RMSE",
-}
-_LOWER_IS_BETTER = {"no_hit", "mae", "rmse"}
 PEOPLE = {"warm": "Users with history in the domain", "cold": "Users who are new to the domain"}
+_KINDS = {EVERYONE: "all users", "warm": "with history", "cold": "new to domain"}
 _COUNTS = {
     "items": "items",
     "train": "training ratings",
     "visits": "training visits",
-    "warm": "warm test",
-    "cold": "cold test",
+    "warm": "test, with history",
+    "cold": "test, new",
 }
 
 
 @dataclass(frozen=True)
 class Cell:
-    """A figure, half of its interval's width, and whether it stands out, as the best of its row does."""
+    """A figure, half of its interval's width, and whether it stands out by more than such margins."""
 
     text: str
     margin: str = ""
@@ -49,29 +41,26 @@ class ReportTable:
 
 
 def tables(report: Report) -> Iterator[ReportTable]:
-    """Yield every table of the report."""
-    counts = {name: [Cell(f"{of[key]:,}") for key in _COUNTS] for name, of in report.data.items()}
-    for name, of in report.data.items():
-        stars = ("{:g} to {:g}".format(*of["scale"]), f"{of['liked_from']:g}") if of["scale"] else ("-", "-")
-        counts[name] += map(Cell, stars)
-    yield ReportTable("Data", [*_COUNTS.values(), "scale", "liked from"], counts)
+    """Yield every table of the report that has something to show."""
+    return (table for table in _tables(report) if table.rows and table.columns)
 
+
+def _tables(report: Report) -> Iterator[ReportTable]:
+    leads = {SYSTEMS[system].label: gains for system, gains in report.leads.items()}
+    yield _differences("How far the nDCG of blend is above that of", leads)
+    inputs = {name.replace("_", " "): gains for name, gains in report.inputs.items()}
+    yield _differences("What each input adds to the nDCG of blend", inputs)
     for kind, comparison in report.people.items():
         measures = [measure for measure in MEASURES if measure != "worst_ndcg"]
         yield _comparison(f"{PEOPLE[kind]} ({report.questions[kind]:,})", comparison, measures)
     for size, comparison in report.groups.items():
         yield _comparison(f"Groups of {size} ({report.questions[size]:,})", comparison, list(MEASURES))
-    if any(report.inputs.values()):
-        yield _inputs(report.inputs)
-    if len(report.domains) > 1:
-        for name, comparison in report.domains.items():
-            yield _comparison(
-                f"Domain {name}", comparison, ["ndcg", "precision", "recall", "f_measure", "mae"]
-            )
+    for name, comparison in report.domains.items():
+        yield _comparison(f"Domain {name}", comparison, ["ndcg", "precision", "recall", "f_measure", "mae"])
 
     names = list(report.correlations)
     yield ReportTable(
-        "Correlation between domains (Eq. 3), in millionths",
+        "Correlation between domains (the paper's Eq. 3), in millionths",
         names,
         {
             target: [Cell(f"{row[name] * 1e6:,.0f}" if name in row else "-") for name in names]
@@ -79,40 +68,73 @@ def tables(report: Report) -> Iterator[ReportTable]:
         },
     )
     yield ReportTable(
-        "Spearman's ρ between the influence rankings of GRS and CDGRS (Eq. 14)",
+        "Spearman's ρ between influence in one domain and in all (the paper's Eq. 14)",
         [f"top {n}" for n in TOP_USERS],
         {
             name: [Cell(f"{row[str(n)]:.2f}" if str(n) in row else "-") for n in TOP_USERS]
             for name, row in report.influence.items()
         },
     )
+    yield _data(report.data)
+
+
+def _data(data: dict[str, dict[str, Any]]) -> ReportTable:
+    counted = [key for key in _COUNTS if any(of[key] for of in data.values())]
+    rows = {name: [Cell(f"{of[key]:,}") for key in counted] for name, of in data.items()}
+    columns = [_COUNTS[key] for key in counted]
+    if any(of["scale"] for of in data.values()):
+        columns += ["scale", "liked from"]
+        for name, of in data.items():
+            stars = ("{:g} to {:g}".format(*of["scale"]), f"{of['liked_from']:g}") if of["scale"] else "--"
+            rows[name] += map(Cell, stars)
+    return ReportTable("Data", columns, rows)
 
 
 def _comparison(title: str, comparison: Comparison, measures: list[str]) -> ReportTable:
+    """A measure that is 0 for every system is left out."""
     rows = {}
     for measure in measures:
         figures = [of_system[measure] for of_system in comparison.values() if measure in of_system]
-        if figures:
-            best = (min if measure in _LOWER_IS_BETTER else max)(figure.value for figure in figures)
-            rows[MEASURES[measure]] = [_cell(figure, figure.value == best) for figure in figures]
+        if any(figure.value for figure in figures):
+            label, _, lower_is_better = MEASURES[measure]
+            leading = leaders(figures, lower_is_better)
+            rows[label] = [_cell(figure, figure in leading) for figure in figures]
     return ReportTable(title, [SYSTEMS[system].label for system in comparison], rows)
 
 
-def _inputs(inputs: dict[str, dict[str, Estimate]]) -> ReportTable:
-    """Mark the gains whose whole interval is above 0."""
-    kinds = next(iter(inputs.values()))
+def leaders(figures: list[Estimate], lower_is_better: bool) -> list[Estimate]:
+    """Return the fewest best figures, up to half, that each lead all the rest by more than both margins."""
+    if any(figure.low is None for figure in figures):
+        return []
+    ranked = sorted(figures, key=lambda figure: figure.value, reverse=not lower_is_better)
+    for count in range(1, (len(ranked) + 1) // 2 + 1):
+        pairs = list(product(ranked[:count], ranked[count:]))
+        if pairs and all(
+            abs(one.value - other.value) > _margin(one) + _margin(other) for one, other in pairs
+        ):
+            return ranked[:count]
+    return []
+
+
+def _differences(title: str, rows: dict[str, dict[str, Estimate]]) -> ReportTable:
+    """Show the kinds of question that have intervals, and mark the differences whose interval lacks 0."""
+    kinds = [kind for kind, gain in next(iter(rows.values()), {}).items() if gain.low is not None]
+    if {"warm", "cold"} - set(kinds):  # Then one of them would all but repeat the column of both.
+        kinds = [kind for kind in kinds if kind not in PEOPLE]
     return ReportTable(
-        "What each input adds to the nDCG of blend",
-        [f"groups of {kind}" if kind.isdigit() else kind for kind in kinds],
+        title,
+        [f"groups of {kind}" if kind.isdigit() else _KINDS[kind] for kind in kinds],
         {
-            name.replace("_", " "): [_cell(gain, (gain.low or 0) > 0, sign="+") for gain in gains.values()]
-            for name, gains in inputs.items()
+            name: [_cell(of[kind], of[kind].sign != 0, sign="+") for kind in kinds]
+            for name, of in rows.items()
         },
     )
 
 
+def _margin(figure: Estimate) -> float:
+    return ((figure.high or 0) - (figure.low or 0)) / 2
+
+
 def _cell(figure: Estimate, best: bool, sign: str = "") -> Cell:
-    margin = ""
-    if figure.low is not None and figure.high is not None:
-        margin = "±" + f"{(figure.high - figure.low) / 2:.3f}".removeprefix("0")
-    return Cell(f"{figure.value:{sign}.3f}", margin, best)
+    margin = "" if figure.low is None else "±" + f"{_margin(figure):.3f}".removeprefix("0")
+    return Cell(f"{figure.value:{sign}z.3f}", margin, best)

@@ -5,14 +5,29 @@ from rich.console import Console
 from rich.table import Column, Table
 from rich.text import Text
 
+from cdgrs_cli.evaluation.glossary import YARDSTICK, method, terms
 from cdgrs_cli.evaluation.report import Report
+from cdgrs_cli.evaluation.support import supported
 from cdgrs_cli.evaluation.tables import ReportTable, tables
+from cdgrs_cli.evaluation.verdict import verdict
 
 
 def print_report(report: Report, console: Console) -> None:
-    for table in tables(report):
+    """The advice comes first, and again last, where a terminal leaves the reader."""
+    shown, left_out = supported(report)
+    advice, *grounds = verdict(shown)
+    console.print(Text(advice, "bold"), Text(" ".join([*grounds, YARDSTICK])), "", sep="\n")
+    for table in tables(shown):
         print_report_table(table, console)
-    console.print(f"Lists have {report.protocol.list_length} items. ± is half of a 95% bootstrap interval.")
+    for paragraph in method(shown):
+        console.print(Text(paragraph + "\n"))
+    meanings = Table.grid(padding=(0, 2))
+    for term, meaning in terms(shown).items():
+        meanings.add_row(Text(term), Text(meaning))
+    console.print(meanings)
+    if left_out:
+        console.print(Text("\nLeft out", "bold"), *map(Text, left_out), sep="\n")
+    console.print(Text("\n" + advice, "bold"))
 
 
 def print_report_table(table: ReportTable, console: Console) -> None:

@@ -1,6 +1,7 @@
 """`cdgrs evaluate`, from a file to its reports."""
 
 import json
+import re
 from contextlib import redirect_stdout
 from io import StringIO
 
@@ -71,6 +72,14 @@ def test_the_page_has_the_figures_and_shows_the_files_name_as_text(report, file)
     assert "<img" not in page
 
 
+def test_the_page_opens_with_advice_and_its_group_plots_have_intervals(report, file):
+    page = file.with_name("r.html").read_text(encoding="utf-8")
+    assert page.index("Use blend") < page.index(f"{report['leads']['popular']['everyone']['low']:+.3f}")
+    assert page.index("Use blend") < page.index("<svg")
+    by_size = page.partition("<figcaption>nDCG by group size")[2].partition("</svg>")[0]
+    assert by_size.count('class="interval"') == by_size.count("<circle") == 4 * 6
+
+
 def test_a_tiny_file_of_one_domain_gets_tables_for_what_it_can_show(tmp_path, capsys):
     path = tmp_path / "tiny.csv"
     path.write_text("user,item,rating\n" + "".join(f"u{n % 4},i{n % 9},{n % 3}\n" for n in range(30)))
@@ -79,6 +88,9 @@ def test_a_tiny_file_of_one_domain_gets_tables_for_what_it_can_show(tmp_path, ca
     assert "0 to 2" in tables
     assert "RMSE" in tables
     assert "Groups of 11" not in tables
+    assert tables.startswith("Keep blend, the default model: this test is too small")
+    for text in (tables, (tmp_path / "tiny.html").read_text(encoding="utf-8")):
+        assert not re.search(r"±\.\d|Spearman|millionths|, one domain|class=.best", text)
 
 
 @pytest.mark.parametrize(
