@@ -10,7 +10,9 @@ from cdgrs_domain.data.text.terms import squeezed
 from cdgrs_domain.serving.groups.scored_group import Choice
 from cdgrs_domain.serving.search.words import Piece, Word, look_up
 
-_WHOLE_WORD = 2**10  # A word's pieces share it in whole numbers, so that equal matches are equal.
+_WHOLE_WORD = 720_720  # A word's pieces share it in whole numbers, so that equal matches are equal.
+# A word that so many items have counts a shade less: for "thai restaurant", a Thai café beats any restaurant.
+_COMMON_SHARE, _COMMON_ITEMS = 1 / 3, 100
 
 
 @dataclass(frozen=True)
@@ -68,10 +70,11 @@ def match(index: TextIndex, search: str, allowed: np.ndarray) -> Matches:
             Word(typed, [piece._replace(rows=np.concatenate([piece.rows, named])) for piece in pieces])
             for typed, pieces in words
         ]
+    common = max(_COMMON_SHARE * len(allowed), _COMMON_ITEMS)
     for word in words:
         share = _WHOLE_WORD // len(word.pieces)
         for piece in word.pieces:
-            levels[piece.rows] += share  # A row that comes twice gains once.
+            levels[piece.rows] += share - (len(piece.rows) > common)  # A row that comes twice gains once.
     # The chain that is asked for may be mistyped.
     named = np.concatenate([named, index.names.numbers([squeezed("".join(w.pieces[0].text for w in words))])])
     unmatched = [word.typed for word in words if not any(allowed[each.rows].any() for each in word.pieces)]

@@ -18,12 +18,12 @@ from cdgrs_domain.serving.search.spelling import forms, is_slip, other_singulars
 _FILLERS = frozenset(
     regex.findall(
         r"\w+",
-        """an and any are at by for from in is it like me my near of on or our please some something somewhere
-        that the to us want we with  au aux avec con da das de del der des di du el en et ja la le les los med
-        met mit och og und""",
+        """an and any are at by cuisine food for from in is it like me my near of on or our place places
+        please some something somewhere that the to us want we with
+        au aux avec con da das de del der des di du el en et ja la le les los med met mit och og und""",
     )
 )
-"""Words that join the others. They count only in a search that has nothing else."""
+"""Words that join the others or add nothing to them. They count only in a search that has nothing else."""
 
 _KATAKANA = regex.compile(r"(\p{Katakana}[\p{Katakana}ー]+)")
 _PARTICLES = "のとでやがをには"

@@ -43,6 +43,10 @@ def matched(search, *texts):
         ("piza", "pizza", ["pizza"]),
         ("suhsi", "sushi", ["sushi"]),
         ("biriyani", "biryani", ["biryani"]),
+        ("kebap", "kebab", ["kebab"]),
+        ("pizaa", "pizza", ["pizza"]),
+        ("indian food", "India Express, fast food", ["indian"]),
+        ("nepal", "nepalese", ["nepal"]),
         ("rooftp", "rooftop", ["rooftop"]),
         ("burgres", "burger", ["burger"]),
         ("roof top", "rooftop", ["roof", "top"]),
@@ -70,6 +74,7 @@ def test_a_word_matches_however_it_is_spelt(search, text, words):
         ("beer", "beef"),
         ("greek", "green"),
         ("hotel", "motel"),
+        ("steak", "steam"),
         ("rice", "price"),
         ("chain", "chai"),
         ("bar", "barber"),
@@ -91,6 +96,12 @@ def test_another_word_is_no_match(search, text):
 
 def test_a_word_that_some_item_has_is_not_taken_for_a_typo():
     assert list(matched("dessert", "dessert", "desert")) == ["dessert"]
+
+
+def test_a_telling_word_goes_before_one_that_most_items_have():
+    places = {f"a{n}": Details(tags=("restaurant",)) for n in range(150)}
+    places |= {"b": Details(tags=("thai", "cafe")), "c": Details(tags=("thai", "restaurant"))}
+    assert list(listed(describe(domain_of({}), places), "thai restaurant", size=3)[0]) == ["c", "b", "a0"]
 
 
 @pytest.fixture(scope="module")
