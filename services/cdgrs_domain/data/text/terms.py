@@ -23,7 +23,7 @@ def terms(text: str) -> set[str]:
             found.update(grams(characters(unspaced)))
         elif word.isascii() or (plain := plain_tag(word)) == word:
             found.add(word)
-        else:
+        elif plain:  # Nothing is left of a line of Arabic stretching marks.
             found.update((plain, plain + SPELT + word))
     return found
 

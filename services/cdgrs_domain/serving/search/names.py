@@ -1,7 +1,6 @@
 """Finding an item by its name or brand, as someone would type it."""
 
 from collections.abc import Iterator, Sized
-from functools import reduce
 
 import numpy as np
 from rapidfuzz import process
@@ -16,7 +15,7 @@ from cdgrs_domain.models.selection import best
 from cdgrs_domain.serving.domain import Domain
 from cdgrs_domain.serving.filters import Constraints
 from cdgrs_domain.serving.search.spelling import forms
-from cdgrs_domain.serving.search.words import rows_with_run
+from cdgrs_domain.serving.search.words import in_all, rows_with_run
 
 # The least letters for each guess. With fewer, too many names are as near.
 _MISTYPED_NAME, _MISTYPED_WORD, _MISTYPED_BEGINNING, _TWICE_MISTYPED = 2, 4, 5, 8
@@ -47,12 +46,12 @@ def _by_fit(index: TextIndex, search: str, found: Sized) -> Iterator[np.ndarray]
     yield names.numbers([name])
     yield names.numbers(names.starting(name))
     by_word = _by_word(index, search, forgiving=False)
-    yield _with_all(by_word)
+    yield in_all(by_word)
     typos = names.typos(name) if len(name) >= _MISTYPED_NAME else ()
     yield names.numbers(typos)
     if found:
         return
-    yield _with_all(_by_word(index, search, forgiving=True))
+    yield in_all(_by_word(index, search, forgiving=True))
     if len(name) >= _MISTYPED_BEGINNING:
         yield names.numbers({other for typo in typos for other in names.starting(typo)})
     if len(name) >= _TWICE_MISTYPED:
@@ -77,7 +76,3 @@ def _by_word(index: TextIndex, search: str, forgiving: bool) -> list[np.ndarray]
             spellings |= index.words.near(plain)
         found.append(index.rows(spellings, in_name=True))
     return found
-
-
-def _with_all(by_word: list[np.ndarray]) -> np.ndarray:
-    return reduce(np.intersect1d, sorted(by_word, key=len)) if by_word else _NO_ROWS

@@ -1,7 +1,6 @@
 """The items that have each word of a search."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import reduce
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -70,7 +69,16 @@ def rows_with_run(index: TextIndex, run: str, in_name: bool = False) -> np.ndarr
     needed = grams(characters(run))
     # The last grams are cut short. Those that an earlier one holds whole add nothing.
     needed = needed[: next(n for n, gram in enumerate(needed) if _ends(needed, n)) + 1]
-    return reduce(np.intersect1d, (index.rows(index.words.starting(gram), in_name) for gram in needed))
+    return in_all(index.rows(index.words.starting(gram), in_name) for gram in needed)
+
+
+def in_all(row_lists: Iterable[np.ndarray]) -> np.ndarray:
+    """Return the rows that every list has, or none if there is no list. It sorts no rows."""
+    common, *others = sorted(row_lists, key=len) or [_NO_ROWS]
+    for rows in others:
+        if len(common):
+            common = common[np.isin(common, rows, kind="table")]
+    return common
 
 
 def _ends(needed: Sequence[str], place: int) -> bool:
@@ -116,7 +124,7 @@ def _written_apart(index: TextIndex, plain: str) -> np.ndarray:
     found = [_NO_ROWS]
     for place in range(_SHORTEST_PART, len(plain) - _SHORTEST_PART + 1):
         if plain[:place] in index.words:
-            found.append(np.intersect1d(index.rows([plain[:place]]), index.rows(forms(plain[place:]))))
+            found.append(in_all([index.rows([plain[:place]]), index.rows(forms(plain[place:]))]))
     return np.concatenate(found)
 
 

@@ -5,10 +5,12 @@ import random
 import pytest
 
 from cdgrs_domain.data.catalogue import Details
+from cdgrs_domain.data.text.terms import squeezed
 from cdgrs_domain.models.table import MODELS
 from cdgrs_domain.serving.filters import Constraints
 from cdgrs_domain.serving.groups.strategies import STRATEGIES
 from cdgrs_domain.serving.ranking import GroupQuery, rank
+from cdgrs_domain.serving.search.names import find_by_name
 from tests.domain.domains import describe, domain_of, member, random_ratings, refresh
 
 
@@ -165,3 +167,14 @@ def test_a_name_or_brand_matches_whatever_its_punctuation(search, name):
     places = {"a": Details("Other"), "b": Details(name), "c": Details("Centre", brand=name)}
     page, _ = listed(describe(domain_of({}), places), search)
     assert {item_id for item_id, words in page.items() if words} == {"b", "c"}
+
+
+def test_any_text_can_be_indexed_and_an_item_matches_its_own_name():
+    rng, letters = random.Random(0), "aesßİé1 -&'\0\n\u0301\u0640\u200d\U0010ffffﷺй面拉のラーｶมั☕"
+    names = ["".join(rng.choices(letters, k=rng.randint(1, 8))) for _ in range(200)] + ["\u0640\u0640"]
+    domain = describe(domain_of({}), {str(n): Details(name, name[::-1]) for n, name in enumerate(names)})
+    for n, name in enumerate(names):
+        _, matches = listed(domain, name, size=1)
+        assert matches.levels[domain.catalogue.ids.row(str(n))] or not squeezed(name), name
+        rows = find_by_name(domain, name, Constraints(visited="keep"), len(names))
+        assert domain.catalogue.ids.row(str(n)) in rows or not squeezed(name), name
