@@ -62,6 +62,7 @@ class Features:
         yield self._query(
             "constraints", ["--near", near, "--within-km", 2, "--open-at", "Friday 23:30"], **DINNER
         )
+        yield self._query("variety", ["--variety", 0.5], variety=0.5)
         shortlist = self._items[:1_000]
         flags: list[object] = [f"--shortlist={item}" for item in shortlist]
         yield self._query("shortlist of 1,000", flags, shortlist_item_ids=shortlist)

@@ -38,7 +38,7 @@ class ConditionOptions:
         bool, option("--keep-unknown", help="Keep unknown positions, prices and hours.")
     ] = False
     all_branches: Annotated[
-        bool, option("--all-branches", help="Allow more than two places of one name.")
+        bool, option("--all-branches", help="Allow more than two places of one chain.")
     ] = False
 
     def arguments(self) -> dict[str, Any]:

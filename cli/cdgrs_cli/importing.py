@@ -150,10 +150,12 @@ def _check_trust(client: Client, path: Path, options: ReadOptions, mutual: bool)
 
 def _check_rows(client: Client, kind: str, path: Path, options: ReadOptions, whole: bool) -> _Checked:
     """A file that is its domain's `whole` truth also brings back the items that were deleted."""
-    domains = [domain.name for domain in client.get_status().domains]
+    statuses = client.get_status().domains
+    domains = [domain.name for domain in statuses]
     layout = {"items": items.LAYOUT, "visits": visits.LAYOUT, "profiles": profiles.layout(domains)}[kind]
     table = Table(path, layout, options)
     fields = Fields(table, domains, needs_domain=kind != "profiles")
+    fields.scales = {each.name: (each.min_rating, each.max_rating) for each in statuses if each.serving}
     members_of = cache(partial(_members_of, client))
 
     def read_visit(row: Row) -> tuple[str, Visit]:

@@ -10,6 +10,9 @@ import typer
 
 from cdgrs import limits
 
+MOST_VOTES = 2**31 - 1
+"""The largest `rating_count` that an item's message can hold."""
+
 Domain = Annotated[str, typer.Argument(metavar="DOMAIN", help="A domain, such as restaurants.")]
 User = Annotated[str, typer.Argument(metavar="USER", help="A user's id.")]
 ItemId = Annotated[str, typer.Argument(metavar="ITEM", help="An item's id.")]
@@ -81,3 +84,16 @@ def point(flag: str, text: str | None) -> tuple[float, float] | None:
     except ValueError:
         raise typer.BadParameter(f"{text!r} is not of the form LAT,LON", param_hint=flag) from None
     return latitude, longitude
+
+
+def bounds(flag: str, text: str | None) -> tuple[float, float] | None:
+    """Read the value of an option of the form LOW:HIGH."""
+    if text is None:
+        return None
+    try:
+        low, high = map(float, text.split(":"))
+    except ValueError:
+        low = high = 0
+    if not -float("inf") < low < high < float("inf"):
+        raise typer.BadParameter(f"{text!r} is not of the form 0:10", param_hint=flag)
+    return low, high

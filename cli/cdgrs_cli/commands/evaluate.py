@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 import typer
 
 from cdgrs_cli.files.options import ReadOptions
-from cdgrs_cli.options import Mutual, option, with_option_groups
+from cdgrs_cli.options import Mutual, bounds, option, with_option_groups
 
 
 @with_option_groups
@@ -64,9 +64,9 @@ def evaluate(
         raise typer.BadParameter(
             "it must be a file in a folder that exists, and none that is read", param_hint="--html"
         )
-    bounds = _bounds(scale)
+    given_scale = bounds("--scale", scale)
     domains = read_by_domain(file, options_for("ratings", reading, is_first=True)) if file else {}
-    scales = {name: ratings.scale(bounds) for name, ratings in domains.items()}
+    scales = {name: ratings.scale(given_scale) for name, ratings in domains.items()}
     visited = (
         read_visits(visits, options_for("visits", reading, is_first=not file), domains) if visits else {}
     )
@@ -95,15 +95,3 @@ def evaluate(
         print_report(report, Console(highlight=False))
     if html:
         html.write_text(render_page(report, first.name), encoding="utf-8", errors="replace")
-
-
-def _bounds(scale: str | None) -> tuple[float, float] | None:
-    if scale is None:
-        return None
-    try:
-        low, high = map(float, scale.split(":"))
-    except ValueError:
-        low = high = 0
-    if not -float("inf") < low < high < float("inf"):
-        raise typer.BadParameter(f"{scale!r} is not of the form 0:10", param_hint="--scale")
-    return low, high

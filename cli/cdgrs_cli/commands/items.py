@@ -5,7 +5,18 @@ from typing import Annotated
 import typer
 
 from cdgrs_cli.conditions import ConditionOptions
-from cdgrs_cli.options import Domain, ItemId, Json, Limit, PageToken, option, point, with_option_groups
+from cdgrs_cli.options import (
+    MOST_VOTES,
+    Domain,
+    ItemId,
+    Json,
+    Limit,
+    PageToken,
+    bounds,
+    option,
+    point,
+    with_option_groups,
+)
 from cdgrs_cli.terminal import note, note_next_page, print_fields, print_json, report
 
 app = typer.Typer(help="Read and change a domain's catalogue.")
@@ -22,11 +33,20 @@ def put(
     price: Annotated[float | None, option(metavar="NUMBER", help="In the unit of budgets.")] = None,
     hours: Annotated[str, option(metavar="TEXT", help="Such as 'Mo-Fr 09:00-17:00'.")] = "",
     time_zone: Annotated[str, option(metavar="ZONE", help="By default, the zone at its position.")] = "",
+    brand: Annotated[str, option(metavar="TEXT", help="The chain that it is a branch of.")] = "",
+    rating: Annotated[float | None, option(metavar="NUMBER", help="Its rating at an outside source.")] = None,
+    rating_count: Annotated[
+        int | None, typer.Option(min=0, max=MOST_VOTES, metavar="N", help="How many people gave that.")
+    ] = None,
+    rating_scale: Annotated[
+        str | None, option(metavar="LOW:HIGH", help="That source's scale. By default, the domain's.")
+    ] = None,
 ) -> None:
     """Store an item, replacing all details of the one with its id."""
-    from cdgrs.client import Client, Item, Position
+    from cdgrs.client import Client, Item, Position, RatingScale
 
     place = point("--position", position)
+    scale = bounds("--rating-scale", rating_scale)
     details = Item(
         item_id=item,
         name=name,
@@ -35,6 +55,10 @@ def put(
         price=price,
         hours=hours,
         time_zone=time_zone,
+        brand=brand,
+        rating=rating,
+        rating_count=rating_count,
+        rating_scale=RatingScale(low=scale[0], high=scale[1]) if scale else None,
         position=Position(latitude=place[0], longitude=place[1]) if place else None,
     )
     with Client() as client:

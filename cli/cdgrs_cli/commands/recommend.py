@@ -40,6 +40,9 @@ class ListOptions(ConditionOptions):
     """What a group asks of its list."""
 
     search: Annotated[str | None, option(metavar="TEXT", help="Put places with these words first.")] = None
+    variety: Annotated[
+        float | None, option(metavar="0..1", help="How much score to give up for a spread of kinds.")
+    ] = None
     page_size: Limit = 10
     strategy: Annotated[str | None, option(metavar="NAME", help=_STRATEGIES)] = None
     weights: Annotated[

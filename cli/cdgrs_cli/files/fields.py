@@ -16,7 +16,7 @@ from cdgrs_cli.files.numbers import NumberReader
 from cdgrs_cli.files.positions import PositionReader
 from cdgrs_cli.files.table import Table
 from cdgrs_cli.files.times import TimeReader
-from cdgrs_cli.options import named_numbers
+from cdgrs_cli.options import bounds, named_numbers
 
 T = TypeVar("T")
 Row = dict[str, str]
@@ -31,10 +31,12 @@ class Fields:
         self.table = table
         self.line = 0
         self.unread_hours: list[str] = []  # a remark on each row that is kept without them
+        self.scales: dict[str, tuple[float, float]] = {}  # of the domains, where they are known
         self._domains = domains
         options = table.options
         levels = named_numbers("--levels", options.levels.split(",") if options.levels else None)
         self._levels = {word.strip().casefold(): value for word, value in levels.items()}
+        self.rating_scale = bounds("--rating-scale", options.rating_scale)
         self._numbers: dict[str, NumberReader] = {}
         self.times = TimeReader(partial(table.cells, "timestamp"), options.dates)
         self._positions = PositionReader(

@@ -12,6 +12,7 @@ _PEOPLE = "user|customer|member|person|reviewer|rater|guest|respondent"
 _CLOSED = "(permanently|temporarily)?closed(permanently|temporarily)?"
 _STATUS = "(business|operating|listing)?status"
 _INSIDE = "(location|position|coordinates|geo|geometrylocation|home)?"
+_VOTES = "ratings?|reviews?|votes?"
 _SHOWN = "(is)?(active|visible|enabled)|is(open|available|published|listed|shown)"
 
 SPELLINGS = {
@@ -19,6 +20,9 @@ SPELLINGS = {
     "user_id": f"uid|username|yourname|(id)?({_PEOPLE})(id)?",
     "item_id": f"iid|asin|isbn|sku|(id)?({_THINGS})(id)?",
     "rating": "ratings|score|stars?|rate|overall|starrating|bookrating",
+    "rating_count": f"(user|total)?({_VOTES})(count|total|number)|votes|reviews"
+    f"|(n|no|num|number|count|total)(of)?({_VOTES})",
+    "brand": "(brand|chain)(name|namesprimary)?",
     "timestamp": "time|date|datetime|ts|created|(created|rated|visited)at|unix(review)?time",
     "member_ids": f"members|userids|users|(id)?({_PEOPLE})(id)?",
     "truster_id": "(truster|trustor|follower|from|source|src|user)(user)?(id)?|(user|friend)(id)?[1a]",
@@ -47,6 +51,14 @@ SPELLINGS = {
 }
 """A pattern for the other names of each field, as `simplify` leaves them."""
 
+_OUTSIDE_RATINGS = (
+    "(aggregate|avg|average|mean|overall|user|guest|google|yelp|tripadvisor)(review|user)?ratings?(value)?"
+    "|ratingvalue|(avg|average)?reviews?(score|rating)|reviewscoresrating|(avg|average|total)score|voteaverage",
+    "ratings",
+)
+"""The names of an item's `rating`, the surest first."""
+_BESIDE_A_COUNT = "stars?|starrating|rate|score"
+"""Without a count of votes these may as well be a hotel's class, its price, or anything."""
 _PRICE_LEVEL = ".*(level|range|tier)"
 _STRUCTURED = ("tags", "position", "attributes", "hours")
 _LONGEST_HEADER = 200
@@ -112,6 +124,10 @@ def candidates(layout: Layout, header: Sequence[str], chosen: Mapping[str, str])
             found[field] = [i for i in own if i not in taken] or [i for i in others if i not in taken]
     if "hidden" not in chosen and found.get("hidden") == []:
         found["hidden"] = [index for index in called(_STATUS) if index not in taken][:1]
+    if "rating_count" in layout.fields and "rating" not in chosen:
+        patterns = ("rating", *_OUTSIDE_RATINGS, *[_BESIDE_A_COUNT] * bool(found.get("rating_count")))
+        free = ([index for index in called(pattern) if index not in taken] for pattern in patterns)
+        found["rating"] = next(filter(None, free), [])
     # A level such as 1 to 4 is the price only where no other column may hold an amount.
     if "price" not in chosen and set(found.get("price", ())) & set(called(_PRICE_LEVEL)):
         found["price"] = called(r".*(price|cost|bill|spend|tariff|nightlyrate|roomrate).*")

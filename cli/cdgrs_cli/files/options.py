@@ -42,6 +42,10 @@ class ReadOptions:
     levels: Annotated[
         str | None, option(metavar="WORD=N,...", help="Numbers for words, such as low=1,medium=2,high=3.")
     ] = None
+    rating_scale: Annotated[
+        str | None,
+        option(metavar="LOW:HIGH", help="The scale of items' outside ratings. By default, the domain's."),
+    ] = None
     missing: Annotated[
         list[str] | None,
         option(metavar="TEXT", help="A cell that stands for unknown, such as '?'. Repeatable."),

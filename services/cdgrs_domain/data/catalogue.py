@@ -6,13 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from cdgrs.hours import timetable_of
-from cdgrs.tags import plain_tag
 from cdgrs_domain.data import geography
+from cdgrs_domain.data.chain_index import ChainIndex
 from cdgrs_domain.data.grid import Grid
 from cdgrs_domain.data.hours import HoursTable
 from cdgrs_domain.data.item_ids import ItemIds
 from cdgrs_domain.data.lines import resized
-from cdgrs_domain.data.numbering import Numbering
+from cdgrs_domain.data.listings import listing_of
 from cdgrs_domain.data.tag_index import TagIndex
 from cdgrs_domain.data.text.index import TextIndex
 from cdgrs_domain.data.traits import Traits
@@ -50,11 +50,6 @@ class Details:
         """What else a search reads."""
         return *self.tags, self.description
 
-    @property
-    def chain(self) -> str:
-        """What the branches of a chain have in common. An item for which it is empty is in no chain."""
-        return plain_tag(self.name)
-
 
 class Catalogue:
     """Arrays by item row. An unknown price or position is NaN, and no chain is number 0.
@@ -73,23 +68,29 @@ class Catalogue:
         self.points = np.zeros((0, 3))
         self.grid = Grid()
         self.hours = HoursTable()
-        self.chain_of = np.zeros(0, np.int32)
-        self._chains: Numbering[str] = Numbering()
-        self._chains.hold("")
+        self._listings = np.zeros((0, 3), np.float32)
+        self._chains = ChainIndex()
         self.text_index = TextIndex(self.details)
         self._tags = TagIndex()
 
     def __len__(self) -> int:
         return len(self.ids)
 
+    @property
+    def chain_of(self) -> np.ndarray:
+        """Each item's chain. The caller must not change it."""
+        return self._chains.chains()
+
     def settle(self) -> None:
         """Make room for the ids that were added."""
         self.ids.settle()
         if (size := len(self.ids)) > len(self.listed):
-            self.listed, self.hidden, self.deleted, self.chain_of = (
-                resized(array, size) for array in (self.listed, self.hidden, self.deleted, self.chain_of)
+            self.listed, self.hidden, self.deleted = (
+                resized(array, size) for array in (self.listed, self.hidden, self.deleted)
             )
             self.hours.reserve(size)
+            self._chains.resize(size)
+            self._listings = resized(self._listings, size, np.nan)
             self.prices, self.points = resized(self.prices, size, np.nan), resized(self.points, size, np.nan)
 
     def put(self, row: int, details: Details | None, hidden: bool, deleted: bool) -> None:
@@ -100,9 +101,8 @@ class Catalogue:
             self.details[row] = details
         old, new = before or Details(), details or Details()
         self._tags.replace(row, old.tags, new.tags)
-        if self.chain_of[row]:
-            self._chains.release(self.chain_of[row])
-        self.chain_of[row] = self._chains.hold(new.chain)
+        self._chains.put(row, new.name, new.brand)
+        self._listings[row] = listing_of(new)
         self.prices[row] = np.nan if new.price is None else new.price
         was_at = self.points[row].copy()
         self.points[row] = geography.point(*new.position) if new.position else np.nan
@@ -117,4 +117,4 @@ class Catalogue:
         return self._tags.count(tags, len(self))
 
     def traits(self) -> Traits:
-        return Traits(self.points, self._tags.table(len(self)))
+        return Traits(self.points, self._tags.table(len(self)), self._listings)

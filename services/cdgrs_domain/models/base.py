@@ -22,6 +22,7 @@ class Basis(Enum):
     POPULARITY = auto()
     PROFILE = auto()
     FRIENDS = auto()
+    OUTSIDE_RATINGS = auto()
 
 
 class Cause(NamedTuple):
@@ -42,6 +43,9 @@ SIMILAR_ITEMS = Cause("similar_items")
 ENJOYMENT = Cause("enjoyment")
 PROFILE = Cause("profile")
 OWN_HISTORY = Cause("own_history")
+OUTSIDE_RATING = Cause("outside_rating")
+WELL_DESCRIBED = Cause("well_described")
+DISTANCE = Cause("distance")
 
 
 class UserBatch(NamedTuple):

@@ -9,6 +9,7 @@ from numba import njit
 from cdgrs.user_context import RATED, RESIDUAL, Sources
 from cdgrs_domain.data.matrix import Matrix, of_rows
 from cdgrs_domain.models.base import Pairs, UserBatch
+from cdgrs_domain.models.outside import OutsideRatings
 
 
 class BaselineSettings(NamedTuple):
@@ -39,18 +40,26 @@ class Baseline:
     """Domain mean + item bias + user bias.
 
     An item's bias is shrunk toward that of items with as many ratings, and a user's toward theirs in
-    other domains.
+    other domains. Outside ratings give the mean and the items' biases a start.
 
     `leniency` is for each item the sum of its raters' biases at the last refresh, so that an item is
     not taken for good because generous people rated it. `carry` is how much of each source's bias counts.
     """
 
-    def __init__(self, matrix: Matrix, leniency: np.ndarray, carry: Mapping[str, float]) -> None:
+    def __init__(
+        self, matrix: Matrix, leniency: np.ndarray, carry: Mapping[str, float], listings: np.ndarray | None
+    ) -> None:
+        self.outside = outside = None if listings is None else OutsideRatings.of(listings, SETTINGS.mean)
         counts = np.append(matrix.items.counts, 0)  # The last is for the row -1.
-        imagined = SETTINGS.mean_shrink
-        self.mean = float(matrix.items.sums.sum() + imagined * SETTINGS.mean) / int(counts.sum() + imagined)
-        # excess_i = Σ_u (r_ui − mean − bias_u)
-        excess = (np.append(matrix.items.sums - leniency, 0) - counts * self.mean) * (counts > 0)
+        imagined, sums, first_mean = SETTINGS.mean_shrink, matrix.items.sums, SETTINGS.mean
+        starts: np.ndarray | float = 0.0
+        shrink: np.ndarray | float = SETTINGS.item_shrink
+        if outside:
+            sums, first_mean = sums - matrix.items.counts * outside.biases, outside.mean
+            starts, shrink = np.append(outside.biases, 0), shrink + np.append(outside.worth, 0)
+        self.mean = float(sums.sum() + imagined * first_mean) / int(counts.sum() + imagined)
+        # excess_i = Σ_u (r_ui − mean − start_i − bias_u)
+        excess = (np.append(sums - leniency, 0) - counts * self.mean) * (counts > 0)
         # expected_i = a + b · log(1 + n_i), by ridge regression of the items' mean excess
         trend = np.array([np.ones(len(counts)), np.log1p(np.maximum(counts, 1))])
         fitted = trend / (counts + SETTINGS.item_shrink)
@@ -58,10 +67,10 @@ class Baseline:
             np.linalg.solve(fitted * counts @ trend.T + SETTINGS.trend_penalty * np.eye(2), fitted @ excess)
             @ trend
         )
-        # usual_i = mean + (excess_i + shrink · expected_i) / (n_i + shrink)
-        self._usual = (
-            self.mean + (excess + SETTINGS.item_shrink * expected) / (counts + SETTINGS.item_shrink)
-        ).astype(np.float32)
+        # usual_i = mean + start_i + (excess_i + shrink_i · expected_i) / (n_i + shrink_i)
+        self._usual = (self.mean + starts + (excess + shrink * expected) / (counts + shrink)).astype(
+            np.float32
+        )
         self.usual = self._usual[:-1]
         self._carry = carry
 
@@ -95,20 +104,22 @@ def remote_biases(sources: Sources) -> np.ndarray:
     )
 
 
-def fit_leniency(matrix: Matrix) -> np.ndarray:
+def fit_leniency(matrix: Matrix, listings: np.ndarray | None = None) -> np.ndarray:
     """Return for each item the sum of its raters' biases."""
     rated = matrix.compressed()
     rated.data = (rated.data >= 0).astype(np.float32)
-    residuals = Baseline(matrix, np.zeros(matrix.n_items), {}).residual_sums(
+    residuals = Baseline(matrix, np.zeros(matrix.n_items), {}, listings).residual_sums(
         matrix, np.arange(matrix.n_users)
     )
     return rated.T @ (residuals / (matrix.users.counts + SETTINGS.user_shrink)).astype(np.float32)
 
 
-def fit_carry(matrix: Matrix, leniency: np.ndarray, sources: Sources) -> dict[str, float]:
+def fit_carry(
+    matrix: Matrix, leniency: np.ndarray, sources: Sources, listings: np.ndarray
+) -> dict[str, float]:
     """Regress users' bias here on their bias in each source. A source that tells nothing gets 0."""
     counts = matrix.users.counts
-    residuals = Baseline(matrix, leniency, {}).residual_sums(matrix, np.arange(matrix.n_users))
+    residuals = Baseline(matrix, leniency, {}, listings).residual_sums(matrix, np.arange(matrix.n_users))
     remote = remote_biases(sources).astype(np.float64)
     # carry = (X C Xᵀ + λI)⁻¹ (X C y + λ · default), with C_u = n_u / (n_u + shrink) and y the mean residual
     gram = (remote * (counts / (counts + SETTINGS.user_shrink))) @ remote.T + SETTINGS.carry_penalty * np.eye(

@@ -86,7 +86,7 @@ class LoadedFit:
             ratings,
             scale,
             traits,
-            Baseline(ratings.matrix, of_rows(fitted.leniency, fit_rows), fitted.carry),
+            Baseline(ratings.matrix, of_rows(fitted.leniency, fit_rows), fitted.carry, traits.listings),
             ItemMap(self._rows, fit_rows),
             vacant,
             new=self.arrivals(n_items, vacant) > time.time() - _NEW_SECONDS,

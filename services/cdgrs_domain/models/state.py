@@ -47,6 +47,11 @@ class DomainState:
         )
 
     @cached_property
+    def ratings_per_item(self) -> float:
+        """How many people have rated or visited the mean item."""
+        return self.mean_over_items(self.ratings.matrix.by_item.length)
+
+    @cached_property
     def tag_sizes(self) -> np.ndarray:
         """How many items have each tag."""
         return np.bincount(self.traits.tags.indices, minlength=self.traits.tags.shape[1])
@@ -55,6 +60,6 @@ class DomainState:
     def unfitted(cls, ratings: Ratings, scale: Scale, traits: Traits, vacant: np.ndarray) -> "DomainState":
         """Return the state before a first refresh."""
         n_items = ratings.matrix.n_items
-        baseline = Baseline(ratings.matrix, np.zeros(n_items), {})
+        baseline = Baseline(ratings.matrix, np.zeros(n_items), {}, traits.listings)
         item_map = ItemMap(np.zeros(0, np.int64), np.full(n_items, -1))
         return cls(ratings, scale, traits, baseline, item_map, vacant, np.zeros(n_items, bool))

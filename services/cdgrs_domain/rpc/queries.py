@@ -38,6 +38,7 @@ def read_query(query: pb.Query) -> GroupQuery:
         served=query.served_item_ids,
         ignore_influence=query.ignore_influence,
         search=query.search.strip(),
+        variety=query.variety,
     )
 
 

@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from cdgrs.runtime.pacing import in_turn, paced
-from cdgrs_domain.serving.chains import ChainLimit
+from cdgrs_domain.serving.chains import ChainLimit, Choose
+from cdgrs_domain.serving.closeness import closeness, tilted
 from cdgrs_domain.serving.domain import Domain, Member
 from cdgrs_domain.serving.filters import Constraints
 from cdgrs_domain.serving.groups.influence import influence
@@ -18,6 +19,7 @@ from cdgrs_domain.serving.groups.strategies import STRATEGIES
 from cdgrs_domain.serving.page import fill_page
 from cdgrs_domain.serving.scored_members import ScoredMember
 from cdgrs_domain.serving.search.matches import Matches, match
+from cdgrs_domain.serving.variety import Variety
 
 _LARGE_QUERY = 1_000_000  # members × items; some tens of milliseconds
 _ITEMS_A_PLACE = 100  # A fair strategy spends about as long on one place of its list as on scoring so many.
@@ -34,6 +36,7 @@ class GroupQuery:
     served: Sequence[str]
     ignore_influence: bool
     search: str = ""
+    variety: float = 0.0
 
 
 class Answer(NamedTuple):
@@ -70,11 +73,19 @@ def _score(domain: Domain, query: GroupQuery, member: Member) -> ScoredMember:
 
 def _prepare(domain: Domain, query: GroupQuery, scored_members: list[ScoredMember]) -> Callable[[], Answer]:
     """Filter and weigh. Return the last step, the strategy, which no longer reads the domain."""
-    model, item_filter = domain.view().model(query.model), domain.item_filter()
+    view, item_filter = domain.view(), domain.item_filter()
+    model = view.model(query.model)
     allowed, removed = item_filter.apply(query.constraints, [scored.history for scored in scored_members])
     weights = _weights(query, scored_members)
     speakers = [scored for scored, weight in zip(scored_members, weights.tolist(), strict=True) if weight]
     scores = guesses = [scored.scoring.scores.values() for scored in speakers]
+    pull = (
+        None
+        if model.in_stars
+        else closeness(view.state, query.constraints, speakers, allowed, domain.catalogue.chain_of)
+    )
+    if pull is not None:
+        scores = guesses = tilted(guesses, pull)
     if query.constraints.visited != "drop_if_any":
         scores = with_own_history(speakers, guesses, allowed, domain.scale, model.in_stars)
     if model.follows_outings:
@@ -87,17 +98,21 @@ def _prepare(domain: Domain, query: GroupQuery, scored_members: list[ScoredMembe
         allowed &= ~item_filter.marked(served)
     tiers = _tiers(speakers, allowed)
     group = ScoredGroup(
-        speakers, guesses, scores, weights[weights > 0], tiers, domain.tie_breaks(), served[served >= 0]
+        speakers, guesses, scores, weights[weights > 0], tiers, domain.tie_breaks(), served[served >= 0], pull
     )
     vetoed = item_filter.marked(catalogue.ids.rows(i for member in query.members for i in member.vetoed_ids))
 
-    def choose(candidates: np.ndarray, k: int) -> Choice:
+    def by_strategy(candidates: np.ndarray, k: int) -> Choice:
         return STRATEGIES[query.strategy].choose(group.among(candidates), k)
 
+    choose: Choose = by_strategy
+    if query.variety:
+        choose = Variety(group, by_strategy, view.state.traits.tags, query.variety, model.in_stars).choose
     limit = None
     if not (wanted.shortlist or wanted.all_branches):
-        chain_of = catalogue.chain_of.copy()
+        chain_of = catalogue.chain_of
         if matches:  # Whoever asks for a chain by name wants its branches.
+            chain_of = chain_of.copy()
             chain_of[matches.named] = 0
         limit = ChainLimit(group, choose, chain_of, catalogue.points, wanted.near)
 

@@ -58,7 +58,7 @@ def fit(inputs: FitInputs) -> DomainFit:
         text_marks=np.array([text_mark(text) for text in snapshot.texts], np.uint32),
         item_reputations=item_reputations(matrix, inputs.reputations),
         leniency=inputs.leniency,
-        carry=fit_carry(matrix, inputs.leniency, sources),
+        carry=fit_carry(matrix, inputs.leniency, sources, inputs.snapshot.traits.listings),
         factors=inputs.factors,
         topics=topics,
         blend=blend,

@@ -39,8 +39,9 @@ class Fold:
     ) -> None:
         self._held, (self.train, self._hidden) = held, split
         train, items = self.train, np.arange(self.train.n_items)
-        leniency, factors = fit_leniency(train), fit_item_factors(train)
-        self._baseline = Baseline(train, leniency, fit_carry(train, leniency, sources))
+        listings = snapshot.traits.listings
+        leniency, factors = fit_leniency(train, listings), fit_item_factors(train)
+        self._baseline = Baseline(train, leniency, fit_carry(train, leniency, sources, listings), listings)
         state = DomainState(
             Ratings.of(train),
             Scale(),

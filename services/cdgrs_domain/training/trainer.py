@@ -19,8 +19,9 @@ class Trainer:
     def __init__(self, snapshot: Snapshot) -> None:
         self._snapshot = snapshot
         self.matrix, self.points = snapshot.matrix, snapshot.traits.points
-        self.factors, self._leniency = fit_item_factors(self.matrix), fit_leniency(self.matrix)
-        self.baseline = Baseline(self.matrix, self._leniency, {})
+        listings = snapshot.traits.listings
+        self.factors, self._leniency = fit_item_factors(self.matrix), fit_leniency(self.matrix, listings)
+        self.baseline = Baseline(self.matrix, self._leniency, {}, listings)
 
     def rows(self, user_keys: np.ndarray) -> np.ndarray:
         return find_sorted(self.matrix.user_keys, user_keys)

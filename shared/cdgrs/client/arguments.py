@@ -44,6 +44,7 @@ class QueryOptions(Conditions, total=False):
     page_token: str | None
     group_id: str | None
     search: str | None
+    variety: float | None
     model: str | None
     strategy: str | None
     member_weights: Mapping[str, float] | None

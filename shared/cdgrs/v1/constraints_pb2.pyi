@@ -85,7 +85,7 @@ class Constraints(_message.Message):
     keep_unknown: _builtins.bool
     """Keep items whose position, price or hours are unknown. By default a condition on them drops them."""
     all_branches: _builtins.bool
-    """Let a page hold any number of items with one name. By default it holds two, the nearest if `near` is set,
+    """Let a page hold any number of items of one brand or name. By default it holds two, the nearest to `near`,
     and more only when nothing else is left. A shortlist is never limited.
     """
     open_minutes: _builtins.int

@@ -116,7 +116,7 @@ class RecommendRequest(_message.Message):
     """
     variety: _builtins.float
     """From 0 to 1: how much score to give up for a spread of kinds, which go by tags. At 0 the order is the
-    strategy's. At 1 no kind comes again while there is another.
+    strategy's. At 1 a kind comes again only where the other kinds are far worse.
     """
     label: _builtins.str
     """The caller's name for this kind of request, such as one arm of a test. Outcomes are counted under it."""

@@ -9,6 +9,7 @@ import numpy as np
 from cdgrs_domain.data.matrix import interest
 from cdgrs_domain.models.base import (
     NEARBY,
+    OUTSIDE_RATING,
     TAGS,
     TOPICS,
     Basis,
@@ -134,6 +135,7 @@ def _bases(member: Evidence, readings: Sequence[Reading]) -> tuple[Basis, ...]:
         Basis.ITEM_TEXT: TOPICS in causes or TAGS in causes,
         Basis.FRIENDS: any(reading.signal is FRIENDS_VOTE for reading in readings),
         Basis.POPULARITY: True,
+        Basis.OUTSIDE_RATINGS: OUTSIDE_RATING in causes,
         Basis.PROFILE: by_position and member.home,
     }
     return tuple(basis for basis, is_used in used.items() if is_used)

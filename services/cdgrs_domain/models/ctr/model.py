@@ -37,7 +37,7 @@ class Ctr(Model):
         # logit_j = sharpness · (u · v_j) / max_j |u · v_j|
         logits *= SETTINGS.sharpness / max(np.abs(logits).max(), SETTINGS.least_divisor)
         has_text = space.model.n_topics > 0
-        return Scoring(
+        scoring = Scoring(
             scores=Softmax(rule_out(logits, self._vacant)),
             stars=stars,
             bases=(Basis.OWN_RATINGS, Basis.ITEM_TEXT) if has_text else (Basis.OWN_RATINGS,),
@@ -46,6 +46,7 @@ class Ctr(Model):
             nbytes=logits.nbytes,
             topic_words=partial(space.shared_topic_words, vector),
         )
+        return self._popular.impressions.added_to(scoring, logits)
 
     def predict(self, people: UserBatch, pairs: Pairs) -> np.ndarray:
         return self._baseline.predict(self._ratings.matrix, _alone(people), pairs)

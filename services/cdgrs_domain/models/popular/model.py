@@ -1,8 +1,9 @@
-"""Scores from the counts of likes. There is nothing to fit or to set."""
+"""Scores from the counts of likes, and from first impressions. There is nothing to fit or to set."""
 
 import numpy as np
 
 from cdgrs_domain.models.base import POPULARITY, Basis, Model, Pairs, Scoring, Stars, UserBatch
+from cdgrs_domain.models.impressions import Impressions
 from cdgrs_domain.models.scores import Softmax, rule_out
 from cdgrs_domain.models.state import DomainState
 from cdgrs_domain.models.values import NO_VALUES
@@ -16,13 +17,15 @@ class Popular(Model):
     def __init__(self, state: DomainState) -> None:
         self._baseline = baseline = state.baseline
         logits = np.log1p(state.ratings.matrix.items.likes, dtype=np.float32)
-        self._scoring = Scoring(
+        scoring = Scoring(
             scores=Softmax(rule_out(logits, state.vacant)),
             stars=Stars(baseline.usual, 0.0, NO_VALUES),
             bases=(Basis.POPULARITY,),
             causes=(POPULARITY,),
             explain=lambda items: logits[None, items],
         )
+        self.impressions = Impressions(state)
+        self._scoring = self.impressions.added_to(scoring, logits)
 
     def score(self, person: UserBatch) -> Scoring:
         return self._scoring

@@ -33,6 +33,7 @@ class ScoredGroup:
     tiers: list[np.ndarray]
     tie_breaks: list[np.ndarray]
     served: np.ndarray  # the items of earlier pages
+    closeness: np.ndarray | None = None  # what the distance from the query's origins added to each log score
 
     def among(self, items: np.ndarray) -> Self:
         """Return the group with only the marked items as candidates."""

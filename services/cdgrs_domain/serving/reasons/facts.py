@@ -8,6 +8,7 @@ import numpy as np
 
 from cdgrs.user_context import UserContext
 from cdgrs_domain.data.catalogue import Details
+from cdgrs_domain.data.geography import Position
 from cdgrs_domain.data.outings import JointHistory
 from cdgrs_domain.models.areas import areas_of
 from cdgrs_domain.models.base import Cause, Pairs
@@ -51,8 +52,10 @@ class Speaker:
 class Facts:
     """The domain as it is now, around one group and some items. It holds until the next write."""
 
-    def __init__(self, domain: Domain, members: Sequence[Member], items: np.ndarray) -> None:
-        self.domain, self.members = domain, members
+    def __init__(
+        self, domain: Domain, members: Sequence[Member], items: np.ndarray, origins: Sequence[Position] = ()
+    ) -> None:
+        self.domain, self.members, self.origins = domain, members, origins
         self.view, self.matrix, self.catalogue = domain.view(), domain.ratings.matrix, domain.catalogue
         self.member_keys = {member.key for member in members}
         self.member_rows = domain.ratings.users.rows(np.array([member.key for member in members], np.uint64))

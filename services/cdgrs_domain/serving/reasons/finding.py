@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cdgrs_domain.models.base import POPULARITY, Cause
+from cdgrs_domain.models.base import DISTANCE, OUTSIDE_RATING, POPULARITY, WELL_DESCRIBED, Cause
 from cdgrs_domain.serving.domain import Domain
 from cdgrs_domain.serving.ranking import Answer, GroupQuery
-from cdgrs_domain.serving.reasons import nearness, other_people, own_taste
+from cdgrs_domain.serving.reasons import listing, nearness, other_people, own_taste
 from cdgrs_domain.serving.reasons.facts import LEAST_PEOPLE, Claim, Facts, Speaker
 from cdgrs_domain.serving.reasons.shares import Shares
 
@@ -30,10 +30,15 @@ CLAIMS: dict[str, Callable[[Facts, int, Speaker, str], Claim | None]] = {
     "profile": own_taste.profile,
     "own_history": own_taste.own_history,
 }
-"""By a cause's kind: what holds of an item, for a member whose score it raised and the cause's domain.
+"""By a cause's kind: what holds of an item, for a member whose score it raised and the cause's domain."""
 
-Popularity is the same for every member, so it needs no entry.
-"""
+_COMMON_CLAIMS: dict[Cause, Callable[[Facts, int], Claim | None]] = {
+    POPULARITY: other_people.popularity,
+    OUTSIDE_RATING: listing.outside_rating,
+    WELL_DESCRIBED: listing.well_described,
+    DISTANCE: listing.close_by,
+}
+"""The causes that are the same for every member."""
 
 
 class Reason(NamedTuple):
@@ -44,7 +49,7 @@ class Reason(NamedTuple):
 
 def find_reasons(domain: Domain, query: GroupQuery, answer: Answer, items: np.ndarray) -> list[list[Reason]]:
     """Return each item's reasons, largest first. There is always one."""
-    facts = Facts(domain, query.members, items)
+    facts = Facts(domain, query.members, items, query.constraints.near)
     shares = Shares(answer.group, items, facts.view.model(query.model).in_stars)
     speakers = [facts.speaker(n, answer.scored_members[n]) for n in answer.weights.nonzero()[0].tolist()]
     return [
@@ -59,7 +64,7 @@ def _true_reasons(
 ) -> list[Reason]:
     """A small cause is given only if no larger one holds, and of the other domains only the first.
 
-    Causes that come to the same claim share it.
+    Causes that come to the same claim share it. A full entry is cited only for want of anything better.
     """
     reasons: dict[str, Reason] = {}
     for cause, share in causes:
@@ -70,14 +75,17 @@ def _true_reasons(
         if claim := check(cause):
             same = reasons.get(claim.text) or Reason(claim.cause or cause, 0.0, claim)
             reasons[claim.text] = Reason(same.cause, same.share + share, claim)
-    return sorted(reasons.values(), key=lambda reason: -reason.share)
+    found = sorted(reasons.values(), key=lambda reason: -reason.share)
+    if any(reason.cause not in (WELL_DESCRIBED, DISTANCE) for reason in found):
+        return [reason for reason in found if reason.cause != WELL_DESCRIBED]
+    return found
 
 
 def _claim(
     facts: Facts, shares: Shares, speakers: Sequence[Speaker], place: int, item: int, cause: Cause
 ) -> Claim | None:
-    if cause == POPULARITY:
-        return other_people.popularity(facts, item)
+    if cause in _COMMON_CLAIMS:
+        return _COMMON_CLAIMS[cause](facts, item)
     for member in shares.members(place, cause):
         if claim := CLAIMS[cause.kind](facts, item, speakers[member], cause.domain):
             return claim
@@ -85,7 +93,7 @@ def _claim(
 
 
 def _plain_fact(facts: Facts, item: int) -> Claim:
-    if claim := other_people.popularity(facts, item):
+    if claim := other_people.popularity(facts, item) or listing.outside_rating(facts, item):
         return claim
     if facts.matrix.by_item.length[item] < LEAST_PEOPLE:
         return Claim("Too few people have tried it to say more")

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from cdgrs_domain.data.matrix import is_like
-from cdgrs_domain.models.base import OWN_HISTORY, POPULARITY, Cause
+from cdgrs_domain.models.base import DISTANCE, OWN_HISTORY, POPULARITY, Cause
 from cdgrs_domain.serving.groups.scored_group import ScoredGroup
 from cdgrs_domain.serving.scored_members import ScoredMember
 
@@ -27,6 +27,11 @@ class Shares:
         rows, parts = [], []
         for scored, guesses, scores in zip(group.scored_members, group.guesses, group.scores, strict=True):
             own_causes, own_parts = _member_parts(scored, guesses, scores, items)
+            if group.closeness is not None:
+                own_causes, own_parts = (
+                    [*own_causes, DISTANCE],
+                    np.vstack([own_parts, group.closeness[items]]),
+                )
             rows.append([causes.setdefault(cause, len(causes)) for cause in own_causes])
             parts.append(own_parts)
         # causes × members × items

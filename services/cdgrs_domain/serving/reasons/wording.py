@@ -30,7 +30,11 @@ def sentence(text: str) -> str:
 
 def quoted(texts: Sequence[str]) -> str:
     """Return users' texts in quotation marks, as a list in prose."""
-    *first, last = [f"“{text}”" for text in texts]
+    return in_prose([f"“{text}”" for text in texts])
+
+
+def in_prose(texts: Sequence[str]) -> str:
+    *first, last = texts
     return f"{', '.join(first)} and {last}" if first else last
 
 

@@ -3,6 +3,7 @@
 from cdgrs_domain.models.blend.signals import (
     friends,
     item_to_item,
+    listing,
     nearness,
     popularity,
     quality,
@@ -23,6 +24,7 @@ READERS: dict[str, type[SignalReader]] = {
     "votes": votes.Votes,
     "friends": friends.Friends,
     "text": text.Text,
+    "listing": listing.Listing,
 }
 """By the name under which each one's fit is stored."""
 
