@@ -17,6 +17,8 @@ class BaselineSettings(NamedTuple):
     """The mean rating to expect of a domain, in units of its scale."""
     mean_shrink: int = 5
     """How many ratings that is worth."""
+    outside_mean_shrink: int = 30
+    """How many the mean of a catalogue's outside ratings is worth, in its place."""
     item_shrink: int = 2
     """How many ratings the bias of items with as many ratings is worth, beside an item's own."""
     user_shrink: int = 10
@@ -56,6 +58,7 @@ class Baseline:
         shrink: np.ndarray | float = SETTINGS.item_shrink
         if outside:
             sums, first_mean = sums - matrix.items.counts * outside.biases, outside.mean
+            imagined = SETTINGS.outside_mean_shrink
             starts, shrink = np.append(outside.biases, 0), shrink + np.append(outside.worth, 0)
         self.mean = float(sums.sum() + imagined * first_mean) / int(counts.sum() + imagined)
         # excess_i = Σ_u (r_ui − mean − start_i − bias_u)

@@ -88,9 +88,10 @@ def test_a_liked_tag_is_reason_enough():
 
 
 def test_another_place_comes_before_a_chains_second_branch():
-    domain = town({"a": north(0.1, name="Chain"), "b": north(0.2, name="Chain"), "c": north(0.6, name="Own")})
-    assert list(listed(domain, near=CENTRE)) == ["a", "c", "b"]
-    assert list(listed(domain, near=CENTRE, all_branches=True)) == ["a", "b", "c"]
+    branches = {item: north(km, name="Chain") for item, km in (("a", 0.1), ("b", 0.2), ("d", 5))}
+    domain = town(branches | {"c": north(0.6, name="Own")})
+    assert list(listed(domain, near=CENTRE)) == ["a", "c", "b", "d"]
+    assert list(listed(domain, near=CENTRE, all_branches=True)) == ["a", "b", "c", "d"]
 
 
 def test_nearness_and_descriptions_give_way_to_ratings():

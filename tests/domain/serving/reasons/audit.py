@@ -217,6 +217,25 @@ def tried(audit, who, did):
     )
 
 
+@says("outside_rating unexplained", r"Rated ([\d.]+) of (\d+)(?: by ([\d,]+) (?:person|people))? elsewhere")
+def rated_elsewhere(audit):
+    item, numbers = audit.item, re.findall(r"[\d.]+", audit.reason.text.replace(",", ""))
+    given = [item.rating, item.rating_scale.high] + [item.rating_count] * item.HasField("rating_count")
+    return list(map(float, numbers)) == given and all(given) and item.rating > item.rating_scale.high / 2
+
+
+@says("distance", rf"{WITHIN} your starting point")
+def close_by(audit, far):
+    return in_km(far) - 0.101 <= km(audit.town.start, audit.item.position) <= in_km(far)
+
+
+@says("well_described", "No ratings to go by yet, but well described: (?P<parts>.+)")
+def described(audit, parts):
+    item = audit.item
+    given = {"a description": item.description, "opening hours": item.hours, f"{len(item.tags)} tags": True}
+    return not item.HasField("rating") and all(given[part] for part in re.split(", | and ", parts))
+
+
 @says("unexplained", "Too few people have tried it to say more")
 def untried(audit):
     town = audit.town

@@ -3,10 +3,11 @@
 import random
 from functools import cache
 from itertools import product
+from types import SimpleNamespace
 
 import pytest
 
-from cdgrs.client import Client, Item
+from cdgrs.client import Client, Item, Position
 from cdgrs.v1.ranking_pb2 import ReasonKind
 from cdgrs_domain.models.table import MODELS
 from cdgrs_domain.serving.groups.strategies import STRATEGIES
@@ -16,7 +17,7 @@ from tests.domain.serving.reasons.town import DOMAINS, Town
 
 @pytest.fixture(scope="module")
 def client(start_module_cluster):
-    with Client(start_module_cluster([*DOMAINS, "shops"]).address) as client:
+    with Client(start_module_cluster([*DOMAINS, "shops", "fresh"]).address) as client:
         yield client
 
 
@@ -41,12 +42,36 @@ def audits(client, town, rng):
             yield from (Audit(town, trusted, members, entry, reason) for reason in entry.reasons)
 
 
+def first_day_audits(client, rng):
+    """Audit a catalogue that nobody here has rated, and in which some places have outside ratings."""
+    items = {}
+    for n in range(40):
+        item = items[str(n)] = Item(
+            item_id=str(n),
+            description=rng.choice(["", "A quiet room"]),
+            hours=rng.choice(["", "24/7"]),
+            tags=rng.sample(["tea", "cake", "soup", "rice"], rng.randint(0, 4)),
+            position=Position(latitude=rng.random() / 20, longitude=10),
+        )
+        if n % 2:
+            item.rating, item.rating_scale.high = rng.randint(20, 100) / 10, 10
+            if n % 5:
+                item.rating_count = rng.choice([0, 1, 40, 2500])
+    client.put_items("fresh", items.values())
+    town = SimpleNamespace(items=items, users=[], start=Position(latitude=0, longitude=10))
+    for model in MODELS:
+        answer = client.recommend("fresh", ["stranger"], model=model, near=(0, 10), page_size=40)
+        for entry in answer.recommendations:
+            yield from (Audit(town, None, ["stranger"], entry, reason) for reason in entry.reasons)
+
+
 def test_each_reason_holds_in_the_stored_data_before_and_after_a_refresh(client):
     town, rng = Town(seed=0), random.Random(0)
     town.load(client)
     seen = {(kind_of(audit.reason), audit.run()) for audit in audits(client, town, rng)}
     client.refresh()
     seen |= {(kind_of(audit.reason), audit.run()) for audit in audits(client, town, rng)}
+    seen |= {(kind_of(audit.reason), audit.run()) for audit in first_day_audits(client, rng)}
     assert {f"REASON_KIND_{kind.upper()}" for kind, _ in seen} == set(ReasonKind.keys()[1:])
     assert {sentence for _, sentence in seen} == {check.__name__ for *_, check in SENTENCES}
 
