@@ -95,7 +95,7 @@ def item_row(domain: str, item: Item) -> tuple[Any, ...]:
         item.deleted,
         item.brand,
         item.rating if item.HasField("rating") else None,
-        item.rating_count if item.HasField("rating_count") else None,
+        float(item.rating_count) if item.HasField("rating_count") else None,
         *scale,
         item.provenance,
     )

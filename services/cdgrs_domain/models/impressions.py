@@ -28,7 +28,7 @@ RATED = Impression("outside_rating", 8.0, OUTSIDE_RATING)
 """The bias of an item with an outside rating, our own ratings included, times the share of it that is not
 theirs. One star of five makes it e² times as likely."""
 VOTED = Impression("outside_votes", 0.15, OUTSIDE_RATING)
-"""log(1 + its votes), less the mean of that, times the same share."""
+"""How far log(1 + its votes) is above the mean of that, times the same share."""
 DESCRIBED = Impression("described", 1.0, WELL_DESCRIBED)
 """How much fuller its entry is than the mean one. It is gone once there are as many ratings as items."""
 
@@ -43,7 +43,8 @@ def impressions(state: DomainState) -> Iterator[tuple[Impression, np.ndarray]]:
         yield RATED, (share * (baseline.usual - baseline.mean)).astype(np.float32)
         votes = np.log1p(listings[:, VOTES])
         if (counted := rated & ~np.isnan(votes)).any():
-            yield VOTED, np.where(counted, share * (votes - votes[counted].mean()), 0).astype(np.float32)
+            surplus = np.maximum(votes - votes[counted].mean(), 0)
+            yield VOTED, np.where(counted, share * surplus, 0).astype(np.float32)
         known += state.mean_over_items(rated)
     if known < 1:
         fullness = np.nan_to_num(listings[:, FULLNESS])

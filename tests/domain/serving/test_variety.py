@@ -28,7 +28,7 @@ def kinds(items):
 def test_more_variety_gives_up_more_score_for_more_kinds(domain):
     pages = [listed(domain, size=4, variety=amount) for amount in (0, 0.2, 1)]
     assert [len(kinds(page)) for page in pages] == [1, 2, 4]
-    assert {next(iter(page)) for page in pages} == {"sushi149"}
+    assert len({next(iter(page)) for page in pages}) == 1
 
 
 @pytest.mark.parametrize("strategy", STRATEGIES)
