@@ -77,6 +77,7 @@ def match(index: TextIndex, search: str, allowed: np.ndarray) -> Matches:
             levels[piece.rows] += share - (len(piece.rows) > common)  # A row that comes twice gains once.
     # The chain that is asked for may be mistyped.
     named = np.concatenate([named, index.names.numbers([squeezed("".join(w.pieces[0].text for w in words))])])
+    levels[named] += levels[named] > 0  # It goes before the places that only mention it.
     unmatched = [word.typed for word in words if not any(allowed[each.rows].any() for each in word.pieces)]
     return Matches(words, levels, named, int(np.count_nonzero(levels * allowed)), unmatched)
 
