@@ -63,6 +63,9 @@ class Features:
             "constraints", ["--near", near, "--within-km", 2, "--open-at", "Friday 23:30"], **DINNER
         )
         yield self._query("variety", ["--variety", 0.5], variety=0.5)
+        words = f"{self._details[0].tags[0]} {self._details[0].name.split()[0]}"
+        for name, search in (("search", words), ("search with a typo", words[:-2] + words[-1])):
+            yield self._query(name, ["--search", search], search=search)
         shortlist = self._items[:1_000]
         flags: list[object] = [f"--shortlist={item}" for item in shortlist]
         yield self._query("shortlist of 1,000", flags, shortlist_item_ids=shortlist)
@@ -123,6 +126,11 @@ class Features:
         yield Feature(
             "similar items", lambda c: c.list_similar_items(DOMAIN, item), ["items", "similar", DOMAIN, item]
         )
+        typed = self._details[0].name[1:]
+        yield Feature(
+            "search by name", lambda c: c.search_items(DOMAIN, typed), ["items", "search", DOMAIN, typed]
+        )
+        yield Feature("tags", lambda client: client.list_tags(DOMAIN), ["items", "tags", DOMAIN])
         yield Feature("topics", lambda client: client.list_topics(DOMAIN), ["topics", DOMAIN])
         yield Feature("influential users", lambda client: client.list_influential_users(), ["influence"])
         yield Feature(
