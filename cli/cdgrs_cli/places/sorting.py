@@ -65,7 +65,7 @@ class Sorter:
         kind = next((f"{key}={tags[key].split(';')[0]}" for key in self._keys if key in tags), "no kind")
         if not (domains := self._mapping.sort(tags)):
             closure = closures.closure_of_former_place(tags, self._mapping)
-            return Skipped(closure, name or kind) if closure else Skipped(OTHER_KIND, kind)
+            return Skipped(closure, name or "unnamed") if closure else Skipped(OTHER_KIND, kind)
         closure = closures.closure_of_place(tags, self._keys, self._today)
         if reason := closure or self._mapping.reason_to_leave_out(tags):
             return Skipped(reason, name or kind)
