@@ -12,7 +12,7 @@ from cdgrs_cli.plans.stops import read_stop
 _START = "Saturday 10:30"
 _DAY = ("attractions:90", "restaurants:60,after=12:00", "shopping:45")
 # A map's kinds of place, so that lunch is not at a bar and the shop is no kiosk.
-_MAP_KINDS = (",tag=museum", ",tag=restaurant", ",any-tag=books,any-tag=gift,any-tag=clothes")
+_MAP_KINDS = (",tag=museum", ",tag=restaurant", ",any-tag=books,any-tag=gifts,any-tag=clothes")
 
 
 def print_example_day(
