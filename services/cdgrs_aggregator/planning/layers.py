@@ -9,6 +9,7 @@ No mix of the Sᵢ is below their least, so a fixed mix bounds that worth by a s
 that this sum can be is found backward, stop by stop.
 """
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -60,12 +61,15 @@ class Layers(NamedTuple):
     distinct: bool
 
 
-def lay_out(day: Day) -> Layers | None:
-    """Drop the candidates from which the day cannot go on. Return nothing if that leaves a stop empty."""
+def lay_out(day: Day, any_plan: bool = False) -> Layers | None:
+    """Drop the candidates from which the day cannot go on. Return nothing if that leaves a stop empty.
+
+    With `any_plan` the hopes are not worked out, so the layers serve only to find a first plan.
+    """
     speakers = np.flatnonzero(day.weights)
     weights = day.weights[speakers] / day.weights.sum()
     shares = [stop.shares[:, speakers].astype(np.float64) for stop in day.candidates]
-    mix = _tightest_mix(shares, weights)
+    mix = weights if any_plan else _tightest_mix(shares, weights)
     longest, budget = squared_chord_of(day.max_leg_km), day.budget * (1 + _BUDGET_ROUNDING)
     visits_before = np.cumsum([0, *day.minutes[:-1]])
     idle = [stop.begins.firsts.min() for stop in day.candidates] - visits_before
@@ -80,7 +84,14 @@ def lay_out(day: Day) -> Layers | None:
         own |= {"hopes": gains, "idle_hopes": gains, "cheapest": prices}
         own["latest"] = stop.begins.lasts[stop.begins.offsets[rows + 1] - 1].astype(np.float64)
         if stops:
-            _look_ahead(day, number, own, stops[-1], longest, waits=least_idle[0] > 0)
+            after, onward = stops[-1], partial(_onward, day, own["points"], stops[-1]["points"])
+            own["latest"] = np.minimum(own["latest"], onward(after["latest"], 1) - day.minutes[number])
+            if np.isfinite(budget):
+                own["cheapest"] = prices - onward(-after["cheapest"], 0)
+            if not any_plan:
+                own["hopes"] = own["idle_hopes"] = gains + onward(after["hopes"], TRAVEL)
+                if least_idle[0] > 0:
+                    own["idle_hopes"] = gains + onward(after["idle_hopes"], TRAVEL - WAIT)
         alive = (own["latest"] >= stop.begins.firsts[stop.begins.offsets[rows]]) & (own["cheapest"] <= budget)
         if not alive.any():
             return None
@@ -123,25 +134,11 @@ def _possible(day: Day, number: int) -> np.ndarray:
     return np.flatnonzero(possible)
 
 
-def _look_ahead(
-    day: Day,
-    number: int,
-    own: dict[str, np.ndarray],
-    after: dict[str, np.ndarray],
-    longest: float,
-    waits: bool,
-) -> None:
-    """Add to a stop's bounds those of the next stop."""
-
-    def onward(values: np.ndarray, per_minute: float) -> np.ndarray:
-        rate = float(day.minutes_per_km)
-        return best_onward(own["points"], after["points"], values, longest, rate, per_minute)
-
-    own["latest"] = np.minimum(own["latest"], onward(after["latest"], 1.0) - day.minutes[number])
-    own["hopes"] = own["gains"] + onward(after["hopes"], TRAVEL)
-    own["idle_hopes"] = own["gains"] + onward(after["idle_hopes"], TRAVEL - WAIT) if waits else own["hopes"]
-    if np.isfinite(day.budget):
-        own["cheapest"] = own["prices"] - onward(-after["cheapest"], 0.0)
+def _onward(
+    day: Day, points: np.ndarray, targets: np.ndarray, values: np.ndarray, per_minute: float
+) -> np.ndarray:
+    longest = squared_chord_of(day.max_leg_km)
+    return best_onward(points, targets, values, longest, float(day.minutes_per_km), float(per_minute))
 
 
 def _tightest_mix(shares: list[np.ndarray], weights: np.ndarray) -> np.ndarray:

@@ -67,7 +67,7 @@ def _improve(
 
 def has_plan(day: Day, work: int) -> bool:
     """Say whether so much work finds any plan."""
-    if (layers := lay_out(day)) is None:
+    if (layers := lay_out(day, any_plan=True)) is None:
         return False
     path = np.empty((len(day.minutes), STEP_WIDTH))
     return bool(descend(layers, _no_rivals(layers), path, -math.inf, math.inf, work)[0] > -math.inf)

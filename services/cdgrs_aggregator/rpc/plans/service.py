@@ -1,19 +1,17 @@
 """PlannerService."""
 
 import asyncio
-from collections.abc import Iterable, Mapping
-from functools import partial
+from collections.abc import Iterable, Mapping, Sequence
 
 from cdgrs import limits
 from cdgrs.candidate_wire import read_candidates
-from cdgrs.runtime.pacing import in_turn
 from cdgrs.v1 import planner_service_pb2 as pb
 from cdgrs.v1.candidate_service_pb2 import DescribePlacesRequest, ListCandidatesResponse
 from cdgrs.v1.plan_service_pb2 import PlanResponse
 from cdgrs.v1.position_pb2 import Position
 from cdgrs_aggregator.clients.candidates import ask_for_stops
 from cdgrs_aggregator.clients.domains import Domains
-from cdgrs_aggregator.planning.day import Day, Obstacle, Route
+from cdgrs_aggregator.planning.day import Obstacle
 from cdgrs_aggregator.rpc.plans.answers import add_favourites, add_members, add_plans
 from cdgrs_aggregator.rpc.plans.obstacles import write_obstacle
 from cdgrs_aggregator.rpc.plans.question import PlanQuestion, position_of, say_of
@@ -21,8 +19,9 @@ from cdgrs_aggregator.rpc.plans.question import PlanQuestion, position_of, say_o
 PLANNER_SERVICE = pb.DESCRIPTOR.services_by_name["PlannerService"]
 
 _SAMPLE = 1_000  # candidates for a stop, at first
-_MOST_CANDIDATES = 200_000  # for a stop, if the samples hold no plan
-_MOST_SHARES = 2_000_000  # the same, times members
+_MOST_CANDIDATES = 400_000  # for all stops together, if the samples hold no plan
+_MOST_SHARES = 8_000_000  # the same, times members
+_TOO_MANY = "too_many"
 
 Replies = dict[int, ListCandidatesResponse]
 
@@ -30,6 +29,7 @@ Replies = dict[int, ListCandidatesResponse]
 class PlannerServicer:
     def __init__(self, domains: Domains) -> None:
         self._domains = domains
+        self._full_round = asyncio.Lock()  # One at a time, so that their memory does not add up.
 
     async def SearchPlans(self, request: pb.SearchPlansRequest) -> pb.SearchPlansResponse:
         question, response = PlanQuestion(request), pb.SearchPlansResponse()
@@ -57,27 +57,29 @@ class PlannerServicer:
         if obstacle := _empty_stop(replies):
             return obstacle
         anchors = {n: position_of(read_candidates(reply).points[0]) for n, reply in replies.items()}
-        n_members = len(question.queries[0].query.members)
-        for most in (_SAMPLE, min(_MOST_CANDIDATES, _MOST_SHARES // n_members)):
-            wanting = [n for n in stops if n not in replies or not replies[n].complete]
-            replies |= await self._candidates(question, wanting, anchors, most)
-            if obstacle := _empty_stop(replies):
-                return obstacle
-            ordered, complete = [replies[n] for n in stops], all(r.complete for r in replies.values())
-            day = question.day(list(map(read_candidates, ordered)), say_of(ordered))
-            due = question.whose_turn(day.weights)
-            search = partial(_search, day, question.request.max_plans or limits.PLANS, complete, due)
-            outcome = await (asyncio.to_thread(search) if most == _SAMPLE else in_turn(search))
-            if not isinstance(outcome, Obstacle):
-                add_plans(response.answer, question, day, outcome, [reply.item_ids for reply in ordered])
-                if question.queries[0].query.find_favourites:
-                    add_favourites(response, question, day, outcome, due)
-                await self._describe(question, response.answer)
-                return None
-            obstacle = outcome
-            if complete:
-                break
+        obstacle = await self._round(question, replies, anchors, response, _SAMPLE)
+        if obstacle and obstacle.condition == _TOO_MANY:
+            most = min(_MOST_CANDIDATES, _MOST_SHARES // len(question.queries[0].query.members))
+            most //= sum(not reply.complete for reply in replies.values()) or 1
+            async with self._full_round:
+                obstacle = await self._round(question, replies, anchors, response, most)
+        if not obstacle:
+            await self._describe(question, response.answer)
         return obstacle
+
+    async def _round(
+        self,
+        question: PlanQuestion,
+        replies: Replies,
+        anchors: Mapping[int, Position],
+        response: pb.SearchPlansResponse,
+        most: int,
+    ) -> Obstacle | None:
+        stops = range(len(question.stops))
+        wanting = [n for n in stops if n not in replies or not replies[n].complete]
+        replies |= await self._candidates(question, wanting, anchors, most)
+        ordered = [replies[n] for n in stops]
+        return _empty_stop(replies) or await asyncio.to_thread(_search, question, ordered, response)
 
     async def _candidates(
         self, question: PlanQuestion, stops: Iterable[int], anchors: Mapping[int, Position], most: int
@@ -107,16 +109,24 @@ def _empty_stop(replies: Replies) -> Obstacle | None:
     )
 
 
-def _search(day: Day, n_plans: int, complete: bool, due: int | None) -> list[Route] | Obstacle:
+def _search(
+    question: PlanQuestion, replies: Sequence[ListCandidatesResponse], response: pb.SearchPlansResponse
+) -> Obstacle | None:
     """This runs in a thread. An aggregator loads numba only here, once it is asked for a plan."""
     from cdgrs_aggregator.planning.obstacles import find_obstacle
     from cdgrs_aggregator.planning.search import find_plans
     from cdgrs_aggregator.planning.turns import with_turn
 
+    day = question.day(list(map(read_candidates, replies)), say_of(replies))
+    n_plans, due = question.request.max_plans or limits.PLANS, question.whose_turn(day.weights)
     routes, sure = find_plans(day, n_plans)
     if routes:
-        return routes if due is None else with_turn(day, routes, due, n_plans)
-    if sure and complete:
+        routes = routes if due is None else with_turn(day, routes, due, n_plans)
+        add_plans(response.answer, question, day, routes, [reply.item_ids for reply in replies])
+        if question.queries[0].query.find_favourites:
+            add_favourites(response, question, day, routes, due)
+        return None
+    if sure and all(reply.complete for reply in replies):
         return find_obstacle(day)
     sizes = [len(stop.places) for stop in day.candidates]
-    return Obstacle(sizes.index(max(sizes)), "too_many")
+    return Obstacle(sizes.index(max(sizes)), _TOO_MANY)
