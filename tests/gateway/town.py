@@ -12,6 +12,7 @@ from cdgrs.client import CdgrsError, Item, Position
 
 SERVICES = [
     "Recommendation",
+    "Plan",
     "Choice",
     "Outcome",
     "Rating",
