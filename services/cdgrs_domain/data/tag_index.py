@@ -23,11 +23,11 @@ class TagIndex:
     """An accent may be left out, but not exchanged: `bò` (beef) matches `bo`, and not `bơ` (butter)."""
 
     def __init__(self) -> None:
-        self._rows: defaultdict[str, dict[Accents, set[int]]] = defaultdict(dict)
-        self._arrays: dict[tuple[str, Accents], np.ndarray] = {}
         self._columns: Numbering[tuple[str, Accents]] = Numbering()
+        self._spellings: defaultdict[str, dict[Accents, int]] = defaultdict(dict)  # with their columns
         self._columns_of = GrowingLines.empty(np.zeros(0, np.float32))
         self._table: sparse.csr_array | None = None
+        self._by_tag: sparse.csc_array | None = None
 
     def replace(self, row: int, old: Sequence[str], new: Sequence[str]) -> None:
         """Change an item's tags. Nothing is kept of a tag that no item has now."""
@@ -37,31 +37,20 @@ class TagIndex:
             self._remove(row)
         columns = []
         for plain, accents in sorted(set(map(_spelling, new))):
-            self._rows[plain].setdefault(accents, set()).add(row)
-            self._arrays.pop((plain, accents), None)
             columns.append(self._columns.hold((plain, accents)))
+            self._spellings[plain][accents] = columns[-1]
         self._columns_of.set(row, np.array(columns, np.int32), np.ones(len(columns), np.float32))
-        self._table = None
-
-    def _remove(self, row: int) -> None:
-        for column in self._columns_of.lines.line(row)[0].tolist():
-            plain, accents = self._columns.key(column)
-            self._columns.release(column)
-            self._arrays.pop((plain, accents), None)
-            spellings = self._rows[plain]
-            spellings[accents].remove(row)
-            if not spellings[accents]:
-                del spellings[accents]
-            if not spellings:
-                del self._rows[plain]
+        self._table = self._by_tag = None
 
     def count(self, tags: Iterable[str], size: int) -> tuple[np.ndarray, int]:
         """Return how many of the tags each of `size` items has, and how many distinct tags those are."""
         counts, distinct = np.zeros(size, np.int32), set(map(_spelling, tags))
         for plain, wanted in distinct:
-            spellings = self._rows.get(plain, {})
-            if found := [self._array(plain, accents) for accents in spellings if _agree(wanted, accents)]:
-                counts[np.concatenate(found)] += 1  # A row that comes twice is counted once.
+            spellings = self._spellings.get(plain, {}).items()
+            if found := [
+                self._rows(column, size) for accents, column in spellings if _agree(wanted, accents)
+            ]:
+                counts[np.concatenate(found, dtype=np.intp)] += 1  # A row that comes twice is counted once.
         return counts, len(distinct)
 
     def table(self, size: int) -> sparse.csr_array:
@@ -73,10 +62,19 @@ class TagIndex:
             self._table = sparse.csr_array(entries, (size, len(self._columns)))
         return self._table
 
-    def _array(self, plain: str, accents: Accents) -> np.ndarray:
-        if (plain, accents) not in self._arrays:
-            self._arrays[plain, accents] = np.fromiter(self._rows[plain][accents], np.intp)
-        return self._arrays[plain, accents]
+    def _rows(self, column: int, size: int) -> np.ndarray:
+        if self._by_tag is None:
+            self._by_tag = self.table(size).tocsc()
+        return self._by_tag.indices[self._by_tag.indptr[column] : self._by_tag.indptr[column + 1]]
+
+    def _remove(self, row: int) -> None:
+        for column in self._columns_of.lines.line(row)[0].tolist():
+            plain, accents = self._columns.key(column)
+            self._columns.release(column)
+            if not self._columns.holders(column):
+                del self._spellings[plain][accents]
+                if not self._spellings[plain]:
+                    del self._spellings[plain]
 
 
 def is_among(tag: str, tags: Iterable[str]) -> bool:

@@ -1,5 +1,7 @@
 """Turning a domain's records into its arrays in memory."""
 
+from dataclasses import replace
+from functools import lru_cache
 from typing import Generic, TypeVar
 
 import numpy as np
@@ -43,7 +45,7 @@ class Replica(Generic[D]):
 
     def _take_item(self, record: Record) -> None:
         fields, (row,) = record.payloads(), self.dataset.catalogue.ids.put([record.name])
-        details = unpack(Details, fields[layout.DETAILS]) if layout.DETAILS in fields else None
+        details = _read_details(fields[layout.DETAILS]) if layout.DETAILS in fields else None
         self._entries[int(row)] = StoredItem(
             details, fields.get(layout.HIDDEN) == b"1", layout.DELETED in fields
         )
@@ -62,6 +64,17 @@ class Replica(Generic[D]):
             else:
                 history = History(record.name, items[own], values[own])
             self._histories[record.key] = history
+
+
+def _read_details(packed: bytes) -> Details:
+    details = unpack(Details, packed)
+    return replace(details, tags=tuple(map(_one_copy, details.tags)))
+
+
+@lru_cache(maxsize=2**12)
+def _one_copy(tag: str) -> str:
+    """Let items share a common tag's string. Some Pythons never free what `sys.intern` has seen."""
+    return tag
 
 
 def _shared_visits(user_id: str, fields: list[str], items: np.ndarray, times: np.ndarray) -> bytes:
