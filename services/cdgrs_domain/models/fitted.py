@@ -38,6 +38,18 @@ class DomainFit:
     blend: BlendFit
     outings: OutingFit = field(default_factory=OutingFit)
 
+    def arrivals_at(self, places: np.ndarray, vacant: np.ndarray) -> np.ndarray:
+        """Return when each item arrived, in seconds since 1970: now, for one that is newer than the fit.
+
+        `places` has each item's place in the fit, or -1. Items that come in bulk are a catalogue being
+        loaded, not places that have just opened. They have 0.
+        """
+        arrivals, newer = of_rows(self.arrivals, places), places < 0
+        arrivals[vacant], newer[vacant] = 0, False
+        if newer.sum() <= max(_MOST_ARRIVALS * (len(places) - len(vacant)), _FEW_ARRIVALS):
+            arrivals[newer] = time.time()
+        return arrivals
+
 
 def text_mark(text: str) -> int:
     """Return a number that tells whether an item's text has changed since the fit."""
@@ -66,18 +78,6 @@ class LoadedFit:
         """Return each item's place in the fit, or -1."""
         return places_of(self._rows, n_items)
 
-    def arrivals(self, n_items: int, vacant: np.ndarray) -> np.ndarray:
-        """Return when each item arrived, in seconds since 1970: now, for one that is newer than the fit.
-
-        Items that come in bulk are a catalogue being loaded, not places that have just opened. They have 0.
-        """
-        places = self.fit_rows(n_items)
-        arrivals, newer = of_rows(self.fitted.arrivals, places), places < 0
-        arrivals[vacant], newer[vacant] = 0, False
-        if newer.sum() <= max(_MOST_ARRIVALS * (n_items - len(vacant)), _FEW_ARRIVALS):
-            arrivals[newer] = time.time()
-        return arrivals
-
     def state(self, ratings: Ratings, scale: Scale, traits: Traits, vacant: np.ndarray) -> DomainState:
         """Return the domain as it is now, with this fit."""
         fitted, n_items = self.fitted, ratings.matrix.n_items
@@ -89,7 +89,7 @@ class LoadedFit:
             Baseline(ratings.matrix, of_rows(fitted.leniency, fit_rows), fitted.carry, traits.listings),
             ItemMap(self._rows, fit_rows),
             vacant,
-            new=self.arrivals(n_items, vacant) > time.time() - _NEW_SECONDS,
+            new=fitted.arrivals_at(fit_rows, vacant) > time.time() - _NEW_SECONDS,
             embedding=Embedding(fitted.factors, fit_rows),
             topics=self.space,
         )

@@ -6,7 +6,7 @@ from cdgrs.storage.journal import Head
 from cdgrs_domain.data.dataset import Dataset
 from cdgrs_domain.data.storage.replica import Replica
 from cdgrs_domain.data.storage.store import DomainStore
-from cdgrs_domain.models.fitted import LoadedFit
+from cdgrs_domain.models.sparse_vector import places_of
 from cdgrs_domain.models.stored_fit import STORED_FIT
 from cdgrs_domain.training.snapshot import Snapshot
 
@@ -21,7 +21,10 @@ async def load_snapshot(store: DomainStore, name: str) -> tuple[Snapshot, Head]:
     catalogue, published = replica.dataset.catalogue, replica.fits.published
     # Which items are new is all that one fit takes over from the one before.
     last = await STORED_FIT.get(store.store, published) if published else None
-    arrivals = LoadedFit(last, catalogue).arrivals(len(catalogue), replica.dataset.vacant()) if last else None
+    arrivals = None
+    if last:
+        fit_rows = places_of(catalogue.ids.rows(last.item_ids), len(catalogue))
+        arrivals = last.arrivals_at(fit_rows, replica.dataset.vacant())
     return Snapshot.of(replica.dataset, arrivals), head
 
 
