@@ -169,6 +169,14 @@ class Features:
             lambda client: client.send_feedback(answer.answer_id, next(listed), "good"),
             ["feedback", answer.answer_id, next(listed), "good"],
         )
+        outing = self._ours.client.recommend(DOMAIN, group_id=GROUP_ID, ignore_needs=True)
+        either = itertools.cycle(entry.item_id for entry in outing.recommendations[:2])
+        yield Feature(
+            "choose, in place of another choice",
+            lambda client: client.choose(outing.answer_id, next(either)),
+            ["choose", outing.answer_id, next(either)],
+        )
+        yield Feature("outcomes", lambda client: client.list_outcomes(), ["outcomes"])
         yield Feature(
             "put an item",
             lambda client: client.put_items(

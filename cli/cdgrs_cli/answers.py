@@ -21,6 +21,8 @@ def print_answer(answer: RecommendResponse) -> None:
         print(printable(_matches(answer)))
     for member in answer.members:
         print(printable(f"{member.user_id}: weight {member.weight:.2f}, from {_bases(member)}"))
+    if answer.turns.text:
+        print(printable(answer.turns.text))
     if removed := [f"{name} {count}" for name, count in sorted(answer.removed.items()) if count]:
         print(f"Removed by filters: {', '.join(removed)}")
     if answer.answer_id:

@@ -84,8 +84,8 @@ def verdicts(
 ) -> None:
     """List the verdicts that a user has given."""
     from cdgrs.client import Client
+    from cdgrs.client.arguments import enum_name
     from cdgrs.v1.recommendation_service_pb2 import Verdict
-    from cdgrs_cli.files.outcomes import enum_name
     from cdgrs_cli.pages import all_pages
 
     with Client() as client:
@@ -104,8 +104,8 @@ def _stored(chosen: "PutChoiceResponse") -> str:
 
 
 def _outcome_row(outcome: "Outcome") -> list[object]:
+    from cdgrs.client.arguments import enum_name
     from cdgrs.v1.ranking_pb2 import Model, Strategy
-    from cdgrs_cli.files.outcomes import enum_name
 
     def shown(name: str, form: str) -> str:
         return _with_interval(getattr(outcome, name), form) if outcome.HasField(name) else ""  # type: ignore[arg-type]

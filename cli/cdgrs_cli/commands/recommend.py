@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from cdgrs_cli.commands.choices import IgnoreTurns, Label
 from cdgrs_cli.conditions import ConditionOptions
 from cdgrs_cli.files.options import ReadOptions
 from cdgrs_cli.options import Json, Limit, PageToken, named_numbers, option, with_option_groups
@@ -55,6 +56,8 @@ class ListOptions(ConditionOptions):
     ignore_needs: Annotated[
         bool, option("--ignore-needs", help="Lift profiles' budgets and required tags.")
     ] = False
+    ignore_turns: IgnoreTurns = False
+    label: Label = ""
 
 
 def _query_options(scoring: ModelOptions, listing: ListOptions) -> "QueryOptions":

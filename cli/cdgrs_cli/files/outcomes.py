@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from datetime import datetime
 from typing import Any
 
-from cdgrs.client.arguments import enum_names
+from cdgrs.client.arguments import enum_name
 from cdgrs.v1.ranking_pb2 import Model, Strategy
 from cdgrs.v1.recommendation_service_pb2 import Answer, MemberVerdict, Verdict
 
@@ -32,10 +32,6 @@ VERDICT_COLUMNS = {
     "answer_id": str,
     "label": str,
 }
-
-
-def enum_name(enum: Any, number: int) -> str:
-    return dict(zip(filter(None, enum.values()), enum_names(enum), strict=True)).get(number, "")
 
 
 def answer_rows(answer: Answer) -> Iterator[tuple[Any, ...]]:

@@ -5,7 +5,7 @@ from functools import partial
 
 from cdgrs.client import Client, Item, Profile, QueryOptions
 from cdgrs_cli.answers import print_answer
-from cdgrs_cli.exporting import pages
+from cdgrs_cli.pages import pages
 from cdgrs_cli.places.mapping import Mapping
 from cdgrs_cli.terminal import printable
 

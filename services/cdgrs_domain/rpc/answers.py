@@ -32,6 +32,7 @@ async def write_ranking(
     response, room, pacer = ranking.answer, Room(), Pacer()
     ranking.more = answer.more
     add_members(response, query, answer)
+    _add_turns(ranking, query, answer)
     response.removed.update(answer.removed)
     if answer.matches:
         response.match_count = answer.matches.count
@@ -72,6 +73,15 @@ def add_members(
         response.members.add(
             user_id=member.user_id, weight=weight, bases=[_BASES[b] for b in scored.scoring.bases]
         )
+
+
+def _add_turns(ranking: Ranking, query: GroupQuery, answer: Answer) -> None:
+    if (turns := answer.turns) is None:
+        return
+    if (member := turns.first_for(answer.choice.items)) is not None:
+        ranking.turn_member_id = query.members[member].user_id
+    for member, places in turns.favourite_places(answer.choice.items) if query.find_favourites else ():
+        ranking.favourites.add(user_id=query.members[member].user_id, places=places)
 
 
 def _add_stars(

@@ -28,6 +28,7 @@ _NO_CONSTRAINTS = Constraints()
 
 def read_query(query: pb.Query) -> GroupQuery:
     members = query.members
+    waits = [member.gave_way for member in members]
     return GroupQuery(
         members=[_member(member) for member in members],
         given_weights=[member.weight for member in members] if members[0].HasField("weight") else None,
@@ -37,6 +38,8 @@ def read_query(query: pb.Query) -> GroupQuery:
         constraints=read_constraints(query.constraints) if query.constraints.ByteSize() else _NO_CONSTRAINTS,
         served=query.served_item_ids,
         ignore_influence=query.ignore_influence,
+        waits=waits if any(waits) else (),
+        find_favourites=query.find_favourites,
         search=query.search.strip(),
         variety=query.variety,
     )

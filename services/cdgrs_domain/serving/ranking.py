@@ -6,11 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from cdgrs.giving_way import with_waits
 from cdgrs.runtime.pacing import in_turn, paced
 from cdgrs_domain.serving.chains import ChainLimit, Choose
 from cdgrs_domain.serving.closeness import closeness, tilted
 from cdgrs_domain.serving.domain import Domain, Member
 from cdgrs_domain.serving.filters import Constraints
+from cdgrs_domain.serving.groups.favourites import Turns
 from cdgrs_domain.serving.groups.influence import influence
 from cdgrs_domain.serving.groups.outings import with_outings
 from cdgrs_domain.serving.groups.own_history import with_own_history
@@ -37,6 +39,8 @@ class GroupQuery:
     ignore_influence: bool
     search: str = ""
     variety: float = 0.0
+    waits: Sequence[int] = ()  # how often each member has given way since their last favourite, if any has
+    find_favourites: bool = False
 
 
 class Answer(NamedTuple):
@@ -47,6 +51,7 @@ class Answer(NamedTuple):
     removed: dict[str, int]
     more: bool
     matches: Matches | None
+    turns: Turns | None = None
 
 
 def rank(domain: Domain, query: GroupQuery) -> Answer:
@@ -88,6 +93,7 @@ def _prepare(domain: Domain, query: GroupQuery, scored_members: list[ScoredMembe
         scores = guesses = tilted(guesses, pull)
     if query.constraints.visited != "drop_if_any":
         scores = with_own_history(speakers, guesses, allowed, domain.scale, model.in_stars)
+    own_scores = scores
     if model.follows_outings:
         keys = [member.key for member, weight in zip(query.members, weights.tolist(), strict=True) if weight]
         scores = with_outings(domain, keys, scores)
@@ -108,6 +114,11 @@ def _prepare(domain: Domain, query: GroupQuery, scored_members: list[ScoredMembe
     choose: Choose = by_strategy
     if query.variety:
         choose = Variety(group, by_strategy, view.state.traits.tags, query.variety, model.in_stars).choose
+    turns = None
+    if query.waits or query.find_favourites:
+        contenders = matches.best(allowed > vetoed) if matches else allowed > vetoed
+        turns = Turns(group.among(contenders), own_scores, np.flatnonzero(weights), query.waits)
+        choose = turns.leading(choose)
     limit = None
     if not (wanted.shortlist or wanted.all_branches):
         chain_of = catalogue.chain_of
@@ -123,7 +134,7 @@ def _prepare(domain: Domain, query: GroupQuery, scored_members: list[ScoredMembe
         size = query.page_size
         choice = matches.first(fill, allowed, vetoed, size) if matches else fill(allowed, size)
         more = int(np.count_nonzero(allowed)) > len(choice.items)
-        return Answer(choice, scored_members, weights, group, removed, more, matches)
+        return Answer(choice, scored_members, weights, group, removed, more, matches, turns)
 
     return answer
 
@@ -142,6 +153,8 @@ def _weights(query: GroupQuery, scored_members: Sequence[ScoredMember]) -> np.nd
             [scored_members[n].reputation_rank for n in speakers],
             [scored_members[n].trust for n in speakers],
         )
+        if query.waits:
+            weights[speakers] = with_waits(weights[speakers], np.array(query.waits)[speakers])
     return weights / weights.sum()
 
 

@@ -52,6 +52,8 @@ class QueryOptions(Conditions, total=False):
     ignore_influence: bool
     ignore_needs: bool
     brief: bool
+    label: str | None
+    ignore_turns: bool
 
 
 def listed(names: Names) -> list[str]:
@@ -66,7 +68,12 @@ def new_request_id() -> str:
 
 def enum_names(enum: Any) -> list[str]:
     """Return an enum's values as callers spell them: `least_misery` for STRATEGY_LEAST_MISERY."""
-    return [name.lower().removeprefix(_field_of(enum) + "_") for name, number in enum.items() if number]
+    return [enum_name(enum, number) for number in enum.values() if number]
+
+
+def enum_name(enum: Any, number: int) -> str:
+    """Return one of them, or nothing for an unspecified value."""
+    return enum.Name(number).lower().removeprefix(_field_of(enum) + "_") if number else ""
 
 
 def enum_value(enum: Any, name: str | None) -> Any:
