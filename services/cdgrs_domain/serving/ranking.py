@@ -66,7 +66,11 @@ async def rank_in_turns(domain: Domain, query: GroupQuery) -> Answer:
     n_items = len(domain.catalogue.listed)
     if len(query.members) * (n_items + _ITEMS_A_PLACE * query.page_size) < _LARGE_QUERY:
         return rank(domain, query)
-    scored_members = [_score(domain, query, member) async for member in paced(query.members)]
+    scored_members = []
+    async for member in paced(query.members):
+        if len(domain.catalogue.listed) != n_items:  # In an import, each turn would rebuild the models.
+            break
+        scored_members.append(_score(domain, query, member))
     if len(domain.catalogue.listed) != n_items:  # Earlier members have no score for the new items.
         scored_members = [_score(domain, query, member) for member in query.members]
     return await in_turn(_prepare(domain, query, scored_members))
