@@ -5,8 +5,10 @@ import warnings
 
 from cdgrs.v1 import aggregator_service_pb2 as cdgrs_dot_v1_dot_aggregator__service__pb2
 
-GRPC_GENERATED_VERSION = '1.86.1'
+GRPC_GENERATED_VERSION = '1.64.3'
 GRPC_VERSION = grpc.__version__
+EXPECTED_ERROR_RELEASE = '1.65.0'
+SCHEDULED_RELEASE_DATE = 'June 25, 2024'
 _version_not_supported = False
 
 try:
@@ -16,16 +18,19 @@ except ImportError:
     _version_not_supported = True
 
 if _version_not_supported:
-    raise RuntimeError(
+    warnings.warn(
         f'The grpc package installed is at version {GRPC_VERSION},'
-        + ' but the generated code in cdgrs/v1/aggregator_service_pb2_grpc.py depends on'
+        + f' but the generated code in cdgrs/v1/aggregator_service_pb2_grpc.py depends on'
         + f' grpcio>={GRPC_GENERATED_VERSION}.'
         + f' Please upgrade your grpc module to grpcio>={GRPC_GENERATED_VERSION}'
         + f' or downgrade your generated code using grpcio-tools<={GRPC_VERSION}.'
+        + f' This warning will become an error in {EXPECTED_ERROR_RELEASE},'
+        + f' scheduled for release on {SCHEDULED_RELEASE_DATE}.',
+        RuntimeWarning
     )
 
 
-class AggregatorServiceStub:
+class AggregatorServiceStub(object):
     """Internal: what the gateway asks of the aggregator, which also serves InfluenceService and StoreService.
     """
 
@@ -92,7 +97,7 @@ class AggregatorServiceStub:
                 _registered_method=True)
 
 
-class AggregatorServiceServicer:
+class AggregatorServiceServicer(object):
     """Internal: what the gateway asks of the aggregator, which also serves InfluenceService and StoreService.
     """
 
@@ -239,7 +244,7 @@ def add_AggregatorServiceServicer_to_server(servicer, server):
 
 
  # This class is part of an EXPERIMENTAL API.
-class AggregatorService:
+class AggregatorService(object):
     """Internal: what the gateway asks of the aggregator, which also serves InfluenceService and StoreService.
     """
 

@@ -5,8 +5,10 @@ import warnings
 
 from cdgrs.v1 import influence_service_pb2 as cdgrs_dot_v1_dot_influence__service__pb2
 
-GRPC_GENERATED_VERSION = '1.86.1'
+GRPC_GENERATED_VERSION = '1.64.3'
 GRPC_VERSION = grpc.__version__
+EXPECTED_ERROR_RELEASE = '1.65.0'
+SCHEDULED_RELEASE_DATE = 'June 25, 2024'
 _version_not_supported = False
 
 try:
@@ -16,16 +18,19 @@ except ImportError:
     _version_not_supported = True
 
 if _version_not_supported:
-    raise RuntimeError(
+    warnings.warn(
         f'The grpc package installed is at version {GRPC_VERSION},'
-        + ' but the generated code in cdgrs/v1/influence_service_pb2_grpc.py depends on'
+        + f' but the generated code in cdgrs/v1/influence_service_pb2_grpc.py depends on'
         + f' grpcio>={GRPC_GENERATED_VERSION}.'
         + f' Please upgrade your grpc module to grpcio>={GRPC_GENERATED_VERSION}'
         + f' or downgrade your generated code using grpcio-tools<={GRPC_VERSION}.'
+        + f' This warning will become an error in {EXPECTED_ERROR_RELEASE},'
+        + f' scheduled for release on {SCHEDULED_RELEASE_DATE}.',
+        RuntimeWarning
     )
 
 
-class InfluenceServiceStub:
+class InfluenceServiceStub(object):
     """What the aggregator knows of domains and people. The gateway passes each call to it.
     """
 
@@ -62,7 +67,7 @@ class InfluenceServiceStub:
                 _registered_method=True)
 
 
-class InfluenceServiceServicer:
+class InfluenceServiceServicer(object):
     """What the aggregator knows of domains and people. The gateway passes each call to it.
     """
 
@@ -137,7 +142,7 @@ def add_InfluenceServiceServicer_to_server(servicer, server):
 
 
  # This class is part of an EXPERIMENTAL API.
-class InfluenceService:
+class InfluenceService(object):
     """What the aggregator knows of domains and people. The gateway passes each call to it.
     """
 

@@ -5,8 +5,10 @@ import warnings
 
 from cdgrs.v1 import trust_service_pb2 as cdgrs_dot_v1_dot_trust__service__pb2
 
-GRPC_GENERATED_VERSION = '1.86.1'
+GRPC_GENERATED_VERSION = '1.64.3'
 GRPC_VERSION = grpc.__version__
+EXPECTED_ERROR_RELEASE = '1.65.0'
+SCHEDULED_RELEASE_DATE = 'June 25, 2024'
 _version_not_supported = False
 
 try:
@@ -16,16 +18,19 @@ except ImportError:
     _version_not_supported = True
 
 if _version_not_supported:
-    raise RuntimeError(
+    warnings.warn(
         f'The grpc package installed is at version {GRPC_VERSION},'
-        + ' but the generated code in cdgrs/v1/trust_service_pb2_grpc.py depends on'
+        + f' but the generated code in cdgrs/v1/trust_service_pb2_grpc.py depends on'
         + f' grpcio>={GRPC_GENERATED_VERSION}.'
         + f' Please upgrade your grpc module to grpcio>={GRPC_GENERATED_VERSION}'
         + f' or downgrade your generated code using grpcio-tools<={GRPC_VERSION}.'
+        + f' This warning will become an error in {EXPECTED_ERROR_RELEASE},'
+        + f' scheduled for release on {SCHEDULED_RELEASE_DATE}.',
+        RuntimeWarning
     )
 
 
-class TrustServiceStub:
+class TrustServiceStub(object):
     """Trust that users have declared, such as follows and friendships. It holds in every domain.
     """
 
@@ -57,7 +62,7 @@ class TrustServiceStub:
                 _registered_method=True)
 
 
-class TrustServiceServicer:
+class TrustServiceServicer(object):
     """Trust that users have declared, such as follows and friendships. It holds in every domain.
     """
 
@@ -120,7 +125,7 @@ def add_TrustServiceServicer_to_server(servicer, server):
 
 
  # This class is part of an EXPERIMENTAL API.
-class TrustService:
+class TrustService(object):
     """Trust that users have declared, such as follows and friendships. It holds in every domain.
     """
 
