@@ -51,6 +51,8 @@ def random_hours(rng, month):
 def painted(rules, dates, holidays):
     """Return the state of each hour of the dates. A cell holds the state that each day has given it."""
     cells = [{} for _ in range(24 * (len(dates) + 1))]
+    if all(state is False for *_, state in rules):  # They do not say when it is open, so that is unknown.
+        rules = [("", lambda day, _: True, set(), None), *rules]
     for joint, selects, hours, state in rules:
         for n in [n for n, day in enumerate(dates) if selects(day, holidays)]:
             if joint != "||" and (not hours if state is False else joint != ","):
