@@ -26,6 +26,7 @@ class GatewaySettings(ClusterSettings):
     accept_unerased_files: bool = False
     tile_url: str = ""
     tile_attribution: str = ""
+    data_attribution: str = ""
 
     @property
     def keys(self) -> list[list[str]]:

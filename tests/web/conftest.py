@@ -33,7 +33,7 @@ def browser(tool):
 def site(tmp_path_factory):
     with LocalCluster(
         tmp_path_factory.mktemp("site"),
-        ["restaurants", "hotels", "islands"],
+        ["restaurants", "hotels", "islands", "stalls"],
         scales={"islands": "0:10"},
         env={"CDGRS_AUTO_REFRESH": "false"},
     ) as cluster:
@@ -52,8 +52,9 @@ def api(site):
 def open_tab(browser):
     tabs = []
 
-    def open_tab(cluster, width=1280):
-        tabs.append(Tab(browser.new_page(viewport={"width": width, "height": 900}), cluster.http_address))
+    def open_tab(cluster=None, url=None, width=1280, height=900, other_origins=(), **options):
+        page = browser.new_page(viewport={"width": width, "height": height}, **options)
+        tabs.append(Tab(page, url or f"http://{cluster.http_address}/", other_origins))
         return tabs[-1]
 
     yield open_tab

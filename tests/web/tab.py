@@ -1,18 +1,26 @@
 """The page in one browser tab, and the steps that many tests take on it."""
 
+from urllib.parse import urlencode
+
 from playwright.sync_api import expect
+
+_NAVIGATE = """hash => new Promise(done => {
+    addEventListener("hashchange", () => done(), {once: true});
+    hash ? (location.hash = hash) : history.back();
+})"""
 
 
 class Tab:
-    def __init__(self, page, address):
-        self.page, self.cards = page, page.locator(".card")
+    def __init__(self, page, url, other_origins=()):
+        self.page, self.cards = page, page.locator(".view:not([hidden]) .card")
+        self.errors = page.locator(".error")
         self.problems = []
-        self._origin = f"http://{address}/"
+        self._origins = (url.partition("#")[0], *other_origins)
         self._expected_failures = []
         page.on("console", self._logged)
         page.on("pageerror", lambda error: self.problems.append(str(error)))
         page.on("request", self._requested)
-        page.goto(self._origin)
+        page.goto(url)
 
     def expect_failed_calls(self, *reasons):
         """Chromium itself logs each call that fails, with its HTTP status or network error."""
@@ -20,16 +28,37 @@ class Tab:
 
     def item_ids(self):
         """Wait for the answer, and return its items."""
-        expect(self.page.locator("#answer")).to_have_attribute("aria-busy", "false")
+        expect(self.page.locator(".view:not([hidden])")).to_have_attribute("aria-busy", "false")
         return self.cards.evaluate_all("cards => cards.map(card => card.dataset.item)")
 
+    def card(self, item_id):
+        return self.page.locator(f".view:not([hidden]) [data-item='{item_id}']")
+
+    def ask(self, view="recommend", domain="restaurants", **question):
+        """Follow a link to a question, and return the answer's items."""
+        self.page.evaluate(_NAVIGATE, f"{view}?{urlencode({'domain': domain, **question}, doseq=True)}")
+        return self.item_ids()
+
+    def back(self):
+        self.page.evaluate(_NAVIGATE, "")
+        return self.item_ids()
+
+    def reload(self):
+        self.page.reload()
+        return self.item_ids()
+
+    def field(self, label):
+        return self.page.get_by_label(label, exact=True).filter(visible=True)
+
     def type(self, label, text):
-        box = self.page.get_by_label(label, exact=True)
-        box.fill(text)
-        box.press("Enter")
+        self.field(label).fill(text)
+        self.field(label).press("Enter")
 
     def choose(self, label, option):
         self.page.get_by_role("combobox", name=label).select_option(label=option)
+
+    def press(self, name):
+        button(self.page, name).click()
 
     def add(self, text):
         chips = self.page.locator("#people li")
@@ -37,18 +66,14 @@ class Tab:
         self.type("Add a person", text)
         expect(chips).to_have_count(before + 1)
 
-    def ask_as(self, *user_ids):
-        while (buttons := self.page.locator("#people button")).count():
-            buttons.first.click()
-        for user_id in user_ids:
-            self.add(user_id)
-        return self.item_ids()
+    def chip_ids(self):
+        return self.page.locator("#people li[title]").evaluate_all("all => all.map(each => each.title)")
 
     def toast(self, text):
         expect(self.page.locator("#toast")).to_contain_text(text)
 
     def open_view(self, name):
-        self.page.get_by_role("link", name=name).click()
+        self.page.get_by_role("link", name=name, exact=True).click()
         expect(self.page).to_have_title(f"{name} · CDGRS")
 
     def _logged(self, message):
@@ -59,9 +84,17 @@ class Tab:
             self.problems.append(message.text)
 
     def _requested(self, request):
-        if not request.url.startswith(self._origin):
+        if not request.url.startswith(self._origins):
             self.problems.append(f"request to {request.url}")
+
+
+def button(within, name):
+    return within.get_by_role("button", name=name, exact=True)
 
 
 def item_ids(answer):
     return [entry.item_id for entry in answer.recommendations]
+
+
+def ratings(api, domain, user_id):
+    return {each.item_id: each.rating for each in api.list_ratings(domain, user_id).ratings}

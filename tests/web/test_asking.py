@@ -3,8 +3,9 @@ import re
 from playwright.sync_api import expect
 
 from cdgrs.v1.constraints_pb2 import Visited
-from cdgrs.v1.ranking_pb2 import Model, ReasonKind, Strategy
+from cdgrs.v1.ranking_pb2 import Basis, Model, ReasonKind, Strategy
 from cdgrs_cli.city import CENTRE, FRIENDS, GROUP_ID
+from tests.web.sample import STALLS
 from tests.web.tab import item_ids
 
 
@@ -43,14 +44,28 @@ def test_every_kind_of_reason_is_shown_as_text_and_a_plain_fact_has_no_share(tab
     expect(shown.locator("b")).to_have_text(shares)
 
 
+def test_every_basis_of_the_contract_has_its_words(tab):
+    def with_every_basis(route):
+        reply = route.fetch().json()
+        reply["members"][0]["bases"] = Basis.keys()[1:]
+        route.fulfill(json=reply)
+
+    tab.page.route("**/Recommend", with_every_basis)
+    assert tab.ask(domain="hotels", member="ben") != []
+    words = tab.page.locator("#members li > .quiet").inner_text()
+    assert len(set(re.split(", | and ", words))) == len(Basis.keys()) - 1
+
+
 def test_every_control_reaches_the_request(tab):
     page = tab.page
     typed = {
-        "Near": " 28.6 -77.25 ",
-        "Within km": "2.5",
+        "Near": " 28.6 -77.25; 28.7, -77 ",
+        "Within km": "2,5",
+        "Search": "rooftop",
         "Lowest price": "0",
         "Highest price": "700",
         "Open at": "Friday 23:30",
+        "For minutes": "90",
         "Any of these tags": "arts, Old Town,",
         "All of these tags": "terrace",
         "None of these tags": "luxury",
@@ -62,6 +77,7 @@ def test_every_control_reaches_the_request(tab):
     tab.choose("Domain", "hotels")
     tab.choose("Already rated", "Keep in the list")
     tab.choose("Model", "Most liked")
+    tab.choose("Variety", "Some")
     tab.item_ids()
     with page.expect_request("**/Recommend") as sent:
         tab.choose("Strategy", "Least misery")
@@ -73,8 +89,15 @@ def test_every_control_reaches_the_request(tab):
         "strategy": "STRATEGY_LEAST_MISERY",
         "targetDomainOnly": True,
         "ignoreNeeds": True,
+        "ignoreTurns": True,
+        "search": "rooftop",
+        "variety": 0.5,
+        "label": "page",
         "constraints": {
             "near": {"latitude": 28.6, "longitude": -77.25},
+            "nearAll": [{"latitude": 28.7, "longitude": -77}],
+            "nearHomes": True,
+            "openMinutes": 90,
             "withinKm": 2.5,
             "minPrice": 0,
             "maxPrice": 700,
@@ -104,43 +127,6 @@ def test_conditions_narrow_the_list_and_show_distance_and_opening(tab, api):
     expect(tab.cards.first.locator(".facts")).to_have_text(re.compile(r"\d k?mOpen$"))
 
 
-def test_an_empty_list_says_what_each_filter_removed(tab, api):
-    tab.type("Highest price", "1")
-    removed = api.recommend("restaurants", group_id=GROUP_ID, max_price=1).removed
-    assert tab.item_ids() == []
-    expect(tab.page.locator("#empty")).to_contain_text(f"{removed['price']} outside the price range")
-    expect(tab.page.locator("#empty")).to_contain_text(f"{removed['tags']} with the wrong tags")
-
-
-def test_bad_input_is_named_by_its_label_and_leaves_no_old_list(tab):
-    tab.expect_failed_calls(400)
-    for label, text, message in [
-        ("Open at", "soon", "Open at: must be a time"),
-        ("Near", "the station", "Near: must be a latitude and a longitude"),
-        ("Near", "91, 0", "Near: must be"),
-        ("Within km", "2", "Near: is required with “Within km”"),
-    ]:
-        tab.type(label, text)
-        expect(tab.page.locator("#answer-error")).to_contain_text(message)
-        expect(tab.page.locator("[aria-invalid=true]")).to_have_accessible_name(message.split(":")[0])
-        assert tab.item_ids() == []
-        tab.type(label, "")
-        assert tab.item_ids() != []
-        expect(tab.page.locator("[aria-invalid=true]")).to_have_count(0)
-
-
-def test_people_are_found_by_name_or_taken_by_id(tab, api, newcomer):
-    assert tab.ask_as() == []
-    expect(tab.page.locator("#empty")).to_contain_text("Who is going?")
-    tab.page.get_by_label("Add a person").fill("ASH")
-    tab.page.get_by_role("option", name="Asha asha").click()
-    tab.add("Dara")
-    tab.add(newcomer)
-    assert tab.item_ids() == item_ids(api.recommend("restaurants", ["asha", "dara", newcomer]))
-    expect(tab.page.locator("#warnings")).to_contain_text(f"Nothing is known of {newcomer}")
-    expect(tab.page.locator("#group")).to_have_value("")
-
-
 def test_more_pages_add_to_the_list_until_there_are_none(tab, api):
     everything = item_ids(api.recommend("restaurants", group_id=GROUP_ID, page_size=1000))
     assert len(everything) > 20
@@ -163,3 +149,34 @@ def test_a_slow_reply_does_not_replace_a_newer_one(tab, api):
         held[0].continue_()
     page.evaluate("fetch('healthz').then(reply => reply.json())")
     assert tab.item_ids() == hotels == item_ids(api.recommend("hotels", group_id=GROUP_ID))
+
+
+def test_under_most_influential_member_one_member_has_all_the_say(tab, api):
+    tab.choose("Strategy", "Most influential member")
+    members = api.recommend("restaurants", group_id=GROUP_ID, strategy="most_influential").members
+    leader = max(members, key=lambda member: member.weight)
+    shares = [f"{100 * (member is leader)}% of the say" for member in members]
+    expect(tab.page.locator("#members .spread .quiet")).to_have_text(shares)
+
+
+def test_a_search_puts_matches_first_and_marks_the_rest(tab):
+    tab.ask(domain="stalls", member="kim-1")
+    tab.type("Search", "falafel sushi")
+    assert tab.item_ids()[0] == "node/0"
+    expect(tab.page.locator("#warnings")).to_contain_text("No place that meets the conditions has “sushi”.")
+    expect(tab.cards.get_by_text("not a match")).to_have_count(len(STALLS) - 1)
+
+
+def test_tags_are_suggested_with_their_counts(tab):
+    tab.ask(domain="stalls", member="kim-1")
+    tab.field("Any of these tags").fill("fish, gr")
+    tab.page.get_by_role("option", name="grill 2 places").click()
+    expect(tab.field("Any of these tags")).to_have_value("fish, grill")
+    assert sorted(tab.item_ids()) == ["node/2", "node/3", "node/4"]
+
+
+def test_hours_and_the_credit_for_a_maps_places_need_no_hover(tab):
+    expect(tab.page.locator("#credits")).to_be_empty()
+    tab.ask(domain="stalls", member="kim-1")
+    expect(tab.card("node/4").get_by_text("Hours: 10:00-23:30")).to_be_visible()
+    expect(tab.page.locator("#credits")).to_have_text("Places © OpenStreetMap contributors, under the ODbL")

@@ -1,125 +1,124 @@
+from datetime import UTC, datetime
+
 from playwright.sync_api import expect
 
-from cdgrs.v1.recommendation_service_pb2 import VERDICT_BAD
-from tests.web.tab import item_ids
+from cdgrs.v1.recommendation_service_pb2 import VERDICT_BAD, VERDICT_GOOD
+from tests.web.tab import button, item_ids, ratings
+
+LONG_AGO = datetime(2020, 5, 17, 12, tzinfo=UTC)
 
 
-def ratings(api, domain, user_id):
-    return {each.item_id: each.rating for each in api.list_ratings(domain, user_id).ratings}
+def pressed(card):
+    return card.get_by_role("button", pressed=True)
 
 
-def button(card, name):
-    return card.get_by_role("button", name=name, exact=True)
+def verdicts(api, user_id):
+    return {each.item_id: each.verdict for each in api.export_user(user_id).feedback}
 
 
-def test_rating_as_a_member_changes_the_list_and_can_be_undone(tab, api, newcomer):
-    before = tab.ask_as("ben", newcomer)
-    tab.choose("Rate and give feedback as", newcomer)
-    button(tab.cards.first, "5").click()
-    tab.toast("a rating of 5")
-    assert ratings(api, "restaurants", newcomer) == {before[0]: 5}
-    assert tab.item_ids() == item_ids(api.recommend("restaurants", ["ben", newcomer]))
-    assert before[0] not in tab.item_ids()
+def test_a_card_stays_and_shows_what_is_stored_until_the_list_is_updated(tab, api, newcomer):
+    members = [newcomer, f"{newcomer}-b"]
+    listed = tab.ask(member=members)
+    card = tab.cards.first
+    card.scroll_into_view_if_needed()
+    where = button(card, "4").bounding_box()
+    button(card, "2").click()
+    tab.toast("a rating of 2")
+    assert button(card, "4").bounding_box() == where
+    button(card, "4").click()
+    expect(pressed(card)).to_have_text(["4"])
+
+    tab.choose("Rate as", members[1])
+    expect(pressed(card)).to_have_count(0)
+    button(card, "5").click()
+    expect(card.locator(".said")).to_have_text(f"{members[0]}: a rating of 4 · {members[1]}: a rating of 5")
+    assert tab.item_ids() == listed
+    assert [ratings(api, "restaurants", each) for each in members] == [{listed[0]: 4}, {listed[0]: 5}]
+
+    tab.press("Update the list")
+    assert tab.item_ids() == item_ids(api.recommend("restaurants", members))
+    assert listed[0] not in tab.item_ids()
     expect(tab.page.locator(".movement", has_text="new").first).to_be_visible()
 
-    tab.page.get_by_role("button", name="Undo").click()
+
+def test_undo_after_a_double_press_leaves_no_rating(tab, api, newcomer):
+    tab.ask(member=newcomer)
+    button(tab.cards.first, "4").dblclick()
+    tab.toast("a rating of 4")
+    tab.press("Undo")
     tab.toast("undone")
     assert ratings(api, "restaurants", newcomer) == {}
-    assert before[0] in tab.item_ids()
+    expect(pressed(tab.cards.first)).to_have_count(0)
 
 
-def test_ratings_are_on_the_domains_scale_and_undo_restores_an_earlier_one(tab, api, newcomer):
-    api.rate("islands", newcomer, "east", 8)
-    tab.choose("Domain", "islands")
-    tab.choose("Already rated", "Keep in the list")
-    tab.ask_as(newcomer)
-    card = tab.page.locator("[data-item=east]")
+def test_ratings_are_on_the_domains_scale_and_undo_restores_an_earlier_one_with_its_date(tab, api, newcomer):
+    api.rate("islands", newcomer, "east", 8, timestamp=LONG_AGO)
+    before = api.list_ratings("islands", newcomer)
+    tab.ask(domain="islands", member=newcomer, visited="VISITED_KEEP")
+    card = tab.card("east")
     expect(card.get_by_role("img", name="8.0 out of 10")).to_be_visible()
-    expect(card.get_by_role("group", name="Rate").first.get_by_role("button")).to_have_text(
-        [str(value) for value in range(11)]
+    expect(card.get_by_role("group", name="Rate").get_by_role("button")).to_have_text(
+        [*map(str, range(11)), "×"]
     )
+    expect(pressed(card)).to_have_text(["8"])
     button(card, "0").click()
-    expect(card.get_by_role("img", name="0.0 out of 10")).to_be_visible()
-    tab.page.get_by_role("button", name="Undo").click()
+    tab.toast("a rating of 0")
+    assert ratings(api, "islands", newcomer) == {"east": 0}
+    tab.press("Undo")
     tab.toast("undone")
-    assert ratings(api, "islands", newcomer) == {"east": 8}
+    assert api.list_ratings("islands", newcomer) == before
 
 
-def test_the_second_click_of_a_double_click_does_not_rate_the_next_item(tab, api, newcomer):
-    first = tab.ask_as(newcomer)[0]
-    button(tab.cards.first, "4").click()
-    tab.toast("a rating of 4")
-    last = tab.item_ids()[-1]
-    button(tab.cards.first, "4").dispatch_event("click", {"detail": 2})
-    button(tab.cards.last, "2").click()
-    tab.toast("a rating of 2")
-    assert ratings(api, "restaurants", newcomer) == {first: 4, last: 2}
-
-
-def test_a_vetoed_item_says_who_marked_it(tab, newcomer):
-    tab.choose("Domain", "islands")
-    first = tab.ask_as(newcomer)[0]
-    button(tab.cards.first, "Bad").click()
-    expect(tab.page.locator(".vetoes")).to_have_text([f"Marked as a bad pick by {newcomer}"])
-    assert tab.item_ids()[-1] == first
-    expect(tab.cards.last.locator(".vetoes")).to_be_visible()
-
-
-def test_feedback_names_its_own_page_and_a_change_of_mind_replaces_it(tab, api, newcomer):
-    tab.ask_as("ben", newcomer)
-    tab.choose("Rate and give feedback as", newcomer)
-    tab.page.get_by_role("button", name="Show more").click()
-    item_id = tab.item_ids()[10]
-    card = tab.page.locator(f"[data-item={item_id}]")
-    button(card, "Good").click()
-    tab.toast("a good pick")
-    expect(card.get_by_role("button", pressed=True)).to_have_text("Good")
-    tab.choose("Rate and give feedback as", "Ben")
-    expect(card.get_by_role("button", pressed=True)).to_have_count(0)
-
-    tab.choose("Rate and give feedback as", newcomer)
-    button(card, "Bad").click()
+def test_after_a_reload_ratings_and_verdicts_can_be_changed_and_taken_back(tab, api, newcomer):
+    rated, vetoed, *_ = tab.ask(member=newcomer)
+    button(tab.card(rated), "2").click()
+    button(tab.card(vetoed), "Bad").click()
     tab.toast("a bad pick")
-    expect(card).to_have_count(0)
-    assert len(tab.item_ids()) == 20
-    feedback = api.export_user(newcomer).feedback
-    assert [(each.item_id, each.verdict) for each in feedback] == [(item_id, VERDICT_BAD)]
-    button(tab.page, "Undo").click()
-    tab.toast("withdrawn")
-    expect(card).to_have_count(1)
-    assert not api.export_user(newcomer).feedback
+    assert not {rated, vetoed} & set(tab.reload())
+
+    tab.open_view("Ratings")
+    assert tab.item_ids() == [vetoed, rated]
+    expect(pressed(tab.cards)).to_have_text(["Bad", "2"])
+    button(tab.card(rated), "5").click()
+    button(tab.card(rated), "Bad").click()
+    button(tab.card(vetoed), "Good").click()
+    expect(pressed(tab.cards)).to_have_text(["Good", "5", "Bad"])
+    assert ratings(api, "restaurants", newcomer) == {rated: 5}
+    assert verdicts(api, newcomer) == {rated: VERDICT_BAD, vetoed: VERDICT_GOOD}
+
+    for item_id, noun in ((rated, "rating"), (rated, "verdict"), (vetoed, "verdict")):
+        button(tab.card(item_id), f"Take back the {noun}").click()
+    expect(pressed(tab.cards)).to_have_count(0)
+    assert ratings(api, "restaurants", newcomer) == verdicts(api, newcomer) == {}
 
 
-def test_the_keyboard_picks_a_person_rates_and_keeps_its_place(tab, api, newcomer):
-    page, keys = tab.page, tab.page.keyboard
+def test_a_place_is_found_by_name_to_be_rated(tab, api, newcomer):
+    assert tab.ask("ratings", domain="stalls", member=newcomer) == []
+    tab.type("Find a place to rate", "fish hat")
+    button(tab.card("node/4"), "3").click()
+    tab.toast("a rating of 3")
+    assert ratings(api, "stalls", newcomer) == {"node/4": 3}
 
-    def tab_to(target):
-        for _ in range(60):
-            keys.press("Tab")
-            if target.evaluate("element => element === document.activeElement"):
-                return
-        raise AssertionError("Tab does not reach it")
 
-    tab_to(page.get_by_role("button", name="Remove Asha"))
-    for _ in range(4):
-        keys.press("Enter")
-    expect(page.get_by_label("Add a person")).to_be_focused()
-    keys.type(newcomer)
-    expect(page.get_by_role("option", name=f"Use this id {newcomer}")).to_be_visible()
-    keys.press("ArrowDown")
-    expect(page.locator("#matches [aria-selected=true]")).to_have_count(1)
-    keys.press("Enter")
-    first = tab.item_ids()[0]
+def test_a_vetoed_item_goes_last_and_says_who_marked_it(tab, newcomer):
+    first = tab.ask(domain="islands", member=newcomer)[0]
+    button(tab.cards.first, "Bad").click()
+    tab.press("Update the list")
+    assert tab.item_ids()[-1] == first
+    expect(tab.cards.last.locator(".vetoes")).to_have_text(f"Marked as a bad pick by {newcomer}")
+    expect(pressed(tab.cards.last)).to_have_text(["Bad"])
 
-    good = button(page.locator(f"[data-item={first}]"), "Good")
-    tab_to(good)
-    keys.press("Enter")
-    expect(good).to_have_attribute("aria-pressed", "true")
-    expect(good).to_be_focused()
 
-    keys.press("Shift+Tab")
-    keys.press("Enter")
-    tab.toast("a rating of 5")
-    assert first not in tab.item_ids()
-    expect(tab.cards.first).to_be_focused()
-    assert ratings(api, "restaurants", newcomer) == {first: 5}
+def test_feedback_names_its_own_page_and_undo_restores_the_verdict_before(tab, api, newcomer):
+    tab.ask(member=["ben", newcomer], **{"as": newcomer})
+    tab.press("Show more")
+    item_id = tab.item_ids()[10]
+    button(tab.card(item_id), "Good").click()
+    button(tab.card(item_id), "Bad").click()
+    tab.toast("a bad pick")
+    assert verdicts(api, newcomer) == {item_id: VERDICT_BAD}
+    tab.press("Undo")
+    tab.toast("undone")
+    (feedback,) = api.export_user(newcomer).feedback
+    second_page = api.list_answers(user_id=newcomer).answers[0]
+    assert (feedback.verdict, feedback.answer_id) == (VERDICT_GOOD, second_page.answer_id)

@@ -1,5 +1,6 @@
 """`cdgrs demo`: a generated or real city in a throw-away cluster."""
 
+import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -18,6 +19,7 @@ _City = tuple[Sequence[str], Callable[["Client"], str]]
 """Its domains, and what loads it, prints a first list and a plan, and returns a domain to ask about next."""
 
 _USUAL_PORT, _USUAL_HTTP_PORT = 50051, 8080
+_PAGE_SETTINGS = ("CDGRS_TILE_URL", "CDGRS_TILE_ATTRIBUTION", "CDGRS_DATA_ATTRIBUTION")
 
 
 def demo(
@@ -52,8 +54,9 @@ def demo(
     ):
         note("Starting a cluster. The first run also compiles its kernels, which takes longer.")
         ports = _port(port, _USUAL_PORT), _port(http_port, _USUAL_HTTP_PORT)
+        env = {name: os.environ[name] for name in _PAGE_SETTINGS if name in os.environ}
         with (
-            LocalCluster(folder, domains, port=ports[0], http_port=ports[1]) as cluster,
+            LocalCluster(folder, domains, port=ports[0], http_port=ports[1], env=env) as cluster,
             Client(cluster.address, key="", tls_authority="") as client,
         ):
             next_domain = show(client)

@@ -26,6 +26,7 @@ def add_page(router: web.UrlDispatcher, settings: GatewaySettings, scope_of: Sco
                 "needsKey": any(settings.keys),
                 "scope": scope.name.lower() if scope else None,
                 "tiles": tiles if scope and settings.tile_url else None,
+                "dataAttribution": settings.data_attribution,
             }
         )
 

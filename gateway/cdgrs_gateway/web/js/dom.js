@@ -24,7 +24,25 @@ export function offer(select, choices, otherwise = choices[0]?.[0]) {
   if (JSON.stringify(present) === JSON.stringify(choices)) return;
   const kept = present.length && choices.some(([value]) => value === select.value);
   const chosen = kept ? select.value : otherwise;
-  fill(select, choices.map(([value, label]) => new Option(label, value, false, value === chosen)));
+  fill(
+    select,
+    choices.map(([value, label]) => new Option(label, value, false, value === chosen)),
+  );
+}
+
+export const button = (text, onclick, attributes = {}) => html("button", { type: "button", onclick, ...attributes }, text);
+
+export const note = (...text) => html("p", { class: "quiet" }, text);
+
+/** Fill an element again. The focus returns to the control with the same `data-control`, or else to `otherwise()`. */
+export function refill(element, children, otherwise) {
+  const focused = element.contains(document.activeElement) && document.activeElement;
+  fill(element, children);
+  if (!focused) return;
+  const same = [...element.querySelectorAll("[data-control]")].find(
+    (each) => each.dataset.control === focused.dataset.control,
+  );
+  (same ?? otherwise?.())?.focus({ preventScroll: true });
 }
 
 /** A bar that is filled from 0 to 1. The number that it shows must stand beside it as text. */

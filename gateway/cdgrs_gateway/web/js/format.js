@@ -17,3 +17,15 @@ export function listed(words, most = 5) {
   const shown = words.length > most ? [...words.slice(0, 3), `${words.length - 3} others`] : words;
   return new Intl.ListFormat(LOCALE).format(shown);
 }
+
+export const day = (time) => new Date(time).toLocaleDateString(LOCALE, { dateStyle: "medium" });
+
+export const duration = (minutes) =>
+  [minutes >= 60 && `${Math.floor(minutes / 60)} h`, (minutes % 60 || !minutes) && `${minutes % 60} min`]
+    .filter(Boolean)
+    .join(" ");
+
+/** With a capital and a full stop. */
+export const sentence = (text) => text[0].toUpperCase() + text.slice(1) + (/[.?]$/.test(text) ? "" : ".");
+
+export const titleOf = ({ item, itemId }) => item?.name || itemId;

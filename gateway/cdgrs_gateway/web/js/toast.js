@@ -1,22 +1,29 @@
 // The message at the foot of the window that says what an action did. It stays until it is replaced.
 
-import { byId, fill, html } from "./dom.js";
+import { button, byId, fill, html } from "./dom.js";
 
 const region = byId("toast");
 
-/** Show a message, with an Undo button if `undo` is given. */
-export function toast(text, { failed = false, undo } = {}) {
+/** Show a message, with an Undo button if `undo` is given. That is passed a slot for its errors. */
+export function toast(text, undo) {
+  const errors = html("div", {});
+  let undoing = false;
+  const undoOnce = async () => {
+    if (undoing) return;
+    undoing = true;
+    undoing = await undo(errors);
+  };
   clearToast();
-  region.classList.toggle("failed", failed);
   fill(
     region,
-    html("span", {}, text),
-    undo && html("button", { type: "button", onclick: () => (clearToast(), undo()) }, "Undo"),
-    html("button", { type: "button", "aria-label": "Dismiss", onclick: clearToast }, "×"),
+    html("div", {}, text, errors),
+    undo && button("Undo", undoOnce),
+    button("×", clearToast, { "aria-label": "Dismiss" }),
   );
 }
 
 export function clearToast() {
-  if (region.contains(document.activeElement)) byId("answer-title").focus({ preventScroll: true });
+  if (region.contains(document.activeElement))
+    document.querySelector(".view:not([hidden]) h2").focus({ preventScroll: true });
   fill(region);
 }

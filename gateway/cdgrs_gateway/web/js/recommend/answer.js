@@ -1,65 +1,62 @@
 // Lays out an answer, or what stands in its place.
 
-import { byId, fill, html, offer, say } from "../dom.js";
-import { counted, listed } from "../format.js";
-import { nameOf } from "../profiles.js";
-import { emptyDomain, nobodyChosen, nothingLeft, removedInAll } from "./empty.js";
+import { byId, fill, refill, say } from "../dom.js";
+import { counted, listed, number } from "../format.js";
+import { nameOf } from "../people/profiles.js";
+import { emptyDomain, nobodyChosen, nothingLeft } from "./empty.js";
 import { showList } from "./list.js";
-import { showMap } from "./map.js";
 import { memberTiles } from "./members.js";
-import { showVerdicts } from "./reactions.js";
+import { needsIn } from "./request.js";
+import { remarks, showWarnings } from "./warnings.js";
+
+const TILES_SHOWN = matchMedia("(width < 760px)").matches ? 0 : 4;
+let membersFolded;
 
 export function showAnswer(answer) {
-  const { reply, request, entries } = answer;
-  const names = reply.members.map(({ userId }) => nameOf(userId));
-  offer(byId("actor"), reply.members.map(({ userId }, place) => [userId, names[place]]));
-  layOut({
-    title: `${reply.domain} for ${listed(names)}`,
-    status: status(answer),
-    warnings: warnings(answer),
-    members: memberTiles(answer),
-    empty: !entries.length && nothingLeft(reply, request),
-    answer,
-  });
-  showVerdicts();
+  const { domain, reply, entries = [] } = answer;
+  const members = reply?.members ?? [];
+  say(
+    byId("answer-title"),
+    reply ? `${reply.domain} for ${listed(members.map(({ userId }) => nameOf(userId)))}` : "Recommendations",
+  );
+  say(byId("answer-status"), reply ? status(answer) : "");
+  showWarnings(byId("warnings"), reply ? warnings(answer) : []);
+  refill(byId("members"), reply && memberTiles(answer), () => byId("answer-title"));
+  foldMembers(members.length);
+  if (reply) fill(byId("empty"), !entries.length && nothingLeft(answer.ways));
+  else fill(byId("empty"), domain.serving && !domain.items ? emptyDomain(domain.name) : nobodyChosen());
+  byId("answer-actor").hidden = !entries.length;
+  showList(reply && answer);
 }
 
-export const showWelcome = (domain) =>
-  layOut({ empty: domain.serving && !domain.items ? emptyDomain(domain.name) : nobodyChosen() });
-
-export const showFailure = (error) => layOut({ error });
-
-function layOut({ title = "Recommendations", status = "", error = "", warnings = [], members, empty, answer }) {
-  say(byId("answer-title"), title);
-  say(byId("answer-status"), status);
-  say(byId("answer-error"), error);
-  if (byId("warnings").textContent !== warnings.join("")) {
-    fill(byId("warnings"), warnings.map((text) => html("p", { class: "notice" }, text)));
-  }
-  fill(byId("members"), members);
-  fill(byId("empty"), empty);
-  byId("actor-field").hidden = !answer?.entries.length;
-  showMap(answer?.entries ?? [], answer?.request.constraints);
-  showList(answer);
+/** Many members start folded away, so that the list stays in sight. The user's own choice lasts. */
+function foldMembers(count) {
+  const section = byId("members-section");
+  section.hidden = !count;
+  if (membersFolded !== count > TILES_SHOWN) section.open = !(membersFolded = count > TILES_SHOWN);
 }
 
 function status({ reply, entries, earlier }) {
-  const removed = removedInAll(reply);
+  const removed = Object.values(reply.removed).reduce((sum, count) => sum + count, 0);
   const moved = earlier && entries.filter(({ itemId }, place) => itemId !== earlier[place]?.itemId).length;
   return [
     counted(entries.length, "recommendation"),
+    reply.matchCount > 0 && `${number(reply.matchCount)} matching the search`,
     removed && `${counted(removed, "item")} filtered out`,
     earlier && (moved ? `${moved} moved` : "same order as before"),
-  ].filter(Boolean).join(" · ");
+  ]
+    .filter(Boolean)
+    .join(" · ");
 }
 
-function warnings({ reply, domain }) {
-  const unknown = reply.unknownMemberIds;
-  const effect = unknown.length < reply.members.length ? "they have no say" : "this list is not personal";
+function warnings({ reply, request, entries, domain, asked }) {
+  const lifted = needsIn(asked).filter((need) => need.lifted);
+  const unmatched = entries.length > 0 && reply.unmatchedWords.map((word) => `“${word}”`);
   return [
-    unknown.length && `Nothing is known of ${listed(unknown.map(nameOf))}, so ${effect} until they rate something.`,
-    reply.unreachable.length && `This answer had to do without ${listed(reply.unreachable)}, and may be less personal.`,
-    reply.stale && "Redis cannot be reached: recent changes may be missing, and nothing can be saved.",
-    domain.generation === "0" && "The models have not been learnt yet. Lists improve after a refresh, under System.",
-  ].filter(Boolean);
+    ...remarks(reply, request.targetDomainOnly && reply.domain),
+    lifted.length && `Lifted for this list: ${listed(lifted.map(({ userId, text }) => `${nameOf(userId)} ${text}`))}.`,
+    unmatched.length && `No place that meets the conditions has ${listed(unmatched)}.`,
+    domain.generation === "0" &&
+      "This list was made before the models were learnt. Lists improve after a refresh, under System.",
+  ];
 }

@@ -1,14 +1,16 @@
 // One recommendation: the place, each member's stars, the reasons, and the controls to react to it.
 
 import { html } from "../dom.js";
-import { distance, listed, number, percent } from "../format.js";
-import { nameOf } from "../profiles.js";
-import { reactionControls, titleOf } from "./reactions.js";
+import { distance, listed, number, percent, titleOf } from "../format.js";
+import { nameOf } from "../people/profiles.js";
+import { choiceButton } from "../reactions/choice.js";
+import { reactionControls } from "../reactions/controls.js";
 
-const MEMBERS_SHOWN = 8;
+const MEMBERS_SHOWN = 4;
 
-export function card(entry, index, { domain, reply, request, earlier }) {
+export function card(entry, index, { domain, reply, request, earlier, entries }) {
   const { description, tags = [] } = entry.item ?? {};
+  const { answerId, itemId } = entry;
   const title = `card-${index}`;
   return html(
     "li",
@@ -18,38 +20,79 @@ export function card(entry, index, { domain, reply, request, earlier }) {
       {},
       html("span", { class: "rank" }, index + 1),
       html("h3", { id: title, dir: "auto", title: entry.itemId }, titleOf(entry)),
-      earlier && movement(earlier.findIndex(({ itemId }) => itemId === entry.itemId), index),
+      earlier &&
+        movement(
+          earlier.findIndex((each) => each.itemId === itemId),
+          index,
+        ),
+      reply.matchCount !== undefined && !entry.matchedWords.length && html("span", { class: "badge" }, "not a match"),
       facts(entry, request.constraints),
     ),
     vetoes(entry),
     description && html("p", { class: "description quiet", dir: "auto" }, description),
-    tags.length > 0 && html("ul", { class: "tags", "aria-label": "Tags" }, tags.map((tag) => html("li", {}, tag))),
-    predictions(entry, reply.members.map(({ userId }) => userId), domain),
-    entry.reasons.length > 0 && html("ul", { class: "reasons", "aria-label": "Reasons" }, entry.reasons.map(reason)),
-    reactionControls(entry, domain),
+    details(entry.item),
+    tags.length > 0 &&
+      html(
+        "ul",
+        { class: "tags", "aria-label": "Tags" },
+        tags.map((tag) => html("li", {}, tag)),
+      ),
+    predictions(
+      entry,
+      reply.members.map(({ userId }) => userId),
+      domain,
+    ),
+    reasons(entry),
+    reactionControls(
+      entry,
+      domain,
+      answerId && choiceButton("We went here", `to ${titleOf(entry)}`, entries[0].answerId, { answerId, itemId }),
+    ),
   );
 }
 
 function movement(before, now) {
   if (before === now) return null;
-  const [kind, text] = before < 0 ? ["", "new"] : before > now ? ["good", `up ${before - now}`] : ["bad", `down ${now - before}`];
+  const [kind, text] =
+    before < 0 ? ["", "new"] : before > now ? ["good", `up ${before - now}`] : ["bad", `down ${now - before}`];
   return html("span", { class: `badge movement ${kind}` }, text);
 }
 
 function vetoes({ vetoedByMemberIds = [] }) {
   if (!vetoedByMemberIds.length) return null;
-  return html("p", { class: "vetoes notice bad" }, "Marked as a bad pick by ", html("bdi", {}, listed(vetoedByMemberIds.map(nameOf))));
+  return html(
+    "p",
+    { class: "vetoes notice bad" },
+    "Marked as a bad pick by ",
+    html("bdi", {}, listed(vetoedByMemberIds.map(nameOf))),
+  );
 }
+
+export const priceOf = (item) =>
+  item?.price !== undefined && html("span", {}, html("span", { class: "quiet" }, "Price "), number(item.price));
 
 function facts({ item, distanceKm, open }, { openAt }) {
   const hours = open === undefined ? "Hours unknown" : open ? "Open" : "Closed";
   return html(
     "p",
     { class: "facts" },
-    item?.price !== undefined && html("span", {}, html("span", { class: "quiet" }, "Price "), number(item.price)),
+    priceOf(item),
     distanceKm !== undefined && html("span", {}, distance(distanceKm)),
-    openAt && html("span", { class: open ? "badge good" : "badge", title: item?.hours ?? "" }, hours),
+    openAt && html("span", { class: open ? "badge good" : "badge" }, hours),
   );
+}
+
+/** An outside rating counts as unknown without votes, and so does a 0, which is how catalogues write "not rated". */
+export function details({ brand, name, hours, rating, ratingCount, ratingScale } = {}) {
+  const outOf = ratingScale ? ` of ${number(ratingScale.high)}` : "";
+  const parts = [
+    brand !== name && brand,
+    rating > 0 &&
+      ratingCount !== 0 &&
+      `Rated ${number(rating, 1)}${outOf} elsewhere${ratingCount ? `, by ${number(ratingCount)}` : ""}`,
+    hours && `Hours: ${hours}`,
+  ].filter(Boolean);
+  return parts.length > 0 && html("p", { class: "details quiet" }, parts.join(" · "));
 }
 
 /** A large group shows its first members and the least keen one, and folds the others away. */
@@ -58,7 +101,12 @@ function predictions({ predictedRatings, leastKeenMemberId }, memberIds, domain)
     html(
       "li",
       { class: userId === leastKeenMemberId ? "least-keen" : "" },
-      html("span", { class: "who" }, html("bdi", {}, nameOf(userId)), userId === leastKeenMemberId && html("em", {}, " least keen")),
+      html(
+        "span",
+        { class: "who" },
+        html("bdi", {}, nameOf(userId)),
+        userId === leastKeenMemberId && html("em", {}, " least keen"),
+      ),
       stars(predictedRatings[userId], domain),
     );
   const rows = (userIds) => html("ul", { class: "predictions", "aria-label": "Predicted ratings" }, userIds.map(row));
@@ -66,7 +114,7 @@ function predictions({ predictedRatings, leastKeenMemberId }, memberIds, domain)
   const folded = rated.slice(MEMBERS_SHOWN).filter((userId) => userId !== leastKeenMemberId);
   return [
     rows(rated.filter((userId) => !folded.includes(userId))),
-    folded.length > 0 && html("details", {}, html("summary", { "data-control": "others" }, `${folded.length} more`), rows(folded)),
+    folded.length > 0 && html("details", {}, html("summary", {}, `${folded.length} more`), rows(folded)),
   ];
 }
 
@@ -80,6 +128,9 @@ function stars(rating, { minRating, maxRating }) {
     rating.toFixed(1),
   );
 }
+
+export const reasons = (entry) =>
+  entry.reasons.length > 0 && html("ul", { class: "reasons", "aria-label": "Reasons" }, entry.reasons.map(reason));
 
 /** A plain fact that stands in for a reason explains no share of the score. */
 const reason = ({ kind, text, share }) =>

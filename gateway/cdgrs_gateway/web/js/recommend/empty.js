@@ -1,18 +1,9 @@
 // What to say when there is no list.
 
-import { html } from "../dom.js";
-import { number } from "../format.js";
-
-const FILTERS = new Map([
-  ["hidden", "hidden or deleted"],
-  ["visited", "already rated or visited"],
-  ["tags", "with the wrong tags"],
-  ["price", "outside the price range"],
-  ["distance", "too far away"],
-  ["hours", "not open at that time"],
-]);
-
-export const removedInAll = (reply) => Object.values(reply.removed).reduce((sum, count) => sum + count, 0);
+import { changed, goTo, question } from "../address.js";
+import { button, byId, html, note } from "../dom.js";
+import { counted } from "../format.js";
+import { MOST_COUNTED } from "./loosening.js";
 
 export const nobodyChosen = () => [
   html("h3", {}, "Who is going?"),
@@ -21,21 +12,47 @@ export const nobodyChosen = () => [
 
 export const emptyDomain = (name) => [
   html("h3", {}, `There is nothing in ${name} yet`),
-  html("p", {}, "Import some ratings and, if you have one, a catalogue. Then update the list."),
-  html("pre", {}, `cdgrs import ratings ratings.csv --domain ${name}\ncdgrs import items items.csv --domain ${name}`),
+  html("p", {}, "Import a city's places, or your own catalogue and ratings. Then update the list."),
+  html(
+    "pre",
+    {},
+    `cdgrs import places city.osm.pbf\ncdgrs import items items.csv --domain ${name}\ncdgrs import ratings ratings.csv --domain ${name}`,
+  ),
   html("p", {}, "To look around a generated city instead, run ", html("code", {}, "cdgrs demo"), "."),
 ];
 
-export function nothingLeft(reply, request) {
-  const removed = Object.entries(reply.removed).filter(([, count]) => count).sort((a, b) => b[1] - a[1]);
-  const line = ([filter, count]) => html("li", {}, html("b", {}, number(count)), ` ${FILTERS.get(filter) ?? filter}`);
-  const needsMayBind = !request.ignoreNeeds && (reply.removed.tags > 0 || reply.removed.price > 0);
+export function nothingLeft(ways) {
+  if (!ways.length)
+    return [html("h3", {}, "Nothing is left to recommend"), html("p", {}, "Every place here is hidden or deleted.")];
   return [
-    html("h3", {}, "Nothing is left to recommend"),
-    removed.length > 0 && [
-      html("p", {}, "Loosen a condition. These items were removed:"),
-      html("ul", { "aria-label": "Removed by filters" }, removed.map(line)),
-    ],
-    needsMayBind && html("p", { class: "quiet" }, "Budgets and required tags in members' profiles count too."),
+    html("h3", {}, "No place meets every condition"),
+    html(
+      "p",
+      {},
+      ways[0].steps.length > 1
+        ? "No one condition is the cause. These rule out every place together:"
+        : "Lifting one of these is enough:",
+    ),
+    html("ul", { class: "ways" }, ways.map(wayOut)),
+    ways.some(({ steps }) => steps.some((step) => step.personal)) &&
+      note("A person's need is lifted for this question only. Their profile stays as it is."),
   ];
+}
+
+function wayOut({ steps, asked, count }, place) {
+  const take = () => {
+    byId("answer-title").focus();
+    goTo(changed(asked, { as: question().get("as") }));
+  };
+  const found = count < MOST_COUNTED ? counted(count, "place") : `${count} or more places`;
+  return html(
+    "li",
+    {},
+    html(
+      "div",
+      { id: `way-${place}` },
+      steps.map(({ text }) => html("p", {}, html("bdi", {}, text))),
+    ),
+    button(`Lift ${steps.length > 1 ? "these" : "this"}: ${found}`, take, { "aria-describedby": `way-${place}` }),
+  );
 }

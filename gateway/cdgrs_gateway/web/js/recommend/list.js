@@ -1,37 +1,41 @@
-// The list of cards. Drawing it again keeps the keyboard's place in it.
+// The list of cards, and its map. Drawing them again keeps the keyboard's place.
 
-import { byId, fill } from "../dom.js";
+import { go } from "../address.js";
+import { byId, refill } from "../dom.js";
+import { createMap } from "../map/map.js";
+import { middleOf } from "../map/projection.js";
+import { positionText } from "../question/values.js";
 import { card } from "./card.js";
-import { highlight, onPinClick } from "./map.js";
+import { showCredits } from "./credits.js";
 
-const list = byId("list");
-const more = byId("more");
+const [list, more, useCentre] = ["list", "more", "use-centre"].map(byId);
+const map = createMap(byId("map"), (index) => list.children[index].focus());
+let positions = [];
 
 export function showList(answer) {
-  const focused = document.activeElement;
-  const from = list.contains(focused) ? focused.closest(".card") : null;
-  const place = [...list.children].indexOf(from);
-
-  fill(list, answer?.entries.map((entry, index) => card(entry, index, answer)));
+  const entries = answer?.entries ?? [];
+  const fromMore = document.activeElement === more;
+  refill(
+    list,
+    entries.map((entry, index) => card(entry, index, answer)),
+    () => byId("answer-title"),
+  );
   more.hidden = !answer?.reply.nextPageToken;
+  if (fromMore) (list.children[answer?.firstAdded] ?? (more.hidden ? byId("answer-title") : more)).focus();
 
-  const cards = [...list.children];
-  if (from) {
-    // If the item is gone, the focus goes to its successor's card, where another Enter rates nothing.
-    const same = cards.find((each) => each.dataset.item === from.dataset.item);
-    const control = same?.querySelector(`[data-control="${focused.dataset.control}"]`);
-    (control ?? same ?? cards[place] ?? cards.at(-1) ?? byId("answer-title")).focus();
-  } else if (focused === more) {
-    (cards[answer?.firstAdded] ?? (more.hidden ? byId("answer-title") : more)).focus();
-  }
+  const { near, nearAll = [], withinKm } = answer?.request.constraints ?? {};
+  map.show({ entries, starts: near ? [near, ...nearAll] : [], withinKm });
+  showCredits(byId("credits"), entries);
+  positions = entries.flatMap(({ item }) => item?.position ?? []);
+  useCentre.hidden = !positions.length;
 }
 
 function point(index) {
   [...list.children].forEach((each, place) => each.classList.toggle("current", place === index));
-  highlight(index);
+  map.highlight(index);
 }
 
 for (const type of ["focusin", "pointerover"]) {
   list.addEventListener(type, (event) => point([...list.children].indexOf(event.target.closest(".card"))));
 }
-onPinClick((index) => list.children[index].focus());
+useCentre.addEventListener("click", () => go({ near: positionText(middleOf(positions)) }));

@@ -1,83 +1,69 @@
-// The first view: asks the question again whenever it changes, and shows the newest answer.
+// The first view: the list that answers the address's question. Rating a place leaves it as it is.
 
-import { call, newestOnly } from "../api.js";
-import { byId, offer } from "../dom.js";
-import { loadProfiles } from "../profiles.js";
-import { clearToast } from "../toast.js";
-import { showAnswer, showFailure, showWelcome } from "./answer.js";
-import { chosenPeople, loadGroups, onPeopleChange } from "./people.js";
-import { blame, form, onQuestionChange, readQuestion } from "./question.js";
-import { onReaction } from "./reactions.js";
+import { byId } from "../dom.js";
+import { call } from "../gateway/api.js";
+import { actorId, memberIds } from "../people/party.js";
+import { askAgain } from "../question/again.js";
+import { asker } from "../question/asking.js";
+import { domainOf } from "../question/domains.js";
+import { prepare } from "../question/form.js";
+import { onReaction, showStored } from "../reactions/controls.js";
+import { forgetStored } from "../reactions/stored.js";
+import { showAnswer } from "./answer.js";
+import { waysOut } from "./loosening.js";
+import { needsIn, recommendRequest } from "./request.js";
 
 const PAGE_SIZE = 10;
-const LARGEST_PAGE = 1000;
-const newest = newestOnly();
-let domains = new Map();
+const update = byId("update");
+const answers = asker(byId("answer"), { reads: (name) => !/^(as$|edited$|plan_|outcomes_|system_)/.test(name), ask, show });
 let shown = null;
 
 export function open() {
-  domains.clear();
-  load(() => ask(shown));
+  answers.open();
+  if (shown?.reply && isOvertaken() && byId("answer").ariaBusy === "false") askAgain();
+  if (shown?.entries?.length && actorId()) showStored(shown.domain.name);
 }
 
-/** Ask the form's question. To follow an `earlier` answer, ask for as many items as it has. */
-async function ask(earlier) {
-  if (!isSettled(currentDomain())) await Promise.all([loadDomains(), loadGroups()]);
-  const [domain, people] = [currentDomain(), chosenPeople()];
-  if (!people || (domain.serving && !domain.items)) return { domain };
-  const request = { ...readQuestion(), ...people };
-  const pageSize = Math.min(Math.max(earlier?.entries.length ?? 0, PAGE_SIZE), LARGEST_PAGE);
-  return { domain, request, earlier: earlier?.entries, ...(await page({ ...request, pageSize })) };
+const partyOf = (asked) => JSON.stringify([memberIds(asked), needsIn(asked)]);
+
+/** Whether the members or their needs have changed since the list was made. */
+const isOvertaken = () => shown.party !== partyOf(shown.asked);
+
+async function more() {
+  await prepare(shown.asked);
+  return isOvertaken() ? ask(shown.asked) : { ...(await withNextPage(shown)), firstAdded: shown.entries.length };
 }
 
-async function nextPage({ domain, request, reply, entries }) {
-  const next = await page({ ...request, pageSize: PAGE_SIZE, pageToken: reply.nextPageToken });
-  return { domain, request, reply: next.reply, entries: [...entries, ...next.entries], firstAdded: entries.length };
+/** Asked again, a question gets as many pages as before. One long page would reorder a fair list. */
+async function ask(asked) {
+  const domain = domainOf(asked);
+  if (!memberIds(asked).length || (domain.serving && !domain.items)) return { domain, provisional: true };
+  const request = { ...recommendRequest(asked), pageSize: PAGE_SIZE };
+  const earlier =
+    JSON.stringify(request) === JSON.stringify(shown?.request) && shown.entries.length ? shown.entries : undefined;
+  let answer = await withNextPage({ domain, asked, request, party: partyOf(asked), entries: [] });
+  while (answer.reply.nextPageToken && answer.entries.length < earlier?.length) answer = await withNextPage(answer);
+  return { ...answer, earlier, ways: answer.entries.length ? [] : await waysOut(asked, answer.reply) };
 }
 
 /** Each page is a saved answer of its own, which feedback on its entries has to name. */
-async function page(request) {
-  const reply = await call("RecommendationService/Recommend", request);
-  await loadProfiles(reply.members.map((member) => member.userId));
-  return { reply, entries: reply.recommendations.map((entry) => ({ ...entry, answerId: reply.answerId })) };
+async function withNextPage({ domain, asked, request, party, reply: last, entries }) {
+  const reply = await call("RecommendationService/Recommend", { ...request, pageToken: last?.nextPageToken });
+  const added = reply.recommendations.map((entry) => ({ ...entry, answerId: reply.answerId }));
+  return { domain, asked, request, party, reply, entries: [...entries, ...added] };
 }
 
-async function loadDomains() {
-  const status = await call("AdminService/GetStatus");
-  domains = new Map(status.domains.map((domain) => [domain.name, domain]));
-  const largest = status.domains.reduce((a, b) => (b.items > a.items ? b : a));
-  offer(form.elements.domain, status.domains.map(({ name }) => [name, name]), largest.name);
+function show(answer) {
+  shown = answer;
+  showAnswer(answer);
+  if (!answer.firstAdded) {
+    if (document.activeElement === update) byId("answer-title").focus();
+    update.hidden = true;
+    forgetStored();
+  }
+  if (answer.entries?.length) showStored(answer.domain.name);
 }
 
-const currentDomain = () => domains.get(form.elements.domain.value);
-
-/** A domain that was down, empty or not yet refreshed is looked at again before each question. */
-const isSettled = (domain) => domain?.items > 0 && domain.generation !== "0";
-
-function load(work) {
-  byId("answer").ariaBusy = "true";
-  newest(work, (answer) => settle(answer), (refusal) => settle(null, refusal));
-}
-
-function settle(answer, refusal) {
-  byId("answer").ariaBusy = "false";
-  shown = answer?.reply ? answer : null;
-  const problem = blame(refusal);
-  if (refusal) showFailure(problem);
-  else if (shown) showAnswer(shown);
-  else showWelcome(answer.domain);
-}
-
-/** The list on the screen no longer answers the form, so nothing may build on it. */
-function askAfresh() {
-  shown = null;
-  clearToast();
-  load(ask);
-}
-
-onPeopleChange(askAfresh);
-onQuestionChange(askAfresh);
-onReaction(() => load(() => ask(shown)));
-byId("more").addEventListener("click", () => {
-  if (byId("answer").ariaBusy === "false") load(() => nextPage(shown));
-});
+onReaction(() => (update.hidden = !shown?.reply));
+update.addEventListener("click", askAgain);
+byId("more").addEventListener("click", () => answers.extend(more));

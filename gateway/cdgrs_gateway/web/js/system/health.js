@@ -1,27 +1,42 @@
 // Which services answer, and how much each holds.
 
 import { byId, fill, html, say } from "../dom.js";
-import { listed, number } from "../format.js";
+import { listed, moment, number } from "../format.js";
 
 const COUNTS = ["users", "items", "ratings", "visits"];
+let lastHeard;
+
+/** Without the gateway nothing is known, so nothing that was true before stays on the screen. */
+export function showSilence() {
+  say(
+    byId("health"),
+    `The state of the services is unknown.${lastHeard ? ` It was last read on ${moment(lastHeard)}.` : ""}`,
+  );
+  byId("system-state").hidden = true;
+}
 
 export function showHealth(status) {
   const { domains, unreachable } = status;
+  [lastHeard, byId("system-state").hidden] = [Date.now(), false];
   const answering = unreachable.length ? `Not answering: ${listed(unreachable)}.` : "Every service is answering.";
   const restoring = status.unfinishedRestore ? " A restore is running or was interrupted, so these counts are partial." : "";
   const full = status.redisFull?.length ? ` Redis is full for ${listed(status.redisFull)}, so writes are refused.` : "";
   say(byId("health"), answering + restoring + full);
 
-  const sum = (count) => domains.reduce((total, domain) => total + domain[count], 0);
+  const down = domains.filter(({ serving }) => !serving).map(({ name }) => name);
+  const sum = (count) => [
+    number(domains.reduce((total, domain) => total + domain[count], 0)),
+    down.length > 0 && html("small", {}, ` without ${listed(down)}`),
+  ];
   const totals = [
     ["Ratings", sum("ratings")],
     ["Items", sum("items")],
     ["Visits", sum("visits")],
-    ["Profiles", status.profiles],
-    ["Saved groups", status.groups],
-    ...(status.pendingErasures ? [["Erasures waiting", status.pendingErasures]] : []),
+    ["Profiles", number(status.profiles)],
+    ["Saved groups", number(status.groups)],
+    ...(status.pendingErasures ? [["Erasures waiting", number(status.pendingErasures)]] : []),
   ];
-  const tile = ([name, total]) => html("div", { class: "panel" }, html("dt", {}, name), html("dd", {}, number(total)));
+  const tile = ([name, total]) => html("div", { class: "panel" }, html("dt", {}, name), html("dd", {}, total));
   fill(byId("totals"), totals.map(tile));
 
   const headings = ["service", "state", ...COUNTS, "scale"];
@@ -29,8 +44,16 @@ export function showHealth(status) {
     byId("services"),
     html(
       "table",
-      {},
-      html("thead", {}, html("tr", {}, headings.map((heading) => html("th", { scope: "col" }, heading)))),
+      { class: "rows" },
+      html(
+        "thead",
+        {},
+        html(
+          "tr",
+          {},
+          headings.map((heading) => html("th", { scope: "col" }, heading)),
+        ),
+      ),
       html(
         "tbody",
         {},

@@ -1,18 +1,32 @@
 // The correlations as a table: a row for each target domain, and a column for each source domain.
 
 import { html } from "../dom.js";
-import { counted, percent } from "../format.js";
+import { counted } from "../format.js";
 
 export function heatMap(correlations) {
   const domains = [...new Set(correlations.flatMap(({ target, source }) => [target, source]))];
   const find = (target, source) => correlations.find((each) => each.target === target && each.source === source);
   const largest = Math.max(...correlations.map((each) => each.correlation));
   const row = (target) =>
-    html("tr", {}, html("th", { scope: "row" }, target), domains.map((source) => cell(find(target, source), largest)));
+    html(
+      "tr",
+      {},
+      html("th", { scope: "row" }, target),
+      domains.map((source) => cell(find(target, source), largest)),
+    );
   return html(
     "table",
     { class: "heat" },
-    html("thead", {}, html("tr", {}, html("td", {}), domains.map((name) => html("th", { scope: "col" }, name)))),
+    html(
+      "thead",
+      {},
+      html(
+        "tr",
+        {},
+        html("td", {}),
+        domains.map((name) => html("th", { scope: "col" }, name)),
+      ),
+    ),
     html("tbody", {}, domains.map(row)),
   );
 }
@@ -25,11 +39,5 @@ function cell(pair, largest) {
     html("b", {}, pair.correlation.toPrecision(2)),
     " ",
     html("small", { class: "weight" }, pair.weight.toFixed(2)),
-    pair.target !== pair.source && html("small", { class: "help" }, help(pair.heldOut)),
   );
-}
-
-function help(heldOut) {
-  if (!heldOut) return "not measured";
-  return heldOut.gain ? `helps by ${percent(heldOut.gain)}` : "no help";
 }

@@ -1,12 +1,12 @@
 // What the last refresh learnt. Each panel loads on its own, so a service that is down empties only its own.
 
-import { call, newestOnly } from "../api.js";
-import { bar, byId, fill, html } from "../dom.js";
+import { go } from "../address.js";
+import { bar, byId, fill, html, note } from "../dom.js";
+import { loader } from "../errors.js";
 import { percent } from "../format.js";
-import { loadProfiles, nameOf } from "../profiles.js";
+import { call } from "../gateway/api.js";
+import { loadProfiles, nameOf } from "../people/profiles.js";
 import { heatMap } from "./heatmap.js";
-
-const note = (text) => html("p", { class: "quiet" }, text);
 
 async function correlations() {
   const reply = await call("InfluenceService/ListCorrelations");
@@ -22,7 +22,12 @@ async function influence() {
       "li",
       {},
       html("span", { class: "quiet" }, rank),
-      html("span", {}, html("bdi", {}, nameOf(userId)), nameOf(userId) !== userId && html("small", { class: "quiet" }, ` ${userId}`)),
+      html(
+        "span",
+        {},
+        html("bdi", {}, nameOf(userId)),
+        nameOf(userId) !== userId && html("small", { class: "quiet" }, ` ${userId}`),
+      ),
       bar(reputation / users[0].reputation || 0),
       html("span", { title: "Reputation" }, reputation.toPrecision(3)),
     );
@@ -36,7 +41,12 @@ async function topics() {
     html(
       "li",
       {},
-      html("p", { class: "spread" }, html("bdi", {}, words.slice(0, 3).join(", ")), html("span", { class: "quiet" }, percent(weight))),
+      html(
+        "p",
+        { class: "spread" },
+        html("bdi", {}, words.slice(0, 3).join(", ")),
+        html("span", { class: "quiet" }, percent(weight)),
+      ),
       bar(weight / reply.topics[0].weight),
       note(words.slice(3).join(", ")),
     );
@@ -44,10 +54,10 @@ async function topics() {
 }
 
 const loaders = Object.entries({ correlations, influence, topics }).map(([id, content]) => {
-  const [panel, newest] = [byId(id), newestOnly()];
-  const fail = (refusal) => fill(panel, html("p", { class: "notice bad" }, refusal.message));
-  const load = () => newest(content, (element) => fill(panel, element), fail);
-  byId(`${id}-domain`)?.addEventListener("change", load);
+  const [panel, newest] = [byId(id), loader(byId(id))];
+  const dropContent = () => fill(panel, panel.querySelector(".error"));
+  const load = () => newest(content, (element) => fill(panel, element), dropContent);
+  byId(`${id}-domain`)?.addEventListener("change", ({ target }) => go({ [`system_${id}`]: target.value }));
   return load;
 });
 

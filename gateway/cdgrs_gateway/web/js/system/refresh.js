@@ -1,20 +1,20 @@
 // The state of the offline phase, and the button that runs it.
 
-import { call } from "../api.js";
 import { byId, say } from "../dom.js";
+import { attempt, clearError } from "../errors.js";
 import { moment, number } from "../format.js";
+import { call } from "../gateway/api.js";
 
 const RUNNING = "A refresh is running…";
-const button = byId("refresh");
+const [button, errors] = ["refresh", "refresh-error"].map(byId);
 let waiting = false;
-let refusal = "";
 let refreshed;
 
 export const onRefreshed = (listener) => (refreshed = listener);
 
 export function showRefresh(refresh) {
   say(byId("refresh-state"), waiting || refresh?.running ? RUNNING : describe(refresh));
-  say(byId("refresh-error"), refresh?.error ? `Last error: ${refresh.error}` : refusal);
+  say(byId("refresh-failure"), refresh?.error ? `The latest refresh failed: ${refresh.error}` : "");
 }
 
 function describe(refresh) {
@@ -26,9 +26,10 @@ function describe(refresh) {
 // The button is only marked as disabled, since one that is disabled loses the focus.
 button.addEventListener("click", async () => {
   if (waiting) return;
-  [waiting, refusal, button.ariaDisabled] = [true, "", "true"];
+  [waiting, button.ariaDisabled] = [true, "true"];
+  clearError(errors);
   showRefresh();
-  await call("AdminService/Refresh").catch((error) => (refusal = error.message));
+  await attempt(errors, () => call("AdminService/Refresh", {}, Infinity));
   [waiting, button.ariaDisabled] = [false, null];
   refreshed();
 });

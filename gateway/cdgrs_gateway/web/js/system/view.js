@@ -1,13 +1,18 @@
-// The second view. It reads the status every few seconds, and the models again after each refresh.
+// The cluster's state. It reads the status every few seconds, and the models again after each refresh.
 
-import { call, newestOnly } from "../api.js";
-import { byId, offer, say } from "../dom.js";
-import { showHealth } from "./health.js";
+import { question } from "../address.js";
+import { byId, offer } from "../dom.js";
+import { clearError, loader } from "../errors.js";
+import { call } from "../gateway/api.js";
+import { describeGateway } from "../gateway/key.js";
+import { showHealth, showSilence } from "./health.js";
+import { showHelp } from "./help.js";
 import { loadModels } from "./models.js";
 import { onRefreshed, showRefresh } from "./refresh.js";
 
 const POLL_MILLISECONDS = 5000;
-const newest = newestOnly();
+const STATUS_SECONDS = 12; // The gateway itself waits 5 seconds for a service.
+const load = loader(byId("system-error"));
 let timer;
 let modelsShown;
 
@@ -18,32 +23,37 @@ export function open() {
 
 function poll() {
   clearTimeout(timer);
-  if (byId("system-view").hidden || document.hidden) return;
-  newest(() => call("AdminService/GetStatus"), show, fail);
+  if (byId("system").hidden || document.hidden) return;
+  load(() => call("AdminService/GetStatus", {}, STATUS_SECONDS), show, fail);
 }
 
 function show(status) {
   timer = setTimeout(poll, POLL_MILLISECONDS);
-  say(byId("system-error"), "");
-  byId("system-view").classList.remove("outdated");
+  describeGateway().catch(() => {}); // The next poll asks again.
   showHealth(status);
+  showHelp(status);
   showRefresh(status.refresh);
 
   const domains = status.domains.toSorted((a, b) => b.items - a.items).map(({ name }) => [name, name]);
   offer(byId("influence-domain"), [["", "all domains"], ...domains]);
   offer(byId("topics-domain"), domains);
-  const models = JSON.stringify([status.refresh?.generation, status.domains.map((each) => each.generation), status.unreachable]);
+  for (const panel of ["influence", "topics"]) {
+    const select = byId(`${panel}-domain`);
+    select.value = question().get(`system_${panel}`) ?? select.options[0].value;
+  }
+  const models = JSON.stringify([
+    status.refresh?.generation,
+    status.domains.map((each) => each.generation),
+    status.unreachable,
+  ]);
   if (models !== modelsShown) loadModels();
+  if (models !== modelsShown && !status.unreachable.length) clearError(byId("refresh-error"));
   modelsShown = models;
 }
 
-function fail(refusal) {
-  // Someone who has closed the key dialog is not asked again every few seconds.
-  if (refusal.code !== "unauthenticated") timer = setTimeout(poll, POLL_MILLISECONDS);
+function fail() {
   modelsShown = null;
-  say(byId("health"), "The state of the services is unknown.");
-  say(byId("system-error"), refusal.message);
-  byId("system-view").classList.add("outdated");
+  showSilence();
 }
 
 onRefreshed(poll);
