@@ -16,7 +16,7 @@ def test_a_plan_has_a_timeline_on_the_places_clock_and_a_route(open_tab, site):
     tab.item_ids()
     planned = tab.ask("plan", member="vera", near="60.16, 24.94", **DAY)
     assert len(set(planned)) == 2 and set(planned) <= {"node/0", "node/1", "node/5"}
-    expect(tab.page.locator("#plan-status")).to_have_text("Times are those of Europe/Helsinki.")
+    expect(tab.page.locator("#plan-status")).to_have_text("7 Jun 2031. Times are those of Europe/Helsinki.")
     expect(times(tab)).to_contain_text(["11:", "13:00–13:30"])
     expect(tab.page.locator("#timeline .leg")).to_contain_text(["1.1 km, about", "to spare"])
     expect(tab.page.locator("#route .pin")).to_have_count(2)

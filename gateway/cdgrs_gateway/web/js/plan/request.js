@@ -22,6 +22,7 @@ export async function askForPlans(asked) {
   learntZone = plans[0]?.stops[0].timeZone || learntZone;
   const corrected = planRequest(asked);
   return {
+    start: asked.get("plan_start"),
     zone: learntZone ?? OWN_ZONE,
     request: corrected,
     reply: corrected.startTime === request.startTime ? reply : await plan(corrected),

@@ -2,7 +2,7 @@
 
 import { go, question } from "../address.js";
 import { button, byId, fill, html, refill, say } from "../dom.js";
-import { listed } from "../format.js";
+import { day, listed } from "../format.js";
 import { createMap } from "../map/map.js";
 import { memberIds } from "../people/party.js";
 import { nameOf } from "../people/profiles.js";
@@ -45,7 +45,7 @@ async function ask(asked) {
 function show(answer) {
   const { reply, zone } = (shown = answer);
   say(title, reply ? `A day for ${listed(reply.members.map(({ userId }) => nameOf(userId)))}` : "A day out");
-  say(byId("plan-status"), reply ? `Times are those of ${zone.replaceAll("_", " ")}.` : "");
+  say(byId("plan-status"), reply ? `${day(answer.start)}. Times are those of ${zone.replaceAll("_", " ")}.` : "");
   showWarnings(byId("plan-warnings"), reply ? remarks(reply) : []);
   const noPlaces = [html("h3", {}, "There are no places yet")];
   fill(byId("no-plan"), reply ? reply.obstacle && obstacle(answer) : memberIds().length ? noPlaces : nobodyChosen());

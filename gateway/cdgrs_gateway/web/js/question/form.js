@@ -21,7 +21,7 @@ export function showQuestion() {
   );
   showFields();
   showPeople();
-  for (const section of form.querySelectorAll("details")) {
+  for (const section of form.querySelectorAll("details:has(.badge)")) {
     const count = [...section.querySelectorAll("[name]")].filter(
       (each) => question().has(each.name) && !each.closest("[hidden]"),
     ).length;

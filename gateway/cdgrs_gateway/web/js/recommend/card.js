@@ -97,6 +97,8 @@ export function details({ brand, name, hours, rating, ratingCount, ratingScale }
 
 /** A large group shows its first members and the least keen one, and folds the others away. */
 function predictions({ predictedRatings, leastKeenMemberId }, memberIds, domain) {
+  const isLowest = predictedRatings[leastKeenMemberId] <= Math.min(...Object.values(predictedRatings));
+  const leastKeen = isLowest ? " least keen" : " least keen, by their own standard";
   const row = (userId) =>
     html(
       "li",
@@ -105,7 +107,7 @@ function predictions({ predictedRatings, leastKeenMemberId }, memberIds, domain)
         "span",
         { class: "who" },
         html("bdi", {}, nameOf(userId)),
-        userId === leastKeenMemberId && html("em", {}, " least keen"),
+        userId === leastKeenMemberId && html("em", {}, leastKeen),
       ),
       stars(predictedRatings[userId], domain),
     );
