@@ -9,14 +9,11 @@ from cdgrs.errors import CdgrsError, unavailable
 from cdgrs.runtime.failures import SERVER_FAULTS, failure_of
 from cdgrs_aggregator.clients.domains import Domains
 
-_DEADLINE_SECONDS = 10.0
-
 
 async def ask_for_stops(domains: Domains, method: str, requests: Iterable[tuple[str, Any]]) -> list[Any]:
     """Send each request to its domain, side by side. The error names every domain that fails."""
     pending: list[tuple[str, Awaitable[Any]]] = [
-        (name, getattr(domains.candidates(name), method)(request, timeout=_DEADLINE_SECONDS))
-        for name, request in requests
+        (name, getattr(domains.candidates(name), method)(request)) for name, request in requests
     ]
     replies: list[Any] = []
     failures: dict[str, CdgrsError] = {}
