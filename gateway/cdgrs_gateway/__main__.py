@@ -9,6 +9,7 @@ from cdgrs.runtime.door import Door
 from cdgrs.runtime.server import in_background, listening, run
 from cdgrs.storage.follower import Follower
 from cdgrs.storage.journal import Journal
+from cdgrs.storage.roster import Roster
 from cdgrs.storage.store import Store
 from cdgrs_gateway.api import public_services
 from cdgrs_gateway.api.access import Keys
@@ -31,7 +32,8 @@ from cdgrs_gateway.settings import GatewaySettings
 async def serve(settings: GatewaySettings) -> None:
     store = Store(settings, GATEWAY)
     await store.open()
-    backends = Backends(settings)
+    backends, roster = Backends(settings), Roster(store, settings)
+    await roster.start(backends.admit)
     context, vetoes = ContextCache(backends), Vetoes(backends)
 
     def users_changed(keys: Iterable[int] | None) -> None:
@@ -54,6 +56,7 @@ async def serve(settings: GatewaySettings) -> None:
     async with (
         in_background(
             follower.follow,
+            partial(roster.follow, backends.admit),
             WriterWatch(backends, context).follow,
             vetoes.follow,
             eraser.retry_forever,

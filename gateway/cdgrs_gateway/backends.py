@@ -1,7 +1,7 @@
 """The services behind the gateway."""
 
 import asyncio
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple, TypeVar
 
@@ -116,12 +116,21 @@ class Backends:
     """Every domain, and the aggregator."""
 
     def __init__(self, settings: GatewaySettings) -> None:
-        self.domains = {
-            name: Backend(name, Link(target, settings), _DOMAIN_STUBS)
-            for name, target in settings.domains.items()
-        }
-        self.aggregator = Backend(AGGREGATOR, Link(settings.aggregator, settings), _AGGREGATOR_STUBS)
-        self.all = {**self.domains, AGGREGATOR: self.aggregator}
+        self._settings = settings
+        self.domains: dict[str, Backend] = {}
+        self.admit(settings.domains)
+        link = Link(AGGREGATOR, settings.aggregator, settings)
+        self.aggregator = Backend(AGGREGATOR, link, _AGGREGATOR_STUBS)
+
+    def admit(self, targets: Mapping[str, str]) -> None:
+        """Begin to call those of these domains that are new. So `domains` may grow during any `await`."""
+        for name, target in targets.items():
+            if name not in self.domains:
+                self.domains[name] = Backend(name, Link(name, target, self._settings), _DOMAIN_STUBS)
+
+    @property
+    def all(self) -> dict[str, Backend]:
+        return {**self.domains, AGGREGATOR: self.aggregator}
 
     @property
     def connected(self) -> bool:

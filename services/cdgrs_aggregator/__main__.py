@@ -6,6 +6,7 @@ from functools import partial
 from cdgrs.names import AGGREGATOR
 from cdgrs.runtime.door import Door, internal_authorizer
 from cdgrs.runtime.server import in_background, listening, run
+from cdgrs.storage.roster import Roster
 from cdgrs.storage.servicer import StoreServicer
 from cdgrs.storage.store import Store
 from cdgrs.v1 import (
@@ -35,6 +36,8 @@ async def serve(settings: AggregatorSettings) -> None:
     await redis.open()
     store, domains = AggregatorStore(redis), Domains(settings)
     await store.follower.start()
+    roster = Roster(redis, settings)
+    await roster.start(domains.admit)
     refresher, changes = Refresher(store, domains), ChangedUsers(store, domains)
     servicers = {
         aggregator_service_pb2.DESCRIPTOR.services_by_name["AggregatorService"]: AggregatorServicer(
@@ -53,7 +56,8 @@ async def serve(settings: AggregatorSettings) -> None:
         ),
     }
     jobs = [store.follower.follow, changes.follow, Watcher(settings, store, domains, refresher).watch]
-    door = Door(internal_authorizer(settings), settings.max_in_flight)
+    jobs.append(partial(roster.follow, domains.admit))
+    door = Door(internal_authorizer(settings, AGGREGATOR), settings.max_in_flight)
     async with in_background(*jobs), listening(settings, servicers, door, readiness=store.follower.readiness):
         await asyncio.Future()
 

@@ -4,6 +4,7 @@ import asyncio
 
 from cdgrs.runtime.door import Door, internal_authorizer
 from cdgrs.runtime.server import in_background, listening, run
+from cdgrs.storage import roster
 from cdgrs.storage.servicer import StoreServicer
 from cdgrs.storage.store import Store
 from cdgrs.v1 import (
@@ -49,11 +50,13 @@ async def serve(settings: DomainSettings) -> None:
             redis, USER_KINDS, DERIVED_KINDS, store.forget
         ),
     }
-    door = Door(internal_authorizer(settings), settings.max_in_flight)
+    door = Door(internal_authorizer(settings, settings.domain), settings.max_in_flight)
     async with (
         in_background(store.follower.follow),
         listening(settings, servicers, door, readiness=store.follower.readiness),
     ):
+        if settings.join_as:
+            await roster.join(redis, settings, "domains", settings.domain, settings.join_as)
         await asyncio.Future()
 
 

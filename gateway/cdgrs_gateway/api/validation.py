@@ -68,7 +68,7 @@ def _rule(field: FieldDescriptor, domains: Collection[str]) -> Rule:
         case _, "profiles":
             return _each(partial(checks.check_profile, domains=domains))
         case "PutProfilesRequest", "update_fields":
-            return _each(partial(_field_name, profile_fields(domains)))
+            return lambda path, names: _each(partial(_field_name, profile_fields(domains)))(path, names)
         case _, "requests":
             return _each(nested(), limits.BATCH_QUERIES)
         case _, "stops":

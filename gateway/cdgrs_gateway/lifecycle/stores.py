@@ -57,8 +57,6 @@ AnyStore = Backend | DirectStore
 
 
 class Stores:
-    """`served` has the domains, the aggregator and the gateway, in that order."""
-
     def __init__(
         self,
         settings: GatewaySettings,
@@ -66,13 +64,22 @@ class Stores:
         backends: Backends,
         forget_here: Callable[[str], Awaitable[None]],
     ) -> None:
-        here = DirectStore(StoreServicer(own, _OWN_USER_KINDS, [RESTORE], forget_here, ["outcomes"]))
-        self.served: dict[str, AnyStore] = {**backends.all, GATEWAY: here}
-        self.retired = set(settings.retired_domains) - set(self.served)
+        self._here = DirectStore(StoreServicer(own, _OWN_USER_KINDS, [RESTORE], forget_here, ["outcomes"]))
+        self._backends = backends
+        self._retired = set(settings.retired_domains)
         self._own = own
         self._domains = backends.domains
         self._domains_prefix = f"{settings.redis_prefix}:domain:"
         self._elsewhere = own.prefix + "local:domains-elsewhere"
+
+    @property
+    def served(self) -> dict[str, AnyStore]:
+        """The domains, the aggregator and the gateway, in that order."""
+        return {**self._backends.all, GATEWAY: self._here}
+
+    @property
+    def retired(self) -> set[str]:
+        return self._retired - set(self.served)
 
     async def unserved(self) -> dict[str, UnservedStore]:
         """Find them by their keys, since any version may have written them."""

@@ -18,9 +18,13 @@ class WriterWatch:
         self._contexts = contexts
 
     async def follow(self) -> None:
+        followed: set[str] = set()
         async with asyncio.TaskGroup() as group:
-            for domain in self._backends.domains:
-                group.create_task(self._follow(domain))
+            while True:
+                for domain in self._backends.domains.keys() - followed:
+                    group.create_task(self._follow(domain))
+                    followed.add(domain)
+                await asyncio.sleep(_POLL_SECONDS)
 
     async def _follow(self, domain: str) -> None:
         position = b""

@@ -45,11 +45,20 @@ class DomainProgress(NamedTuple):
 
 class Domains:
     def __init__(self, settings: ClusterSettings) -> None:
-        self.names = sorted(settings.domains)
+        self.names: list[str] = []
+        self._settings = settings
         self._unreadable: dict[str, int] = {}
-        links = {name: Link(settings.domains[name], settings) for name in self.names}
-        self._stubs = {name: link.stub(DomainServiceStub) for name, link in links.items()}
-        self._candidate_stubs = {name: link.stub(CandidateServiceStub) for name, link in links.items()}
+        self._stubs: dict[str, DomainServiceAsyncStub] = {}
+        self._candidate_stubs: dict[str, CandidateServiceStub] = {}
+        self.admit(settings.domains)
+
+    def admit(self, targets: Mapping[str, str]) -> None:
+        """Begin to call those of these domains that are new."""
+        for name in targets.keys() - self._stubs.keys():
+            link = Link(name, targets[name], self._settings)
+            self._stubs[name] = link.stub(DomainServiceStub)
+            self._candidate_stubs[name] = link.stub(CandidateServiceStub)
+        self.names = sorted(self._stubs)
 
     def __getitem__(self, name: str) -> "DomainServiceAsyncStub":
         return self._stubs[self._known(name)]

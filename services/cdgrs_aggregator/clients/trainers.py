@@ -44,7 +44,7 @@ class TrainerClient:
         self.name = name
         self.failure: TrainerError | None = None
         target = settings.trainers.get(name, settings.domains[name])
-        self._stream = Link(target, settings).stub(TrainerServiceStub).Train()
+        self._stream = Link(name, target, settings).stub(TrainerServiceStub).Train()
         self._called = "its trainer" if name in settings.trainers else name
         self._step_seconds = settings.trainer_step_seconds
 

@@ -5,6 +5,7 @@ from functools import partial
 from cdgrs.names import AGGREGATOR
 from cdgrs.runtime.logs import start_logging
 from cdgrs.runtime.workers import answer_parent
+from cdgrs.storage.roster import Roster
 from cdgrs.storage.store import Store
 from cdgrs_aggregator.clients.trainers import TrainerClient
 from cdgrs_aggregator.declared_store import read_declared
@@ -17,6 +18,9 @@ async def make_generation(settings: AggregatorSettings, number: int) -> RefreshO
     store = Store(settings, AGGREGATOR)
     async with store.reaching():
         await store.open()
+    roster = Roster(store, settings)
+    settings.domains = await roster.read("domains") | settings.domains
+    settings.trainers = await roster.read("trainers") | settings.trainers
     trainers = {name: TrainerClient(name, settings) for name in sorted(settings.domains)}
     generation, outcome = await train(trainers, number, await read_credit(store), await read_declared(store))
     await STORED_GENERATION.put(store, number, generation)

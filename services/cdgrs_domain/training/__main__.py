@@ -10,15 +10,19 @@ from cdgrs.runtime.door import Door, internal_authorizer
 from cdgrs.runtime.logs import start_logging
 from cdgrs.runtime.server import listening, run
 from cdgrs.runtime.workers import WORKER_FLAG, answer_parent
+from cdgrs.storage import roster
 from cdgrs.storage.store import Store
 from cdgrs_domain.rpc.trainer import TRAINER_SERVICE, TrainerServicer
 from cdgrs_domain.settings import DomainSettings
 
 
 async def serve(settings: DomainSettings) -> None:
-    await Store(settings, settings.store_name).open()
-    door = Door(internal_authorizer(settings), settings.max_in_flight)
+    redis = Store(settings, settings.store_name)
+    await redis.open()
+    door = Door(internal_authorizer(settings, settings.domain), settings.max_in_flight)
     async with listening(settings, {TRAINER_SERVICE: TrainerServicer()}, door):
+        if settings.join_as:
+            await roster.join(redis, settings, "trainers", settings.domain, settings.join_as)
         await asyncio.Future()
 
 

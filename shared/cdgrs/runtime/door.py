@@ -7,11 +7,12 @@ import re
 import time
 from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import asynccontextmanager
+from urllib.parse import quote, unquote
 
 import grpc
 from grpc import StatusCode
 
-from cdgrs.errors import CdgrsError
+from cdgrs.errors import CdgrsError, unavailable
 from cdgrs.runtime import metrics, tracing
 from cdgrs.runtime.failures import SERVER_FAULTS, failure_of
 from cdgrs.runtime.logs import REQUEST_ID_HEADER, request_id
@@ -23,19 +24,27 @@ log = logging.getLogger(__name__)
 Authorizer = Callable[[str, Mapping[str, str]], None]
 """Given a method's full name and lower-case headers, raises CdgrsError unless the call may go on."""
 
+CALLEE_HEADER = "cdgrs-callee"
+"""The service that a call is meant for, percent-encoded.
+
+A stopped container's address goes to the next one that starts, while its callers still dial it.
+"""
+
 _PLAIN_ID = re.compile(r"[\w.-]{1,64}", re.ASCII)
 _DEADLINE_TRANSIT_SECONDS = 0.1
 _DEADLINE_ROUNDING = 0.01  # gRPC sends a timeout rounded up to three digits.
 
 
-def internal_authorizer(settings: ServiceSettings) -> Authorizer:
-    """Return the check that a caller is another service of this cluster."""
-    key = settings.internal_key
+def internal_authorizer(settings: ServiceSettings, service: str) -> Authorizer:
+    """Return the check that a caller is another service of this cluster, and means to call `service`."""
+    key, own_name = settings.internal_key, quote(service)
     expected = f"Bearer {key.get_secret_value()}".encode() if key else None
 
     def authorize(method: str, headers: Mapping[str, str]) -> None:
         if expected and not hmac.compare_digest(headers.get("authorization", "").encode(), expected):
             raise CdgrsError(StatusCode.UNAUTHENTICATED, "this service takes only the internal key")
+        if (callee := headers.get(CALLEE_HEADER, own_name)) != own_name:
+            raise unavailable(f"{unquote(callee)} is unavailable: its address now belongs to {service}")
 
     return authorize
 

@@ -20,6 +20,7 @@ OWN_WORDS = ("cdgrs-own-words", "1")
 _OUTAGES = {
     StatusCode.UNAVAILABLE: "is unavailable",
     StatusCode.UNKNOWN: "is unavailable",
+    StatusCode.UNIMPLEMENTED: "is unavailable",  # Another kind of service has taken over its address.
     StatusCode.CANCELLED: "is unavailable",
     StatusCode.DEADLINE_EXCEEDED: "did not answer in time",
     StatusCode.UNAUTHENTICATED: "refuses the internal key",

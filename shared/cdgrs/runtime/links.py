@@ -4,11 +4,13 @@ import asyncio
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, TypeVar, cast
+from urllib.parse import quote
 
 import grpc
 
 from cdgrs.channels import channel_options
 from cdgrs.runtime import tracing
+from cdgrs.runtime.door import CALLEE_HEADER
 from cdgrs.runtime.failures import OWN_WORDS
 from cdgrs.runtime.logs import REQUEST_ID_HEADER, request_id
 from cdgrs.runtime.readiness import CAUGHT_UP
@@ -25,16 +27,17 @@ _ON_ITS_WAY = (grpc.ChannelConnectivity.IDLE, grpc.ChannelConnectivity.CONNECTIN
 class Link:
     """A channel to the replicas of one service.
 
-    Its stubs send the internal key, the request id and the trace with every call. A unary call has
-    a deadline unless it passes its own `timeout`; a stream has none. A unary call goes to a replica
-    that is caught up with its store, and only if there is none to any, where it waits.
+    Its stubs send the service's name, the internal key, the request id and the trace with every call. A unary
+    call has a deadline unless it passes its own `timeout`; a stream has none. A unary call goes to a
+    replica that is caught up with its store, and only if there is none to any, where it waits.
     """
 
-    def __init__(self, target: str, settings: ServiceSettings) -> None:
+    def __init__(self, service: str, target: str, settings: ServiceSettings) -> None:
         self.channel = _open(target, settings)
         self._caught_up = _open(target, settings, CAUGHT_UP)
-        key = settings.internal_key
-        self._metadata = (("authorization", f"Bearer {key.get_secret_value()}"),) if key else ()
+        self._metadata = [(CALLEE_HEADER, quote(service))]
+        if key := settings.internal_key:
+            self._metadata.append(("authorization", f"Bearer {key.get_secret_value()}"))
 
     def stub(self, stub_class: Callable[[grpc.aio.Channel], Stub]) -> Stub:
         """Return a generated stub that calls through this link."""

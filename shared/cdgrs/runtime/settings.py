@@ -64,3 +64,4 @@ class ClusterSettings(ServiceSettings):
     """For a service that calls the domains: `domains` maps each name to a gRPC target."""
 
     domains: dict[DomainName, str] = Field(min_length=1)
+    open_roster: bool = False

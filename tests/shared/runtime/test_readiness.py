@@ -38,9 +38,9 @@ async def pair(ports):
         for replica, address in zip(replicas, addresses, strict=True):
             settings = ServiceSettings(listen=address, drain_seconds=0)
             servicers = {pb.DESCRIPTOR.services_by_name["StoreService"]: replica}
-            door = Door(internal_authorizer(settings), settings.max_in_flight)
+            door = Door(internal_authorizer(settings, "hotels"), settings.max_in_flight)
             await stack.enter_async_context(listening(settings, servicers, door, readiness=replica.readiness))
-        yield replicas, Link("ipv4:" + ",".join(addresses), settings).stub(StoreServiceStub)
+        yield replicas, Link("hotels", "ipv4:" + ",".join(addresses), settings).stub(StoreServiceStub)
 
 
 async def until_answered_by(stub, numbers):

@@ -45,7 +45,7 @@ async def _check_ready(parts: GatewayParts, from_id: str, into_id: str) -> None:
 async def _move_in_services(parts: GatewayParts, from_id: str, into_id: str) -> MergeUserResponse:
     """The aggregator learns from the domains, so it comes after them."""
     request, moved = MoveUserRequest(from_user_id=from_id, into_user_id=into_id), MergeUserResponse()
-    for domain in parts.backends.domains.values():
+    for domain in list(parts.backends.domains.values()):
         counts = (await domain.call("MoveUser", request, timeout=_MOVE_SECONDS)).moved.history
         for field, count in counts.ListFields():
             setattr(moved.history, field.name, getattr(moved.history, field.name) + count)
