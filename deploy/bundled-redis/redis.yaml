@@ -72,5 +72,6 @@ spec:
   ingress:
     - from:
         - podSelector:
-            matchLabels: {app.kubernetes.io/name: cdgrs}
+            matchExpressions:
+              - {key: app.kubernetes.io/name, operator: In, values: [cdgrs, cdgrs-trainer]}
       ports: [{port: 6379}]

@@ -12,11 +12,12 @@ configMapGenerator:
       - CDGRS_REDIS_URL=rediss://mymaster
       - CDGRS_REDIS_SENTINELS=["sentinel-0.example.com:26379", "sentinel-1.example.com:26379"]
 patches:
-  - patch: |
+  - target: {kind: Deployment, labelSelector: app.kubernetes.io/component=hotels}  # Its trainer too.
+    patch: |
       apiVersion: apps/v1
       kind: Deployment
       metadata:
-        name: cdgrs-hotels
+        name: any
       spec:
         template:
           spec:

@@ -15,3 +15,8 @@ configMapGenerator:
         "hotels": "dns:///cdgrs-hotels:50051",
         "attractions": "dns:///cdgrs-attractions:50051",
         "shopping": "dns:///cdgrs-shopping:50051"}
+      - >-
+        CDGRS_TRAINERS={"restaurants": "dns:///cdgrs-trainer-restaurants:50051",
+        "hotels": "dns:///cdgrs-trainer-hotels:50051",
+        "attractions": "dns:///cdgrs-trainer-attractions:50051",
+        "shopping": "dns:///cdgrs-trainer-shopping:50051"}

@@ -42,6 +42,25 @@ def test_each_service_scales_by_itself(objects, service):
     assert pod["spec"]["containers"][0]["args"][-1] == f"cdgrs_{'domain' if service in DOMAINS else service}"
 
 
+@pytest.mark.parametrize("domain", DOMAINS)
+def test_a_trainer_has_its_domains_settings_and_its_own_limits(objects, domain):
+    name = f"cdgrs-trainer-{domain}"
+    serving, training = (
+        objects["Deployment", each]["spec"]["template"] for each in (f"cdgrs-{domain}", name)
+    )
+    (replica,), (trainer,) = serving["spec"]["containers"], training["spec"]["containers"]
+    assert trainer["args"][-1] == "cdgrs_domain.training"
+    assert all(
+        trainer[part] == replica[part] for part in ("env", "envFrom", "volumeMounts", "readinessProbe")
+    )
+    assert trainer["resources"]["limits"].keys() == {"cpu", "memory"}
+    assert training["metadata"]["labels"]["app.kubernetes.io/component"] == domain
+    assert objects["Service", name]["spec"]["selector"] == training["metadata"]["labels"]
+    assert {kind for kind, each in objects if each == name} == {"Deployment", "Service"}
+    settings = objects["ConfigMap", trainer["envFrom"][0]["configMapRef"]["name"]]["data"]
+    assert json.loads(settings["CDGRS_TRAINERS"])[domain] == f"dns:///{name}:50051"
+
+
 def test_services_are_found_by_the_names_in_the_settings(objects):
     container = objects["Deployment", "cdgrs-gateway"]["spec"]["template"]["spec"]["containers"][0]
     settings = objects["ConfigMap", container["envFrom"][0]["configMapRef"]["name"]]["data"]
