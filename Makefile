@@ -5,7 +5,7 @@ SYNC := $(UV) sync --quiet --frozen --python $(PYTHON)
 BIN := .venv/bin
 WORKERS ?= auto
 
-.PHONY: demo test lint format stubs install install-dev
+.PHONY: demo test test-compose lint format stubs install install-dev
 
 demo: install
 	exec $(BIN)/cdgrs demo $(ARGS)
@@ -13,6 +13,10 @@ demo: install
 test: install-dev
 	$(BIN)/python -m compileall -q shared services gateway cli
 	$(BIN)/pytest --numprocesses $(WORKERS) $(ARGS)
+
+# Needs a Docker engine with Compose. See "What has been run" in docs/deployment.md.
+test-compose: install-dev
+	$(BIN)/pytest --exitfirst --verbose tests/deploy/compose $(ARGS)
 
 lint: install-dev
 	$(UV) lock --quiet --check --python $(PYTHON)

@@ -1,5 +1,6 @@
-# docker compose up --build --detach --scale restaurants=3
-# export CDGRS_KEY=$(docker compose exec gateway cat /secrets/cdgrs_admin_keys)
+# docker compose up --build --detach --wait
+# export CDGRS_KEY=$(docker compose exec -T gateway cat /secrets/cdgrs_admin_keys)
+# docs/deployment.md has the rest.
 name: cdgrs
 
 x-locked-down: &locked-down
@@ -16,14 +17,16 @@ x-settings: &settings
   CDGRS_REDIS_URL: redis://redis:6379
   CDGRS_SECRETS_DIR: /secrets
 
-x-domains: &domains
+x-domains: &domains  # Those that a cluster starts with. Any other joins by itself, with CDGRS_JOIN_AS.
+  CDGRS_OPEN_ROSTER: "true"
   CDGRS_DOMAINS: >-
     {"restaurants": "dns:///restaurants:50051", "hotels": "dns:///hotels:50051",
     "attractions": "dns:///attractions:50051", "shopping": "dns:///shopping:50051"}
 
 x-service: &service
   <<: *locked-down
-  build: .
+  image: &image ${CDGRS_IMAGE:-cdgrs}
+  pull_policy: never  # It is built once, for `secrets`.
   init: true
   restart: unless-stopped
   stop_grace_period: 20s
@@ -33,7 +36,7 @@ x-service: &service
   healthcheck:  # A service opens its port only once it is ready.
     test: [CMD, bash, -c, "</dev/tcp/127.0.0.1/50051"]
     interval: 5s
-    start_period: 2m
+    start_period: 10m
 
 x-domain: &domain
   <<: *service
@@ -46,13 +49,18 @@ x-trainer: &trainer
 services:
   secrets:  # Generates the keys and Redis's password at the first start.
     <<: *locked-down
-    build: .
+    image: *image
+    pull_policy: never
+    build:
+      context: .
+      network: ${BUILD_NETWORK:-default}
+      args: [PYTHON_IMAGE, PIP_INDEX_URL]
     command: [python, -m, cdgrs_cli.cluster.keygen, /secrets]
     volumes: ["secrets:/secrets"]
 
   redis:
     <<: *locked-down
-    image: redis:7.2
+    image: ${REDIS_IMAGE:-redis:7.2}
     # Redis never deletes a copy of the data that it was writing when it died. It would outlive erasures.
     entrypoint: [sh, -c, 'rm -f /data/temp-* && exec "$$@"', sh]
     command: [redis-server, /secrets/redis.conf, --dir, /data, --appendonly, "yes", --appendfsync, always,
@@ -110,7 +118,7 @@ services:
       <<: [*settings, *domains]
       CDGRS_AGGREGATOR: dns:///aggregator:50051
       CDGRS_HTTP_LISTEN: 0.0.0.0:8080
-    ports: ["127.0.0.1:50051:50051", "127.0.0.1:8080:8080"]
+    ports: ["127.0.0.1:${CDGRS_PORT:-50051}:50051", "127.0.0.1:${CDGRS_HTTP_PORT:-8080}:8080"]
 
 volumes:
   secrets:

@@ -40,6 +40,7 @@ def test_only_the_gateway_is_published_and_only_on_loopback(services):
 def test_services_are_unprivileged_scalable_and_hold_no_password(services):
     for service in services.values():
         assert (service["user"], service["read_only"]) == ("999", True)
+        assert service.get("restart") == (None if "build" in service else "unless-stopped")
         assert "container_name" not in service
         assert not re.search("KEY|PASSWORD|@", str(service.get("environment")))
 
