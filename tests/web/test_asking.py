@@ -180,3 +180,14 @@ def test_hours_and_the_credit_for_a_maps_places_need_no_hover(tab):
     tab.ask(domain="stalls", member="kim-1")
     expect(tab.card("node/4").get_by_text("Hours: 10:00-23:30")).to_be_visible()
     expect(tab.page.locator("#credits")).to_have_text("Places © OpenStreetMap contributors, under the ODbL")
+
+
+def test_no_stars_are_predicted_in_a_domain_that_nobody_has_rated(tab):
+    def without_ratings(route):
+        status = route.fetch().json()
+        route.fulfill(json=status | {"domains": [each | {"ratings": 0} for each in status["domains"]]})
+
+    expect(tab.cards.first.locator(".stars")).to_have_count(len(FRIENDS))
+    tab.page.route("**/GetStatus", without_ratings)
+    assert tab.reload() != []
+    expect(tab.cards.locator(".stars")).to_have_count(0)

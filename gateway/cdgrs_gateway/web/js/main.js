@@ -1,6 +1,7 @@
 // Shows the view that the address names.
 
 import { addressOf, currentView, onAddressChange, question } from "./address.js";
+import { byId } from "./dom.js";
 import { clearErrors } from "./errors.js";
 import { onKeyChange } from "./gateway/key.js";
 import * as outcomes from "./outcomes/view.js";
@@ -39,4 +40,5 @@ onKeyChange(() => {
 for (const close of document.querySelectorAll("dialog .cancel")) {
   close.addEventListener("click", () => close.closest("dialog").close());
 }
+byId("loading").remove();
 route();

@@ -11,6 +11,8 @@ const MEMBERS_SHOWN = 4;
 export function card(entry, index, { domain, reply, request, earlier, entries }) {
   const { description, tags = [] } = entry.item ?? {};
   const { answerId, itemId } = entry;
+  const memberIds = reply.members.map(({ userId }) => userId);
+  const anyRating = domain.ratings > 0 || entry.item?.rating > 0; // Without one, stars would rest on nothing.
   const title = `card-${index}`;
   return html(
     "li",
@@ -37,11 +39,7 @@ export function card(entry, index, { domain, reply, request, earlier, entries })
         { class: "tags", "aria-label": "Tags" },
         tags.map((tag) => html("li", {}, tag)),
       ),
-    predictions(
-      entry,
-      reply.members.map(({ userId }) => userId),
-      domain,
-    ),
+    anyRating && predictions(entry, memberIds, domain),
     reasons(entry),
     reactionControls(
       entry,
