@@ -6,17 +6,12 @@ from typing import NamedTuple
 import numpy as np
 from scipy import linalg, optimize
 
-from cdgrs_domain.models.blend.signals.table import SIGNALS
-from cdgrs_domain.models.blend.weights import weight_table
 from cdgrs_domain.training.likelihood import Likelihood
+from cdgrs_domain.training.priors import WeightPrior, precision
 from cdgrs_domain.training.trials import Trial
 
 
 class CalibrationSettings(NamedTuple):
-    penalty: float = 600.0
-    """The pull toward the priors, on signals scaled to unit variance."""
-    least_penalty: float = 1e-2
-    """The pull on a signal that hardly varies."""
     top_length: int = 30
     """People read only the top of a list. So a like among a user's best so many items counts again, …"""
     top_credit: float = 30.0
@@ -27,6 +22,8 @@ class CalibrationSettings(NamedTuple):
     """Trials are worked on so many at a time, which keeps temporary arrays small."""
     steps: int = 20
     """The most steps of Newton's method."""
+    least_curvature: float = 1e-2
+    """No direction counts as flatter than this in one of its steps."""
     tolerance: float = 0.2
     """It stops when a step promises less than this, in log likelihood."""
 
@@ -34,38 +31,38 @@ class CalibrationSettings(NamedTuple):
 SETTINGS = CalibrationSettings()
 
 
-def calibrate(trials: Sequence[Trial]) -> np.ndarray:
-    """Return a table of weights. The fewer the trials, the nearer it stays to the priors."""
-    weights = weight_table({}).astype(np.float64)
+def calibrate(trials: Sequence[Trial], prior: WeightPrior) -> np.ndarray:
+    """Return a table of weights. The fewer the trials, the nearer it stays to the prior."""
+    weights = prior.centre
     if not trials:
         return weights
     size = SETTINGS.batch_trials
     whole = [Likelihood.of(trials[start : start + size]) for start in range(0, len(trials), size)]
-    variances = np.concatenate([batch.variances() for batch in whole]).mean(axis=0)
-    penalties = np.tile(SETTINGS.penalty * variances + SETTINGS.least_penalty, len(weights))
-    weights = _maximise(whole, penalties, weights)
+    pull = precision(np.concatenate([batch.variances() for batch in whole]).mean(axis=0))
+    weights = _maximise(whole, prior, pull, weights)
     for _ in range(SETTINGS.rounds):
         top = [batch.near_the_top(weights, SETTINGS.top_length, SETTINGS.top_credit) for batch in whole]
-        weights = _maximise(whole + top, penalties, weights)
+        weights = _maximise(whole + top, prior, pull, weights)
     return weights
 
 
-def _maximise(parts: Sequence[Likelihood], penalties: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    """Minimise −Σ log likelihood + ½ Σ penalty · (weight − prior)² within the bounds, by Newton's method."""
-    prior = weight_table({})
-    least, most = np.tile(np.array([(signal.least, signal.most) for signal in SIGNALS]).T, len(prior))
+def _maximise(
+    parts: Sequence[Likelihood], prior: WeightPrior, pull: np.ndarray, weights: np.ndarray
+) -> np.ndarray:
+    """Minimise −Σ log likelihood + ½ dᵀ · pull · d, where d = weights − centre, in bounds, by Newton's method."""
 
     def loss_at(weights: np.ndarray) -> float:
-        return penalties @ (weights - prior).ravel() ** 2 / 2 - sum(
-            part.by_user(weights).sum() for part in parts
-        )
+        away = (weights - prior.centre).ravel()
+        return away @ pull @ away / 2 - sum(part.by_user(weights).sum() for part in parts)
 
     loss = loss_at(weights)
     for _ in range(SETTINGS.steps):
-        gradient, hessian = penalties * (weights - prior).ravel(), np.diag(penalties)
+        gradient, hessian = pull @ (weights - prior.centre).ravel(), pull
         for part_gradient, part_hessian in (part.derivatives(weights) for part in parts):
             gradient, hessian = gradient + part_gradient, hessian + part_hessian
-        step = _bounded_step(gradient, hessian, least - weights.ravel(), most - weights.ravel())
+        step = _bounded_step(
+            gradient, hessian, (prior.least - weights).ravel(), (prior.most - weights).ravel()
+        )
         while -gradient @ step > SETTINGS.tolerance:
             if (lower := loss_at(moved := weights + step.reshape(weights.shape))) < loss:
                 weights, loss = moved, lower
@@ -81,5 +78,5 @@ def _bounded_step(
 ) -> np.ndarray:
     """Minimise gᵀs + ½ sᵀHs within bounds. With H = V Λ Vᵀ, that is the least |Λ^½ Vᵀs + Λ^-½ Vᵀg|."""
     values, vectors = linalg.eigh(hessian)
-    roots = np.sqrt(np.maximum(values, SETTINGS.least_penalty))
+    roots = np.sqrt(np.maximum(values, SETTINGS.least_curvature))
     return optimize.lsq_linear((vectors * roots).T, -(gradient @ vectors) / roots, (least, most), "bvls").x

@@ -21,6 +21,7 @@ from cdgrs_domain.training.calibration import calibrate
 from cdgrs_domain.training.folds import Fold
 from cdgrs_domain.training.holdout import HoldOut
 from cdgrs_domain.training.outing_calibration import fit_outings
+from cdgrs_domain.training.priors import WeightPrior
 from cdgrs_domain.training.snapshot import Snapshot
 from cdgrs_domain.training.source_gains import source_gains
 
@@ -51,7 +52,7 @@ def fit(inputs: FitInputs) -> DomainFit:
     folds = [first, *map(fold_of, inputs.held[1:])]
     topics = fit_ctr(_interest(matrix.compressed()), corpus, lda, start=tuned)
     data = TrainingData(matrix, snapshot.traits, inputs.factors, sources)
-    blend = _calibrated(BlendFit.uncalibrated(data, topics.lda.theta), folds, sources)
+    blend = _calibrated(BlendFit.uncalibrated(data, topics.lda.theta), folds, data)
     return DomainFit(
         item_ids=snapshot.item_ids,
         arrivals=snapshot.arrivals,
@@ -81,15 +82,15 @@ def _further_fold(inputs: FitInputs, corpus: Corpus, lda: Lda, tuned: TopicModel
     return Fold(inputs.snapshot, held, split, topics, inputs.sources, inputs.declared, PeerLists())
 
 
-def _calibrated(blend: BlendFit, folds: list[Fold], sources: Sources) -> BlendFit:
+def _calibrated(blend: BlendFit, folds: list[Fold], data: TrainingData) -> BlendFit:
     random = np.random.default_rng(0)
     trials = [trial for fold in folds for trial in fold.trials(random)]
-    weights = calibrate(trials)
+    weights = calibrate(trials, WeightPrior.of(data.matrix.items.likes))
     return dataclasses.replace(
         blend,
         weights=weights_by_name(weights),
         enjoyment_weights=fit_enjoyment_weights(np.hstack([fold.star_errors() for fold in folds])),
-        source_gains=source_gains([trial for trial in trials if trial.is_cold], weights, sources.names),
+        source_gains=source_gains([trial for trial in trials if trial.is_cold], weights, data.sources.names),
     )
 
 

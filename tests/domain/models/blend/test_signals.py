@@ -20,6 +20,7 @@ from cdgrs_domain.models.embedding import fit_item_factors
 from cdgrs_domain.models.user_features import user_features
 from cdgrs_domain.training.fitting import FitInputs, fit
 from cdgrs_domain.training.holdout import hold_out
+from cdgrs_domain.training.priors import WeightPrior
 from cdgrs_domain.training.snapshot import Snapshot
 from tests.domain.domains import domain_of, random_ratings
 
@@ -126,7 +127,8 @@ def test_few_ratings_are_held_out_in_several_folds_that_hide_different_users(fit
 
 def test_every_bound_holds_at_every_length_of_history(fitted):
     table = weight_table(fitted[0].view().loaded.fitted.blend.weights)
-    least, most = np.array([(signal.least, signal.most) for signal in SIGNALS]).T
+    _, (least, *_), (most, *_) = WeightPrior.of(fitted[0].ratings.matrix.items.likes)
+    assert (np.sign(least) == np.sign([signal.least for signal in SIGNALS])).all()
     for history in (0, 1, 2, 5, 30, 100, 5000):
         weights = row_shares(history) @ table
         assert (least - 1e-6 <= weights).all() and (weights <= most + 1e-6).all()

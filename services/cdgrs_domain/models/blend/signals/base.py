@@ -29,6 +29,13 @@ class Prior(NamedTuple):
     long: float  # for one with very many; between the two it moves with the log of their number
 
 
+class Family(NamedTuple):
+    """Signals whose priors are right against each other, and which calibration may so scale together."""
+
+    name: str
+    young_share: float = 1.0  # of their priors and least weights, in a domain whose items have few likes
+
+
 @dataclass(frozen=True, eq=False)
 class Signal:
     """One term of a member's score. Its weights are stored under its name.
@@ -41,6 +48,7 @@ class Signal:
     cause: Cause
     least: float = -math.inf
     most: float = math.inf
+    family: Family | None = None
 
 
 class Reading(NamedTuple):

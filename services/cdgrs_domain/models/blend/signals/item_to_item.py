@@ -20,12 +20,13 @@ from cdgrs_domain.models.blend.signals.base import (
     SignalReader,
     TrainingData,
 )
+from cdgrs_domain.models.blend.signals.votes import SHARED_ITEMS
 from cdgrs_domain.models.selection import largest, largest_positive
 from cdgrs_domain.models.state import DomainState
 from cdgrs_domain.models.values import OnSharedItems
 from cdgrs_domain.models.votes import history_damping
 
-ITEM_TO_ITEM = Signal("item_to_item", Prior(0.2, 0.2, 1.6), SIMILAR_ITEMS, least=0.05)
+ITEM_TO_ITEM = Signal("item_to_item", Prior(0.2, 0.2, 1.6), SIMILAR_ITEMS, least=0.05, family=SHARED_ITEMS)
 """asinh(Σ affinity_j · B_ji / (unit · √(n + 3))) over a member's n items. Unlike a log, it has a sign."""
 
 

@@ -6,19 +6,21 @@ from typing import NamedTuple
 import numpy as np
 
 from cdgrs_domain.models.base import POPULARITY
-from cdgrs_domain.models.blend.signals.base import Evidence, Prior, Reading, Signal, SignalReader
+from cdgrs_domain.models.blend.signals.base import Evidence, Family, Prior, Reading, Signal, SignalReader
 from cdgrs_domain.models.selection import largest
 from cdgrs_domain.models.state import DomainState
 from cdgrs_domain.models.values import Shared
 from cdgrs_domain.models.votes import history_damping, vote
 
-LIKED = Signal("liked", Prior(0.5, 0.5, 0.3), POPULARITY, least=0.0)
+_COUNTS = Family("counts")
+
+LIKED = Signal("liked", Prior(0.5, 0.5, 0.3), POPULARITY, least=0.0, family=_COUNTS)
 """log(1 + likes)."""
 FAMOUS = Signal("famous", Prior(0.0, 0.0, 0.0), POPULARITY, least=0.0)
 """How far that is above the least of the few most liked items, to which people go from anywhere."""
-VISITED = Signal("visited", Prior(0.3, 0.3, 0.05), POPULARITY, least=0.0)
+VISITED = Signal("visited", Prior(0.3, 0.3, 0.05), POPULARITY, least=0.0, family=_COUNTS)
 """log(1 + those who have been there and did not dislike it)."""
-CASUAL = Signal("casual", Prior(0.2, 0.2, 0.05), POPULARITY, least=0.0)
+CASUAL = Signal("casual", Prior(0.2, 0.2, 0.05), POPULARITY, least=0.0, family=_COUNTS)
 """The log of likes with each user counting 1 / (n + 3), which favours what casual users pick."""
 UNRATED = Signal("unrated", Prior(0.0, 0.0, 0.0), POPULARITY, most=0.0)
 """1 for an item that nobody has rated or visited."""

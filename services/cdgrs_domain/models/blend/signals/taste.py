@@ -19,6 +19,7 @@ from cdgrs_domain.data.matrix import Matrix, interest, is_like
 from cdgrs_domain.models.base import OTHER_DOMAIN, SIMILAR_USERS
 from cdgrs_domain.models.blend.signals.base import (
     Evidence,
+    Family,
     Prior,
     Reading,
     Signal,
@@ -31,12 +32,14 @@ from cdgrs_domain.models.state import DomainState
 from cdgrs_domain.models.values import ItemColumns, Linear
 from cdgrs_domain.models.votes import history_damping
 
-TASTE = Signal("taste", Prior(3.0, 4.0, 2.5), SIMILAR_USERS, least=0.5)
+_LOCAL, _REMOTE = Family("taste", 0.1), Family("remote_taste", 0.1)
+
+TASTE = Signal("taste", Prior(3.0, 4.0, 2.5), SIMILAR_USERS, least=0.5, family=_LOCAL)
 """How far the item's raters are like the member."""
-NICHE = Signal("niche", Prior(0.0, -2.0, -2.0), SIMILAR_USERS)
+NICHE = Signal("niche", Prior(0.0, -2.0, -2.0), SIMILAR_USERS, family=_LOCAL)
 """How far they are unlike everyone: the profile's squared length."""
-REMOTE_TASTE = Signal("remote_taste", Prior(4.0, 3.0, 1.0), OTHER_DOMAIN, least=0.0)
-REMOTE_NICHE = Signal("remote_niche", Prior(-1.5, -1.5, -1.0), OTHER_DOMAIN)
+REMOTE_TASTE = Signal("remote_taste", Prior(4.0, 3.0, 1.0), OTHER_DOMAIN, least=0.0, family=_REMOTE)
+REMOTE_NICHE = Signal("remote_niche", Prior(-1.5, -1.5, -1.0), OTHER_DOMAIN, family=_REMOTE)
 """The same two, by taste in the other domains."""
 
 

@@ -7,13 +7,15 @@ import numpy as np
 
 from cdgrs.user_context import find_sorted
 from cdgrs_domain.models.base import OTHER_DOMAIN, SIMILAR_USERS, TRUSTED_USERS
-from cdgrs_domain.models.blend.signals.base import Evidence, Prior, Reading, Signal, SignalReader
+from cdgrs_domain.models.blend.signals.base import Evidence, Family, Prior, Reading, Signal, SignalReader
 from cdgrs_domain.models.selection import largest_positive
 from cdgrs_domain.models.sparse_vector import SparseVector
 from cdgrs_domain.models.state import DomainState
 from cdgrs_domain.models.votes import vote
 
-VOTE = Signal("vote", Prior(0.3, 0.3, 0.7), SIMILAR_USERS, least=0.01)
+SHARED_ITEMS = Family("shared_items", 0.1)
+
+VOTE = Signal("vote", Prior(0.3, 0.3, 0.7), SIMILAR_USERS, least=0.01, family=SHARED_ITEMS)
 """The vote of the users who share most items with the member."""
 TRUSTED_VOTE = Signal("trusted_vote", Prior(0.3, 0.1, 0.1), TRUSTED_USERS, least=0.01)
 """That of the users whom they trust most (Eq. 7)."""
