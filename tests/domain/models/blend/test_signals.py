@@ -10,7 +10,7 @@ from cdgrs.storage.packing import pack, unpack
 from cdgrs.user_context import DeclaredPeers, PeerLists, Sources, UserContext, keys_of
 from cdgrs_domain.data.catalogue import Details
 from cdgrs_domain.data.dataset import StoredItem
-from cdgrs_domain.models.baseline import fit_leniency
+from cdgrs_domain.models.baseline import Baseline, fit_leniency
 from cdgrs_domain.models.blend.model import Blend
 from cdgrs_domain.models.blend.signals.base import Prior
 from cdgrs_domain.models.blend.signals.table import SIGNALS
@@ -77,10 +77,16 @@ def test_the_parts_of_an_explanation_add_up_to_the_score(fitted, user):
         signal.name: [weight] * 3
         for signal, weight in zip(SIGNALS, np.linspace(-1, 1, len(SIGNALS)), strict=True)
     }
-    blend = Blend(
-        dataclasses.replace(view.state, new=items % 2 == 0),
-        dataclasses.replace(view.loaded.fitted.blend, weights=weights),
+    shares = items / len(items)
+    listings = np.column_stack([np.where(items % 3, np.nan, shares), items + 1, shares])
+    state = dataclasses.replace(
+        view.state,
+        new=items % 2 == 0,
+        traits=view.state.traits._replace(listings=listings),
+        baseline=Baseline(matrix, np.zeros(len(items)), {}, listings),
     )
+    vars(state)["ratings_per_item"] = 0.1  # With more, the fullness of an entry would not count.
+    blend = Blend(state, dataclasses.replace(view.loaded.fitted.blend, weights=weights))
     readings, scoring = blend.read(blend.evidence(person)), blend.score(person)
 
     assert {reading.signal for reading in readings if reading.values.at(items).any()} == set(SIGNALS)
