@@ -49,7 +49,7 @@ def calibrate(trials: Sequence[Trial], prior: WeightPrior) -> np.ndarray:
 def _maximise(
     parts: Sequence[Likelihood], prior: WeightPrior, pull: np.ndarray, weights: np.ndarray
 ) -> np.ndarray:
-    """Minimise −Σ log likelihood + ½ dᵀ · pull · d, where d = weights − centre, in bounds, by Newton's method."""
+    """Minimise −Σ log likelihood + ½ dᵀ · pull · d in bounds, by Newton's method. d is weights − centre."""
 
     def loss_at(weights: np.ndarray) -> float:
         away = (weights - prior.centre).ravel()
