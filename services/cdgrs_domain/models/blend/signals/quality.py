@@ -7,11 +7,11 @@ import numpy as np
 
 from cdgrs_domain.models.base import ENJOYMENT as BY_ENJOYMENT
 from cdgrs_domain.models.base import POPULARITY
-from cdgrs_domain.models.blend.signals.base import Evidence, Family, Prior, Reading, Signal, SignalReader
+from cdgrs_domain.models.blend.signals.base import Evidence, Prior, Reading, Signal, SignalReader
 from cdgrs_domain.models.state import DomainState
 from cdgrs_domain.models.values import Dense, OnSharedItems, Shared
 
-QUALITY = Signal("quality", Prior(1.0, 1.0, 1.0), POPULARITY, least=0.75, family=Family("quality", 0.3))
+QUALITY = Signal("quality", Prior(1.0, 1.0, 1.0), POPULARITY, least=0.75)
 """The item's bias."""
 ENJOYMENT = Signal("enjoyment", Prior(1.0, 1.0, 1.0), BY_ENJOYMENT, least=0.3)
 """The log of the factor by which the member's own shift in stars changes the chance that they like it."""
