@@ -20,6 +20,16 @@ _ACCENTS = regex.compile(
 _PLAIN_LETTERS = str.maketrans(
     {"ø": "o", "ł": "l", "đ": "d", "ħ": "h", "æ": "ae", "œ": "oe", "\N{LATIN SMALL LETTER DOTLESS I}": "i"}
 )
+_JOINTS = regex.compile(r"(?<=[\p{L}\p{M}])[ _\p{Pd}]+(?=[\p{L}\p{N}])|(?<=\p{N})[ _\p{Pd}]+(?=\p{L})")
+
+
+@lru_cache(maxsize=2**14)
+def tag_key(tag: str) -> str:
+    """Return what the spellings of a tag share: `gluten-free`, `Gluten free` and `glutenfree` are one.
+
+    A dash between digits or at an end counts, as in `1-2` and `-18`.
+    """
+    return _JOINTS.sub("", plain_tag(tag))
 
 
 @lru_cache(maxsize=2**14)

@@ -1,7 +1,7 @@
 """One profile out of two that describe the same person."""
 
 from cdgrs import limits
-from cdgrs.tags import plain_tag
+from cdgrs.tags import tag_key
 from cdgrs.v1.profile_service_pb2 import DomainPreferences, Profile
 
 _OPPOSITES = (("liked_tags", "disliked_tags"), ("disliked_tags", "liked_tags"))
@@ -30,13 +30,13 @@ def _merge_tags(
 ) -> None:
     merged.required_tags[:] = _distinct([*newer.required_tags, *older.required_tags])
     for name, opposite in _OPPOSITES:
-        overruled = set(map(plain_tag, getattr(newer, opposite)))
-        kept = [tag for tag in getattr(older, name) if plain_tag(tag) not in overruled]
+        overruled = set(map(tag_key, getattr(newer, opposite)))
+        kept = [tag for tag in getattr(older, name) if tag_key(tag) not in overruled]
         getattr(merged, name)[:] = _distinct([*getattr(newer, name), *kept])[: limits.TAGS]
 
 
 def _distinct(tags: list[str]) -> list[str]:
     first: dict[str, str] = {}
     for tag in tags:
-        first.setdefault(plain_tag(tag), tag)
+        first.setdefault(tag_key(tag), tag)
     return list(first.values())

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from cdgrs.tags import plain_tag
+from cdgrs.tags import tag_key
 from cdgrs.v1.profile_service_pb2 import Profile
 
 
@@ -31,6 +31,6 @@ def needs_of(profile: Profile, domain: str) -> ProfileNeeds:
 
 
 def _merged(everywhere: Iterable[str], here: Iterable[str], opposed_here: Iterable[str]) -> tuple[str, ...]:
-    opposed = set(map(plain_tag, opposed_here))
-    kept = [tag for tag in everywhere if tag and plain_tag(tag) not in opposed]
+    opposed = set(map(tag_key, opposed_here))
+    kept = [tag for tag in everywhere if tag and tag_key(tag) not in opposed]
     return tuple(dict.fromkeys([*kept, *here]))

@@ -9,7 +9,7 @@ import numpy as np
 import regex
 from scipy import sparse
 
-from cdgrs.tags import plain_tag
+from cdgrs.tags import plain_tag, tag_key
 from cdgrs_domain.data.lines import GrowingLines
 from cdgrs_domain.data.numbering import Numbering
 
@@ -92,11 +92,11 @@ def in_table_order(tags: Iterable[str]) -> list[str]:
 @lru_cache(maxsize=2**14)
 def _spelling(tag: str) -> tuple[str, Accents]:
     if tag.isascii():
-        return plain_tag(tag), ()
+        return tag_key(tag), ()
     letters = _LATIN_LETTER.finditer(unicodedata.normalize("NFKD", tag.casefold()))
     # A letter such as æ is two plain ones.
     accents = tuple(letter[1] for letter in letters for _ in plain_tag(letter[0]))
-    return plain_tag(tag), accents if any(accents) else ()
+    return tag_key(tag), accents if any(accents) else ()
 
 
 def _agree(one: Accents, other: Accents) -> bool:

@@ -5,6 +5,25 @@ import pytest
 from cdgrs_domain.data.tag_index import TagIndex, in_table_order
 
 
+@pytest.mark.parametrize(
+    ("stored", "typed", "matches"),
+    [
+        ("gluten free", "Gluten-Free", True),
+        ("gluten free", "gluten_free", True),
+        ("wifi", "Wi\N{NON-BREAKING HYPHEN}Fi", True),
+        ("4 star", "4-star", True),
+        ("crème brûlée", "creme-brulee", True),
+        ("bò kho", "bơ-kho", False),
+        ("1-2", "12", False),
+        ("-18", "18", False),
+    ],
+)
+def test_it_does_not_matter_how_a_tags_words_are_joined(stored, typed, matches):
+    index = TagIndex()
+    index.replace(0, (), (stored,))
+    assert index.count([typed], 1)[0].tolist() == [matches]
+
+
 @pytest.mark.parametrize("seed", range(5))
 def test_after_any_edits_a_rows_columns_are_its_tags_in_order(seed):
     rng, index, tags_of = random.Random(seed), TagIndex(), {}

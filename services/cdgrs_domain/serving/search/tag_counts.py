@@ -10,7 +10,7 @@ import numpy as np
 import regex
 
 from cdgrs.runtime.pacing import paced
-from cdgrs.tags import plain_tag
+from cdgrs.tags import plain_tag, tag_key
 from cdgrs_domain.data.tag_index import in_table_order, is_among
 from cdgrs_domain.serving.filters import ItemFilter
 
@@ -71,7 +71,7 @@ async def _count(item_filter: ItemFilter) -> list[TagCount]:
     places = (firsts - table.indptr[owners]).tolist()
     async for tags, place, count in paced(zip(own_tags, places, counts.tolist(), strict=True)):
         tag = in_table_order(tags)[place]
-        spellings.setdefault(plain_tag(tag), []).append(tag_count(tag, count))
+        spellings.setdefault(tag_key(tag), []).append(tag_count(tag, count))
 
     listed: list[TagCount] = []
     async for alike in paced(spellings.values()):
