@@ -13,6 +13,7 @@ from cdgrs_cli.options import MOST_VOTES
 
 _NOT_RATED = re.compile(r"new|unrated|not (yet )?rated( yet)?|(no|too few) (ratings?|reviews?|votes?)( yet)?")
 _OUT_OF = re.compile(r"(.{1,20}?)\s?(?:/|(?:out )?of)\s?([1-9]\d{0,2})(?:[.,]0)?(?: stars)?")
+_STARS = re.compile(r"(\d[\d.,]*)\s?(?:stars?|★)")
 _COUNT = re.compile(r"\(?(.{1,30}?)\s?(k?)\+?(?: (?:ratings?|reviews?|votes?))?\)?")
 _GROUPED = re.compile(r"[1-9]\d{0,2}([.,]\d{2,3})*[.,]\d{3}")
 _ADVICE = "; give the source's with --rating-scale LOW:HIGH, or leave the column unread with --column rating="
@@ -28,6 +29,8 @@ def read_outside_rating(fields: Fields, row: Row, item: Item, domain: str) -> No
     if fraction := _OUT_OF.fullmatch(text.casefold()):
         text, high = fraction[1], float(fraction[2])
         scale = next((known for known in (scale, usual) if known and known[1] == high), (0, high))
+    elif stars := _STARS.fullmatch(text.casefold()):
+        text = stars[1]
     if (rating := fields.number("rating", text)) is None:
         return
     item.rating = rating

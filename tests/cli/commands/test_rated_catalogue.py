@@ -1,8 +1,11 @@
 """A generated catalogue with outside ratings, from its file to a first list."""
 
+import json
+
 import pytest
 
 from cdgrs.client import CdgrsError, Client, Item, RatingScale
+from tests.gateway.town import fetch
 
 CATALOGUE = """\
 Restaurant ID,Restaurant Name,Cuisines,Aggregate rating,Rating text,Votes,Brand
@@ -16,8 +19,13 @@ Restaurant ID,Restaurant Name,Cuisines,Aggregate rating,Rating text,Votes,Brand
 
 
 @pytest.fixture(scope="module")
-def gateway(start_module_cluster):
-    return start_module_cluster(scales={"hotels": "0:10"}).address
+def own_cluster(start_module_cluster):
+    return start_module_cluster(scales={"hotels": "0:10"})
+
+
+@pytest.fixture(scope="module")
+def gateway(own_cluster):
+    return own_cluster.address
 
 
 @pytest.fixture
@@ -69,6 +77,20 @@ def test_an_update_sets_a_rating_with_its_scale_and_leaves_the_rest(cdgrs, gatew
         assert client.get_item("hotels", "inn").item == Item(
             item_id="inn", brand="Inns", rating=9, rating_count=12, rating_scale=RatingScale(high=10)
         )
+
+
+def test_what_json_stores_of_an_outside_source_is_in_a_restored_backup(own_cluster, start_cluster):
+    item = {"itemId": "lodge", "brand": "Inns", "rating": 4.5, "ratingCount": 7}
+    item |= {"provenance": "{}", "ratingScale": {"low": 1, "high": 5}}
+    path = "/cdgrs.v1.ItemService/"
+    for sent, status in ((item, 200), (item | {"ratingCount": -1}, 400)):
+        reply = fetch(own_cluster.http_address, path + "PutItems", {"domain": "hotels", "items": [sent]})
+        assert reply.status == status
+    fresh = start_cluster()
+    with Client(own_cluster.address) as old, Client(fresh.address) as new:
+        new.restore([reply.part for reply in old.backup()])
+    reply = fetch(fresh.http_address, path + "GetItem", {"domain": "hotels", "itemId": "lodge"})
+    assert json.loads(reply.data)["item"].items() >= item.items()
 
 
 @pytest.mark.parametrize(

@@ -27,6 +27,11 @@ def test_columns_go_by_the_names_that_catalogues_use(saved, read_items, header):
     assert said(read_items(saved(f"id,{header}\na,4.5,120,3\n"))[0]) == (4.5, 120, None)
 
 
+@pytest.mark.parametrize("cell", ["4.5 stars", "4.5★"])
+def test_a_rating_may_name_its_stars(saved, read_items, cell):
+    assert said(read_items(saved(f"id,rating\na,{cell}\n"))[0]) == (4.5, None, None)
+
+
 def test_stars_without_a_count_may_be_a_class_and_stay_unread(saved, read_items):
     path = saved("id,stars,Chain\na,4,Inns\n")
     [item] = read_items(path)
