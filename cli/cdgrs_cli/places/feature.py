@@ -7,6 +7,8 @@ from typing import NamedTuple
 OSM, OVERTURE, GEOJSON = "osm", "overture", "geojson"
 
 _METRES_IN_DEGREE = 111_200
+_LEAST_METRES = 10_000
+_IN_METRES = "; if the file is in metres, convert it to degrees (EPSG:4326)"
 _DECIMALS = 7  # OpenStreetMap's own precision, about a centimetre.
 
 
@@ -60,7 +62,8 @@ def box_around(points: Iterable[tuple[float, float]]) -> Box | None:
     latitudes, longitudes = [], []
     for latitude, longitude in points:
         if not (-90 <= latitude <= 90 and -180 <= longitude <= 180):
-            raise ValueError(f"latitude {latitude}, longitude {longitude} is not on the Earth")
+            advice = _IN_METRES if max(abs(latitude), abs(longitude)) > _LEAST_METRES else ""
+            raise ValueError(f"latitude {latitude}, longitude {longitude} is not on the Earth{advice}")
         latitudes.append(latitude)
         longitudes.append(longitude)
     if not latitudes:

@@ -42,7 +42,7 @@ def import_places(
         if reading.domain not in mapping.domains:
             raise invalid("--domain", f"the mapping has no rules for {quote(reading.domain)}")
     wanted = [reading.domain] if reading.domain else list(mapping.domains)
-    with read_extract(path, mapping, reading.skip_bad) as extract:
+    with read_extract(path, mapping, reading.skip_bad, reading.domain) as extract:
         if missing := [name for name in wanted if name in extract.domains and name not in served]:
             raise invalid(
                 extract.name,
@@ -71,6 +71,8 @@ def store_extract(
         changes = {domain: updater.update(domain) for domain in domains}
     extract.skipped.print("Skipped:")
     updater.remarks.print("Of the places:")
+    if extract.unread:
+        note(f"Ignored properties: {', '.join(sorted(extract.unread))}; `import items` reads those")
     if options.hide_gone:
         _check_whole(extract, changes, max_removed)
     if not dry_run:

@@ -3,7 +3,7 @@
 import re
 import tomllib
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -62,6 +62,10 @@ class Mapping:
     def fixed_tags(self) -> set[str]:
         """The tags that rules for every domain spell out, such as diets: all but the cuisines."""
         return {tag for rule in self.tags for tag in rule.gives or ()}
+
+    def taking_all(self, domain: str) -> "Mapping":
+        """Return a mapping that puts every named feature in one domain."""
+        return replace(self, domains={domain: _rules(domain, {"name=*": []})})
 
     def sort(self, tags: Tags) -> dict[str, list[str]]:
         """Return the domains that a feature belongs in, with its tags in each. Its kind comes first."""

@@ -19,6 +19,7 @@ OTHER_KIND, NO_NAME, NO_POSITION = (
     "without a name",
     "without a position",
 )
+NO_KIND = "no kind"
 MADE_ID = "place/"
 
 _NAMES = ("name", "name:en", "int_name", "official_name", "brand")
@@ -62,7 +63,7 @@ class Sorter:
         """Raises ValueError for a place whose position or id is bad."""
         tags = feature.tags
         name = next(_lines(tags, _NAMES), "") or next(_lines(tags, _names_in_languages(tags)), "")
-        kind = next((f"{key}={tags[key].split(';')[0]}" for key in self._keys if key in tags), "no kind")
+        kind = next((f"{key}={tags[key].split(';')[0]}" for key in self._keys if key in tags), NO_KIND)
         if not (domains := self._mapping.sort(tags)):
             closure = closures.closure_of_former_place(tags, self._mapping)
             return Skipped(closure, name or "unnamed") if closure else Skipped(OTHER_KIND, kind)

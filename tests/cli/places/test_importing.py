@@ -155,6 +155,13 @@ def test_a_second_file_that_numbers_its_features_alike_replaces_nothing(cdgrs, a
     assert 'would replace "Here"' in cdgrs("import", "places", other, status=1).err
 
 
+def test_saved_places_go_to_the_named_domain_and_unread_ratings_are_pointed_out(cdgrs, api, saved):
+    file = saved(collection(feature({"location": {"name": "Inn"}, "rating": 4}, id="inn")))
+    assert "--domain" in cdgrs("import", "places", file, status=1).err
+    assert "Ignored properties: rating" in cdgrs("import", "places", file, "--domain", "hotels").err
+    assert shown(api, "hotels") == {"inn"}
+
+
 def test_the_demo_gives_each_newcomer_something_that_is_open(tmp_path):
     cuisines = ["sushi", "pizza", "indian", "greek"]
     places = [

@@ -115,6 +115,34 @@ def test_overtures_open_and_likely_places_are_read(tmp_path, geometry, taxonomy)
     assert place.tags[:3] == ["restaurant", "sushi", "thai"]
 
 
+@pytest.mark.parametrize(
+    "columns",
+    [
+        {"names.primary": "Satama", "categories.primary": "sushi_restaurant", "brand.names.primary": "Chain"},
+        {"name": "Satama", "categories": '{"primary": "sushi_restaurant"}', "brand": "Chain"},
+        {"name": "Satama", "basic_category": "sushi_restaurant", "brand": "Chain"},
+    ],
+)
+def test_overtures_places_are_read_after_a_query_has_flattened_them(saved, columns):
+    [place] = read(saved(collection(feature(columns))))
+    assert (place.source, place.name, place.brand) == ("overture", "Satama", "Chain")
+    assert place.tags[:2] == ["restaurant", "sushi"]
+
+
+def test_a_list_without_kinds_goes_whole_into_the_domain_that_is_named(saved):
+    named = [feature({"location": {"name": "A"}}), feature({"Title": "B", "cuisine": "thai"}), feature({})]
+    places = read(saved(collection(*named)), domain="hotels")
+    assert [(place.domain, place.name) for place in places] == [("hotels", "A"), ("hotels", "B")]
+    with pytest.raises(CdgrsError, match="--domain"):
+        read(saved(collection(*named)))
+
+
+def test_features_without_a_kind_are_no_places_beside_those_that_have_one(saved):
+    street, bank = feature({"name": "High Street"}), feature({"name": "Bank", "amenity": "bank"})
+    assert not read(saved(collection(street, bank)), domain="hotels")
+    assert not read(saved(collection()))
+
+
 def test_a_file_cut_anywhere_is_refused_unless_that_is_between_blocks(tmp_path, saved):
     files = [write_osm(tmp_path / f"town.{suffix}", *TOWN) for suffix in ("osm", "osm.gz", "osm.bz2", "pbf")]
     files.append(saved(collection(feature(CAFE), feature(CAFE)), "town.geojson"))
@@ -131,6 +159,7 @@ def test_a_file_cut_anywhere_is_refused_unless_that_is_between_blocks(tmp_path, 
     ("content", "cause"),
     [
         (collection(feature(CAFE, [60, 124])), r'feature 1 \("Åbo"\): latitude 124.* not on the Earth'),
+        (collection(feature(CAFE, [385_000, 6_672_000])), "in metres, convert it"),
         (collection(feature(CAFE, ["N/A", 60])), "not numbers"),
         (collection(feature(CAFE, id="a"), feature(CAFE, [1, 1], id="a")), 'feature 2.*id "a"'),
         (collection(feature(CAFE, id="a\n\tb")), "control character"),

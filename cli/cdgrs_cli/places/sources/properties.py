@@ -11,13 +11,14 @@ from cdgrs_cli.places.feature import GEOJSON, OSM, OVERTURE, Feature, box_around
 _OSM_TYPES = {"n": "node", "w": "way", "r": "relation"}
 _OSM_ID = re.compile(r"(node/|way/|relation/|[nwra])(\d+)")
 _HSTORE_PAIR = re.compile(r'"((?:[^"\\]|\\.)*)"=>"((?:[^"\\]|\\.)*)"')  # GDAL's `other_tags`.
-_NESTED = ("tags", "names", "categories", "taxonomy", "brand")
+_NESTED = ("tags", "names", "categories", "taxonomy", "brand", "location")
+_OWN_NAMES = (("title",), ("location", "name"))  # Where lists of saved places have theirs.
 
 
 def as_feature(
     where: str, given_id: Any, properties: dict[str, Any], points: Iterable[tuple[float, float]]
 ) -> Feature:
-    properties = properties | {key: _unpacked(properties[key]) for key in _NESTED if key in properties}
+    properties = _with_objects(properties)
     tags = _texts(properties)
     if isinstance(properties.get("tags"), dict):
         tags |= _texts(properties["tags"])
@@ -26,14 +27,27 @@ def as_feature(
         tags[key] = value
     feature_id = next((tags[key] for key in ("item_id", "id", "feature_id") if key in tags), _text(given_id))
     source = GEOJSON
-    if isinstance(properties.get("names"), dict) or {"names", "confidence"} <= properties.keys():
+    if _is_overtures(properties):
         source, tags = OVERTURE, tags | _overture_tags(properties)
     elif osm_id := _osm_id(feature_id, tags):
         source, feature_id = OSM, osm_id
+    elif "name" not in tags:
+        names = (_text(_at(properties | tags, *path)) for path in _OWN_NAMES)
+        tags |= _texts({"name": next(filter(None, names), "")})
     try:
         return Feature(source, feature_id, where, tags, box_around(points))
     except ValueError as error:
         return Feature(source, feature_id, where, tags, None, str(error))
+
+
+def _is_overtures(properties: dict[str, Any]) -> bool:
+    """A query may have kept only some of its columns."""
+    return (
+        isinstance(properties.get("names"), dict)
+        or {"names", "confidence"} <= properties.keys()
+        or "basic_category" in properties
+        or any(_at(properties, key, "primary") for key in ("categories", "taxonomy"))
+    )
 
 
 def _osm_id(feature_id: str, tags: dict[str, str]) -> str | None:
@@ -80,8 +94,21 @@ def _at(value: Any, *keys: str) -> Any:
     return value
 
 
+def _with_objects(properties: dict[str, Any]) -> dict[str, Any]:
+    """Tools with flat columns write an object as its JSON, or as a column for each part: `names.primary`."""
+    whole = properties | {key: _unpacked(properties[key]) for key in _NESTED if key in properties}
+    for key in (key for key in properties if "." in key and key.partition(".")[0] in _NESTED):
+        *path, last = key.split(".")
+        holder = whole
+        for part in path:
+            if not isinstance(holder.get(part), dict):
+                holder[part] = {}
+            holder = holder[part]
+        holder[last] = properties[key]
+    return whole
+
+
 def _unpacked(value: Any) -> Any:
-    """Tools with flat columns write an object as its JSON."""
     if isinstance(value, str) and value.startswith("{"):
         with suppress(ValueError):
             return json.loads(value)
