@@ -1,10 +1,8 @@
 """`cdgrs import --sync`: what a domain holds and a file lacks, which is then removed."""
 
 from collections.abc import Callable, Collection, Iterator, Mapping
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
-from itertools import repeat
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from cdgrs.checks import quote
@@ -18,9 +16,7 @@ if TYPE_CHECKING:
     from cdgrs_cli.files.ratings import RatingFile
 
 _SHOWN = 10
-_BATCH_ITEMS = 2_000
-_BATCH_RATINGS = 1_000
-_CALLS_IN_FLIGHT = 16
+_BATCH_ROWS = 2_000
 
 Pair = tuple[str, str]
 Contents = Mapping[str, Any]
@@ -50,15 +46,13 @@ class Surplus(NamedTuple):
 
     def remove(self, client: Client) -> Iterator[int]:
         """Yield the number of rows in each batch, once it has gone."""
-        size = _BATCH_ITEMS if self.kind == "items" else _BATCH_RATINGS
-        with ThreadPoolExecutor(_CALLS_IN_FLIGHT) as pool:
-            for start in range(0, len(self.rows), size):
-                firsts, seconds = zip(*self.rows[start : start + size], strict=True)
-                if self.kind == "items":
-                    client.put_items(self.domain, (Item(item_id=one, deleted=True) for one in firsts))
-                else:
-                    list(pool.map(client.delete_rating, repeat(self.domain), firsts, seconds))
-                yield len(firsts)
+        for start in range(0, len(self.rows), _BATCH_ROWS):
+            batch = self.rows[start : start + _BATCH_ROWS]
+            if self.kind == "items":
+                client.put_items(self.domain, (Item(item_id=item_id, deleted=True) for item_id, _ in batch))
+            else:
+                client.delete_ratings(self.domain, batch)
+            yield len(batch)
 
 
 @dataclass(frozen=True)

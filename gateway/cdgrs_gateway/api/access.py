@@ -38,7 +38,7 @@ _METHODS = {
     Scope.WRITE: {
         "RecommendationService": "SendFeedback WithdrawFeedback",
         "ChoiceService": "PutChoice DeleteChoice",
-        "RatingService": "PutRatings DeleteRating ImportRatings PutVisits DeleteVisit",
+        "RatingService": "PutRatings DeleteRating DeleteRatings ImportRatings PutVisits DeleteVisit",
         "ItemService": "PutItems HideItem DeleteItem",
         "ProfileService": "PutProfiles DeleteProfile",
         "GroupService": "PutGroup ChangeMembers DeleteGroup",

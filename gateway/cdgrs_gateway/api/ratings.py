@@ -26,6 +26,9 @@ class RatingService:
     async def DeleteRating(self, request: pb.DeleteRatingRequest) -> pb.DeleteRatingResponse:
         return await self._write("DeleteRating", request, [request.user_id])
 
+    async def DeleteRatings(self, request: pb.DeleteRatingsRequest) -> pb.DeleteRatingsResponse:
+        return await self._write("DeleteRatings", request, request.user_ids)
+
     async def ImportRatings(
         self, requests: AsyncIterator[pb.ImportRatingsRequest]
     ) -> AsyncIterator[pb.ImportRatingsResponse]:

@@ -48,6 +48,11 @@ class RatingServicer:
         await self._store.delete_row([request.user_id], request.item_id, "", request.request_id)
         return pb.DeleteRatingResponse()
 
+    async def DeleteRatings(self, request: pb.DeleteRatingsRequest) -> pb.DeleteRatingsResponse:
+        pairs = zip(request.user_ids, request.item_ids, strict=True)
+        await self._store.delete_ratings(pairs, request.request_id, self._store.current)
+        return pb.DeleteRatingsResponse()
+
     async def ListRatings(self, request: pb.ListRatingsRequest) -> pb.ListRatingsResponse:
         return await rating_page(request, await self._store.rows_of(request.user_id))
 

@@ -16,7 +16,7 @@ from cdgrs.v1 import write_pb2 as cdgrs_dot_v1_dot_write__pb2
 from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1d\x63\x64grs/v1/rating_service.proto\x12\x08\x63\x64grs.v1\x1a\x14\x63\x64grs/v1/write.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"y\n\x06Rating\x12\x0f\n\x07user_id\x18\x01 \x01(\t\x12\x0f\n\x07item_id\x18\x02 \x01(\t\x12\x13\n\x06rating\x18\x03 \x01(\x01H\x00\x88\x01\x01\x12-\n\ttimestamp\x18\x04 \x01(\x0b\x32\x1a.google.protobuf.TimestampB\t\n\x07_rating\"^\n\rRatingColumns\x12\x10\n\x08user_ids\x18\x01 \x03(\t\x12\x10\n\x08item_ids\x18\x02 \x03(\t\x12\x0f\n\x07ratings\x18\x03 \x03(\x01\x12\x18\n\x10timestamp_micros\x18\x04 \x03(\x03\"\x7f\n\x05Visit\x12\x12\n\nmember_ids\x18\x01 \x03(\t\x12\x0f\n\x07item_id\x18\x02 \x01(\t\x12-\n\ttimestamp\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x10\n\x08visit_id\x18\x04 \x01(\t\x12\x10\n\x08group_id\x18\x05 \x01(\t\"Z\n\x11PutRatingsRequest\x12\x0e\n\x06\x64omain\x18\x01 \x01(\t\x12!\n\x07ratings\x18\x02 \x03(\x0b\x32\x10.cdgrs.v1.Rating\x12\x12\n\nrequest_id\x18\x03 \x01(\t\";\n\x12PutRatingsResponse\x12%\n\x06\x63ounts\x18\x01 \x01(\x0b\x32\x15.cdgrs.v1.WriteCounts\"[\n\x13\x44\x65leteRatingRequest\x12\x0e\n\x06\x64omain\x18\x01 \x01(\t\x12\x0f\n\x07user_id\x18\x02 \x01(\t\x12\x0f\n\x07item_id\x18\x03 \x01(\t\x12\x12\n\nrequest_id\x18\x04 \x01(\t\"\x16\n\x14\x44\x65leteRatingResponse\"I\n\x12ListRatingsRequest\x12\x0e\n\x06\x64omain\x18\x01 \x01(\t\x12\x0f\n\x07user_id\x18\x02 \x01(\t\x12\x12\n\npage_token\x18\x03 \x01(\t\"\x82\x01\n\x13ListRatingsResponse\x12\x0e\n\x06\x64omain\x18\x01 \x01(\t\x12!\n\x07ratings\x18\x02 \x03(\x0b\x32\x10.cdgrs.v1.Rating\x12\x1f\n\x06visits\x18\x03 \x03(\x0b\x32\x0f.cdgrs.v1.Visit\x12\x17\n\x0fnext_page_token\x18\x04 \x01(\t\"d\n\x14ImportRatingsRequest\x12\x0e\n\x06\x64omain\x18\x01 \x01(\t\x12(\n\x07\x63olumns\x18\x02 \x01(\x0b\x32\x17.cdgrs.v1.RatingColumns\x12\x12\n\nrequest_id\x18\x03 \x01(\t\">\n\x15ImportRatingsResponse\x12%\n\x06\x63ounts\x18\x01 \x01(\x0b\x32\x15.cdgrs.v1.WriteCounts\"&\n\x14\x45xportRatingsRequest\x12\x0e\n\x06\x64omain\x18\x01 \x01(\t\"A\n\x15\x45xportRatingsResponse\x12(\n\x07\x63olumns\x18\x01 \x01(\x0b\x32\x17.cdgrs.v1.RatingColumns\"W\n\x10PutVisitsRequest\x12\x0e\n\x06\x64omain\x18\x01 \x01(\t\x12\x1f\n\x06visits\x18\x02 \x03(\x0b\x32\x0f.cdgrs.v1.Visit\x12\x12\n\nrequest_id\x18\x03 \x01(\t\":\n\x11PutVisitsResponse\x12%\n\x06\x63ounts\x18\x01 \x01(\x0b\x32\x15.cdgrs.v1.WriteCounts\"X\n\x12\x44\x65leteVisitRequest\x12\x0e\n\x06\x64omain\x18\x01 \x01(\t\x12\x1e\n\x05visit\x18\x02 \x01(\x0b\x32\x0f.cdgrs.v1.Visit\x12\x12\n\nrequest_id\x18\x03 \x01(\t\"\x15\n\x13\x44\x65leteVisitResponse\"%\n\x13\x45xportVisitsRequest\x12\x0e\n\x06\x64omain\x18\x01 \x01(\t\"7\n\x14\x45xportVisitsResponse\x12\x1f\n\x06visits\x18\x01 \x03(\x0b\x32\x0f.cdgrs.v1.Visit2\x80\x05\n\rRatingService\x12G\n\nPutRatings\x12\x1b.cdgrs.v1.PutRatingsRequest\x1a\x1c.cdgrs.v1.PutRatingsResponse\x12M\n\x0c\x44\x65leteRating\x12\x1d.cdgrs.v1.DeleteRatingRequest\x1a\x1e.cdgrs.v1.DeleteRatingResponse\x12J\n\x0bListRatings\x12\x1c.cdgrs.v1.ListRatingsRequest\x1a\x1d.cdgrs.v1.ListRatingsResponse\x12T\n\rImportRatings\x12\x1e.cdgrs.v1.ImportRatingsRequest\x1a\x1f.cdgrs.v1.ImportRatingsResponse(\x01\x30\x01\x12R\n\rExportRatings\x12\x1e.cdgrs.v1.ExportRatingsRequest\x1a\x1f.cdgrs.v1.ExportRatingsResponse0\x01\x12\x44\n\tPutVisits\x12\x1a.cdgrs.v1.PutVisitsRequest\x1a\x1b.cdgrs.v1.PutVisitsResponse\x12J\n\x0b\x44\x65leteVisit\x12\x1c.cdgrs.v1.DeleteVisitRequest\x1a\x1d.cdgrs.v1.DeleteVisitResponse\x12O\n\x0c\x45xportVisits\x12\x1d.cdgrs.v1.ExportVisitsRequest\x1a\x1e.cdgrs.v1.ExportVisitsResponse0\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1d\x63\x64grs/v1/rating_service.proto\x12\x08\x63\x64grs.v1\x1a\x14\x63\x64grs/v1/write.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"y\n\x06Rating\x12\x0f\n\x07user_id\x18\x01 \x01(\t\x12\x0f\n\x07item_id\x18\x02 \x01(\t\x12\x13\n\x06rating\x18\x03 \x01(\x01H\x00\x88\x01\x01\x12-\n\ttimestamp\x18\x04 \x01(\x0b\x32\x1a.google.protobuf.TimestampB\t\n\x07_rating\"^\n\rRatingColumns\x12\x10\n\x08user_ids\x18\x01 \x03(\t\x12\x10\n\x08item_ids\x18\x02 \x03(\t\x12\x0f\n\x07ratings\x18\x03 \x03(\x01\x12\x18\n\x10timestamp_micros\x18\x04 \x03(\x03\"\x7f\n\x05Visit\x12\x12\n\nmember_ids\x18\x01 \x03(\t\x12\x0f\n\x07item_id\x18\x02 \x01(\t\x12-\n\ttimestamp\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x10\n\x08visit_id\x18\x04 \x01(\t\x12\x10\n\x08group_id\x18\x05 \x01(\t\"Z\n\x11PutRatingsRequest\x12\x0e\n\x06\x64omain\x18\x01 \x01(\t\x12!\n\x07ratings\x18\x02 \x03(\x0b\x32\x10.cdgrs.v1.Rating\x12\x12\n\nrequest_id\x18\x03 \x01(\t\";\n\x12PutRatingsResponse\x12%\n\x06\x63ounts\x18\x01 \x01(\x0b\x32\x15.cdgrs.v1.WriteCounts\"[\n\x13\x44\x65leteRatingRequest\x12\x0e\n\x06\x64omain\x18\x01 \x01(\t\x12\x0f\n\x07user_id\x18\x02 \x01(\t\x12\x0f\n\x07item_id\x18\x03 \x01(\t\x12\x12\n\nrequest_id\x18\x04 \x01(\t\"\x16\n\x14\x44\x65leteRatingResponse\"^\n\x14\x44\x65leteRatingsRequest\x12\x0e\n\x06\x64omain\x18\x01 \x01(\t\x12\x10\n\x08user_ids\x18\x02 \x03(\t\x12\x10\n\x08item_ids\x18\x03 \x03(\t\x12\x12\n\nrequest_id\x18\x04 \x01(\t\"\x17\n\x15\x44\x65leteRatingsResponse\"I\n\x12ListRatingsRequest\x12\x0e\n\x06\x64omain\x18\x01 \x01(\t\x12\x0f\n\x07user_id\x18\x02 \x01(\t\x12\x12\n\npage_token\x18\x03 \x01(\t\"\x82\x01\n\x13ListRatingsResponse\x12\x0e\n\x06\x64omain\x18\x01 \x01(\t\x12!\n\x07ratings\x18\x02 \x03(\x0b\x32\x10.cdgrs.v1.Rating\x12\x1f\n\x06visits\x18\x03 \x03(\x0b\x32\x0f.cdgrs.v1.Visit\x12\x17\n\x0fnext_page_token\x18\x04 \x01(\t\"d\n\x14ImportRatingsRequest\x12\x0e\n\x06\x64omain\x18\x01 \x01(\t\x12(\n\x07\x63olumns\x18\x02 \x01(\x0b\x32\x17.cdgrs.v1.RatingColumns\x12\x12\n\nrequest_id\x18\x03 \x01(\t\">\n\x15ImportRatingsResponse\x12%\n\x06\x63ounts\x18\x01 \x01(\x0b\x32\x15.cdgrs.v1.WriteCounts\"&\n\x14\x45xportRatingsRequest\x12\x0e\n\x06\x64omain\x18\x01 \x01(\t\"A\n\x15\x45xportRatingsResponse\x12(\n\x07\x63olumns\x18\x01 \x01(\x0b\x32\x17.cdgrs.v1.RatingColumns\"W\n\x10PutVisitsRequest\x12\x0e\n\x06\x64omain\x18\x01 \x01(\t\x12\x1f\n\x06visits\x18\x02 \x03(\x0b\x32\x0f.cdgrs.v1.Visit\x12\x12\n\nrequest_id\x18\x03 \x01(\t\":\n\x11PutVisitsResponse\x12%\n\x06\x63ounts\x18\x01 \x01(\x0b\x32\x15.cdgrs.v1.WriteCounts\"X\n\x12\x44\x65leteVisitRequest\x12\x0e\n\x06\x64omain\x18\x01 \x01(\t\x12\x1e\n\x05visit\x18\x02 \x01(\x0b\x32\x0f.cdgrs.v1.Visit\x12\x12\n\nrequest_id\x18\x03 \x01(\t\"\x15\n\x13\x44\x65leteVisitResponse\"%\n\x13\x45xportVisitsRequest\x12\x0e\n\x06\x64omain\x18\x01 \x01(\t\"7\n\x14\x45xportVisitsResponse\x12\x1f\n\x06visits\x18\x01 \x03(\x0b\x32\x0f.cdgrs.v1.Visit2\xd2\x05\n\rRatingService\x12G\n\nPutRatings\x12\x1b.cdgrs.v1.PutRatingsRequest\x1a\x1c.cdgrs.v1.PutRatingsResponse\x12M\n\x0c\x44\x65leteRating\x12\x1d.cdgrs.v1.DeleteRatingRequest\x1a\x1e.cdgrs.v1.DeleteRatingResponse\x12P\n\rDeleteRatings\x12\x1e.cdgrs.v1.DeleteRatingsRequest\x1a\x1f.cdgrs.v1.DeleteRatingsResponse\x12J\n\x0bListRatings\x12\x1c.cdgrs.v1.ListRatingsRequest\x1a\x1d.cdgrs.v1.ListRatingsResponse\x12T\n\rImportRatings\x12\x1e.cdgrs.v1.ImportRatingsRequest\x1a\x1f.cdgrs.v1.ImportRatingsResponse(\x01\x30\x01\x12R\n\rExportRatings\x12\x1e.cdgrs.v1.ExportRatingsRequest\x1a\x1f.cdgrs.v1.ExportRatingsResponse0\x01\x12\x44\n\tPutVisits\x12\x1a.cdgrs.v1.PutVisitsRequest\x1a\x1b.cdgrs.v1.PutVisitsResponse\x12J\n\x0b\x44\x65leteVisit\x12\x1c.cdgrs.v1.DeleteVisitRequest\x1a\x1d.cdgrs.v1.DeleteVisitResponse\x12O\n\x0c\x45xportVisits\x12\x1d.cdgrs.v1.ExportVisitsRequest\x1a\x1e.cdgrs.v1.ExportVisitsResponse0\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -37,30 +37,34 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_DELETERATINGREQUEST']._serialized_end=690
   _globals['_DELETERATINGRESPONSE']._serialized_start=692
   _globals['_DELETERATINGRESPONSE']._serialized_end=714
-  _globals['_LISTRATINGSREQUEST']._serialized_start=716
-  _globals['_LISTRATINGSREQUEST']._serialized_end=789
-  _globals['_LISTRATINGSRESPONSE']._serialized_start=792
-  _globals['_LISTRATINGSRESPONSE']._serialized_end=922
-  _globals['_IMPORTRATINGSREQUEST']._serialized_start=924
-  _globals['_IMPORTRATINGSREQUEST']._serialized_end=1024
-  _globals['_IMPORTRATINGSRESPONSE']._serialized_start=1026
-  _globals['_IMPORTRATINGSRESPONSE']._serialized_end=1088
-  _globals['_EXPORTRATINGSREQUEST']._serialized_start=1090
-  _globals['_EXPORTRATINGSREQUEST']._serialized_end=1128
-  _globals['_EXPORTRATINGSRESPONSE']._serialized_start=1130
-  _globals['_EXPORTRATINGSRESPONSE']._serialized_end=1195
-  _globals['_PUTVISITSREQUEST']._serialized_start=1197
-  _globals['_PUTVISITSREQUEST']._serialized_end=1284
-  _globals['_PUTVISITSRESPONSE']._serialized_start=1286
-  _globals['_PUTVISITSRESPONSE']._serialized_end=1344
-  _globals['_DELETEVISITREQUEST']._serialized_start=1346
-  _globals['_DELETEVISITREQUEST']._serialized_end=1434
-  _globals['_DELETEVISITRESPONSE']._serialized_start=1436
-  _globals['_DELETEVISITRESPONSE']._serialized_end=1457
-  _globals['_EXPORTVISITSREQUEST']._serialized_start=1459
-  _globals['_EXPORTVISITSREQUEST']._serialized_end=1496
-  _globals['_EXPORTVISITSRESPONSE']._serialized_start=1498
-  _globals['_EXPORTVISITSRESPONSE']._serialized_end=1553
-  _globals['_RATINGSERVICE']._serialized_start=1556
-  _globals['_RATINGSERVICE']._serialized_end=2196
+  _globals['_DELETERATINGSREQUEST']._serialized_start=716
+  _globals['_DELETERATINGSREQUEST']._serialized_end=810
+  _globals['_DELETERATINGSRESPONSE']._serialized_start=812
+  _globals['_DELETERATINGSRESPONSE']._serialized_end=835
+  _globals['_LISTRATINGSREQUEST']._serialized_start=837
+  _globals['_LISTRATINGSREQUEST']._serialized_end=910
+  _globals['_LISTRATINGSRESPONSE']._serialized_start=913
+  _globals['_LISTRATINGSRESPONSE']._serialized_end=1043
+  _globals['_IMPORTRATINGSREQUEST']._serialized_start=1045
+  _globals['_IMPORTRATINGSREQUEST']._serialized_end=1145
+  _globals['_IMPORTRATINGSRESPONSE']._serialized_start=1147
+  _globals['_IMPORTRATINGSRESPONSE']._serialized_end=1209
+  _globals['_EXPORTRATINGSREQUEST']._serialized_start=1211
+  _globals['_EXPORTRATINGSREQUEST']._serialized_end=1249
+  _globals['_EXPORTRATINGSRESPONSE']._serialized_start=1251
+  _globals['_EXPORTRATINGSRESPONSE']._serialized_end=1316
+  _globals['_PUTVISITSREQUEST']._serialized_start=1318
+  _globals['_PUTVISITSREQUEST']._serialized_end=1405
+  _globals['_PUTVISITSRESPONSE']._serialized_start=1407
+  _globals['_PUTVISITSRESPONSE']._serialized_end=1465
+  _globals['_DELETEVISITREQUEST']._serialized_start=1467
+  _globals['_DELETEVISITREQUEST']._serialized_end=1555
+  _globals['_DELETEVISITRESPONSE']._serialized_start=1557
+  _globals['_DELETEVISITRESPONSE']._serialized_end=1578
+  _globals['_EXPORTVISITSREQUEST']._serialized_start=1580
+  _globals['_EXPORTVISITSREQUEST']._serialized_end=1617
+  _globals['_EXPORTVISITSRESPONSE']._serialized_start=1619
+  _globals['_EXPORTVISITSRESPONSE']._serialized_end=1674
+  _globals['_RATINGSERVICE']._serialized_start=1677
+  _globals['_RATINGSERVICE']._serialized_end=2399
 # @@protoc_insertion_point(module_scope)

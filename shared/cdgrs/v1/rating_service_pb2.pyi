@@ -252,6 +252,61 @@ class DeleteRatingResponse(_message.Message):
 Global___DeleteRatingResponse: _TypeAlias = DeleteRatingResponse  # noqa: Y015
 
 @_typing.final
+class DeleteRatingsRequest(_message.Message):
+    """The ratings to remove, as parallel lists of equal length."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    DOMAIN_FIELD_NUMBER: _builtins.int
+    USER_IDS_FIELD_NUMBER: _builtins.int
+    ITEM_IDS_FIELD_NUMBER: _builtins.int
+    REQUEST_ID_FIELD_NUMBER: _builtins.int
+    domain: _builtins.str
+    """The domain of the items."""
+    request_id: _builtins.str
+    """A write that is sent again with the same id is applied once."""
+    @_builtins.property
+    def user_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Who rated."""
+
+    @_builtins.property
+    def item_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """What they rated."""
+
+    def __init__(
+        self,
+        *,
+        domain: _builtins.str = ...,
+        user_ids: _abc.Iterable[_builtins.str] | None = ...,
+        item_ids: _abc.Iterable[_builtins.str] | None = ...,
+        request_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["domain", b"domain", "item_ids", b"item_ids", "request_id", b"request_id", "user_ids", b"user_ids"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___DeleteRatingsRequest: _TypeAlias = DeleteRatingsRequest  # noqa: Y015
+
+@_typing.final
+class DeleteRatingsResponse(_message.Message):
+    """The ratings are gone."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___DeleteRatingsResponse: _TypeAlias = DeleteRatingsResponse  # noqa: Y015
+
+@_typing.final
 class ListRatingsRequest(_message.Message):
     """Whose ratings to list."""
 

@@ -50,6 +50,11 @@ class RatingServiceStub(object):
                 request_serializer=cdgrs_dot_v1_dot_rating__service__pb2.DeleteRatingRequest.SerializeToString,
                 response_deserializer=cdgrs_dot_v1_dot_rating__service__pb2.DeleteRatingResponse.FromString,
                 _registered_method=True)
+        self.DeleteRatings = channel.unary_unary(
+                '/cdgrs.v1.RatingService/DeleteRatings',
+                request_serializer=cdgrs_dot_v1_dot_rating__service__pb2.DeleteRatingsRequest.SerializeToString,
+                response_deserializer=cdgrs_dot_v1_dot_rating__service__pb2.DeleteRatingsResponse.FromString,
+                _registered_method=True)
         self.ListRatings = channel.unary_unary(
                 '/cdgrs.v1.RatingService/ListRatings',
                 request_serializer=cdgrs_dot_v1_dot_rating__service__pb2.ListRatingsRequest.SerializeToString,
@@ -96,6 +101,13 @@ class RatingServiceServicer(object):
 
     def DeleteRating(self, request, context):
         """Removes one rating. Removing a rating that does not exist succeeds.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def DeleteRatings(self, request, context):
+        """Removes many ratings, as DeleteRating does one.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -155,6 +167,11 @@ def add_RatingServiceServicer_to_server(servicer, server):
                     servicer.DeleteRating,
                     request_deserializer=cdgrs_dot_v1_dot_rating__service__pb2.DeleteRatingRequest.FromString,
                     response_serializer=cdgrs_dot_v1_dot_rating__service__pb2.DeleteRatingResponse.SerializeToString,
+            ),
+            'DeleteRatings': grpc.unary_unary_rpc_method_handler(
+                    servicer.DeleteRatings,
+                    request_deserializer=cdgrs_dot_v1_dot_rating__service__pb2.DeleteRatingsRequest.FromString,
+                    response_serializer=cdgrs_dot_v1_dot_rating__service__pb2.DeleteRatingsResponse.SerializeToString,
             ),
             'ListRatings': grpc.unary_unary_rpc_method_handler(
                     servicer.ListRatings,
@@ -242,6 +259,33 @@ class RatingService(object):
             '/cdgrs.v1.RatingService/DeleteRating',
             cdgrs_dot_v1_dot_rating__service__pb2.DeleteRatingRequest.SerializeToString,
             cdgrs_dot_v1_dot_rating__service__pb2.DeleteRatingResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def DeleteRatings(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/cdgrs.v1.RatingService/DeleteRatings',
+            cdgrs_dot_v1_dot_rating__service__pb2.DeleteRatingsRequest.SerializeToString,
+            cdgrs_dot_v1_dot_rating__service__pb2.DeleteRatingsResponse.FromString,
             options,
             channel_credentials,
             insecure,

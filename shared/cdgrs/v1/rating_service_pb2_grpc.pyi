@@ -39,6 +39,8 @@ class RatingServiceStub:
     """
     DeleteRating: _grpc.UnaryUnaryMultiCallable[_rating_service_pb2.DeleteRatingRequest, _rating_service_pb2.DeleteRatingResponse]
     """Removes one rating. Removing a rating that does not exist succeeds."""
+    DeleteRatings: _grpc.UnaryUnaryMultiCallable[_rating_service_pb2.DeleteRatingsRequest, _rating_service_pb2.DeleteRatingsResponse]
+    """Removes many ratings, as DeleteRating does one."""
     ListRatings: _grpc.UnaryUnaryMultiCallable[_rating_service_pb2.ListRatingsRequest, _rating_service_pb2.ListRatingsResponse]
     """Returns what one user has rated and visited in a domain."""
     ImportRatings: _grpc.StreamStreamMultiCallable[_rating_service_pb2.ImportRatingsRequest, _rating_service_pb2.ImportRatingsResponse]
@@ -63,6 +65,8 @@ class RatingServiceAsyncStub(RatingServiceStub):
     """
     DeleteRating: _aio.UnaryUnaryMultiCallable[_rating_service_pb2.DeleteRatingRequest, _rating_service_pb2.DeleteRatingResponse]  # type: ignore[assignment]
     """Removes one rating. Removing a rating that does not exist succeeds."""
+    DeleteRatings: _aio.UnaryUnaryMultiCallable[_rating_service_pb2.DeleteRatingsRequest, _rating_service_pb2.DeleteRatingsResponse]  # type: ignore[assignment]
+    """Removes many ratings, as DeleteRating does one."""
     ListRatings: _aio.UnaryUnaryMultiCallable[_rating_service_pb2.ListRatingsRequest, _rating_service_pb2.ListRatingsResponse]  # type: ignore[assignment]
     """Returns what one user has rated and visited in a domain."""
     ImportRatings: _aio.StreamStreamMultiCallable[_rating_service_pb2.ImportRatingsRequest, _rating_service_pb2.ImportRatingsResponse]  # type: ignore[assignment]
@@ -96,6 +100,14 @@ class RatingServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_rating_service_pb2.DeleteRatingResponse, _abc.Awaitable[_rating_service_pb2.DeleteRatingResponse]]:
         """Removes one rating. Removing a rating that does not exist succeeds."""
+
+    @_abc_1.abstractmethod
+    def DeleteRatings(
+        self,
+        request: _rating_service_pb2.DeleteRatingsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_rating_service_pb2.DeleteRatingsResponse, _abc.Awaitable[_rating_service_pb2.DeleteRatingsResponse]]:
+        """Removes many ratings, as DeleteRating does one."""
 
     @_abc_1.abstractmethod
     def ListRatings(

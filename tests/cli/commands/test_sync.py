@@ -4,7 +4,8 @@ import random
 
 import pytest
 
-from cdgrs.client import Client, Item
+from cdgrs.client import CdgrsError, Client, Item
+from cdgrs.v1.rating_service_pb2 import DeleteRatingsRequest
 
 ITEMS = ("import", "items")
 RATINGS = ("import", "ratings")
@@ -108,6 +109,27 @@ def test_after_each_sync_the_ratings_are_those_of_the_file_and_visits_stay(cdgrs
         assert "cut off" in cdgrs(*RATINGS, saved(nothing), *IN_INNS, "--sync", status=1).err
     assert ratings(cdgrs) == rows
     assert len(api.list_ratings("inns", "u0").visits) == 1
+
+
+def test_thousands_of_ratings_go_also_when_they_are_one_users(cdgrs, api, saved):
+    many = [("keen", f"i{n}", 4) for n in range(9_000)] + [(f"u{n}", "i0", 4) for n in range(3_000)]
+    api.put_ratings("cafes", many[:6_000])
+    api.put_ratings("cafes", many[6_000:])
+    api.delete_ratings("cafes", [row[:2] for row in many[:8_500]] + [("nobody", "i0")])
+    assert len(api.list_ratings("cafes", "keen").ratings) == 500
+    cdgrs(*RATINGS, saved("user_id,item_id,rating\nkeen,i1,4\n"), "--domain", "cafes", *ANY_SHARE)
+    assert {row for row in ratings(cdgrs) if row[0] == "cafes"} == {("cafes", "keen", "i1")}
+
+
+def test_a_removal_of_ratings_is_checked_whole_and_applied_once(api):
+    request = DeleteRatingsRequest(domain="inns", user_ids=["back"], item_ids="xy", request_id="once")
+    with pytest.raises(CdgrsError, match="item_ids: has 2 entries"):
+        api.stubs.rating.DeleteRatings(request)
+    del request.item_ids[1]
+    for left in (0, 1):
+        api.rate("inns", "back", "x", 4)
+        api.stubs.rating.DeleteRatings(request)
+        assert len(api.list_ratings("inns", "back").ratings) == left
 
 
 @pytest.mark.parametrize("kind", ["ratings", "items", "profiles", "visits", "trust"])

@@ -66,6 +66,19 @@ class DomainStore:
             [Change(layout.USER, user_id, remove=fields) for user_id in user_ids], request_id
         )
 
+    async def delete_ratings(
+        self, pairs: Iterable[tuple[str, str]], request_id: str, catch_up: CatchUp
+    ) -> None:
+        """Remove the rating of each user and item."""
+        items_of: defaultdict[str, list[str]] = defaultdict(list)
+        for user_id, item_id in pairs:
+            items_of[user_id].append(item_id)
+        writes = (
+            RecordWrite([Change(layout.USER, user_id, remove=item_ids)], len(item_ids))
+            for user_id, item_ids in items_of.items()
+        )
+        await write_in_parts(self.journal, writes, request_id, catch_up)
+
     async def delete_visits(
         self, user_ids: Sequence[str], item_id: str, id_prefix: str, request_id: str
     ) -> None:
