@@ -115,7 +115,8 @@ def test_thousands_of_ratings_go_also_when_they_are_one_users(cdgrs, api, saved)
     many = [("keen", f"i{n}", 4) for n in range(9_000)] + [(f"u{n}", "i0", 4) for n in range(3_000)]
     api.put_ratings("cafes", many[:6_000])
     api.put_ratings("cafes", many[6_000:])
-    api.delete_ratings("cafes", [row[:2] for row in many[:8_500]] + [("nobody", "i0")])
+    users, items = ["keen"] * 8_500 + ["nobody"], [row[1] for row in many[:8_501]]
+    api.stubs.rating.DeleteRatings(DeleteRatingsRequest(domain="cafes", user_ids=users, item_ids=items))
     assert len(api.list_ratings("cafes", "keen").ratings) == 500
     cdgrs(*RATINGS, saved("user_id,item_id,rating\nkeen,i1,4\n"), "--domain", "cafes", *ANY_SHARE)
     assert {row for row in ratings(cdgrs) if row[0] == "cafes"} == {("cafes", "keen", "i1")}
