@@ -233,7 +233,8 @@ def close_by(audit, far):
 def described(audit, parts):
     item = audit.item
     given = {"a description": item.description, "opening hours": item.hours, f"{len(item.tags)} tags": True}
-    return not item.HasField("rating") and all(given[part] for part in re.split(", | and ", parts))
+    has_no_votes = not item.HasField("rating") or (item.HasField("rating_count") and item.rating_count == 0)
+    return has_no_votes and all(given[part] for part in re.split(", | and ", parts))
 
 
 @says("unexplained", "Too few people have tried it to say more")
