@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numba import njit
@@ -16,6 +17,13 @@ Choose = Callable[[np.ndarray, int], Choice]
 """Returns a strategy's list of at most so many of the marked items."""
 
 
+class _ListedChains(NamedTuple):
+    chains: np.ndarray
+    places: np.ndarray  # how many each has on the list
+    branches: np.ndarray  # the candidates that belong to them
+    numbers: np.ndarray  # each branch's chain, as an index of `chains`
+
+
 @dataclass(frozen=True)
 class ChainLimit:
     """`chain_of` has each item's chain, or 0 for none. Given origins, a chain shows its nearest branches."""
@@ -26,8 +34,10 @@ class ChainLimit:
     points: np.ndarray
     origins: Sequence[geography.Position]
 
-    def within(self, candidates: np.ndarray, k: int) -> Choice:
-        """Return a list within the limit. It is short of `k` only if just further branches are left."""
+    def within(self, candidates: np.ndarray, k: int, page: np.ndarray) -> Choice:
+        """Return what may follow a page so far. It is short of `k` only if just further branches are left."""
+        if len(page) and not (candidates := self._with_room(candidates, page)).any():
+            return Choice(np.zeros(0, np.intp), np.zeros(0, np.float32))
         choice = self.choose(candidates, k)
         chains = self.chain_of[choice.items]
         if np.unique(chains[chains > 0], return_counts=True)[1].max(initial=0) > MOST_BRANCHES:
@@ -43,6 +53,15 @@ class ChainLimit:
             keys = [self._acceptable(), closeness, self._mean(), *self.group.tie_breaks]
             branches = _marked(best(branches, keys, k), len(branches))
         return self.choose(branches, k)
+
+    def _with_room(self, candidates: np.ndarray, page: np.ndarray) -> np.ndarray:
+        """Keep as many branches of each chain on the page as it still has room for."""
+        _, places, branches, numbers = self._listed_chains(candidates, page)
+        if not len(branches):
+            return candidates
+        leading = self._nearest(branches, numbers)
+        kept = leading[np.arange(MOST_BRANCHES) < (MOST_BRANCHES - places)[: len(leading), None]]
+        return (candidates > _marked(branches, len(candidates))) | _marked(kept[kept >= 0], len(candidates))
 
     def _thinned(self, candidates: np.ndarray, listed: np.ndarray) -> np.ndarray:
         """Keep each chain's best branches: first those that the strategy has listed, then by mean score."""
@@ -60,25 +79,32 @@ class ChainLimit:
 
         Namesakes that all fit on a page may be unrelated, so neither stands in for the other.
         """
-        chains, branches = self.chain_of[choice.items], np.flatnonzero(candidates)
-        listed, places = np.unique(chains[chains > 0], return_counts=True)
-        branches = branches[np.isin(self.chain_of.take(branches), listed)]
-        numbers = listed.searchsorted(self.chain_of[branches])
+        listed, places, branches, numbers = self._listed_chains(candidates, choice.items)
         sizes = np.bincount(numbers, minlength=len(listed))
         has_others = sizes > places
         if (sizes[has_others] <= MOST_BRANCHES).any():  # Those that were filtered out may make it a chain.
             sizes = np.bincount(self.chain_of)[listed]
         if not (open_to_others := has_others & (sizes > MOST_BRANCHES)).any():
             return choice
-        distances = geography.longest_trips_km(self.points[branches], self.origins)
-        # Closeness is from 0 to 1, so that a branch that someone dislikes comes after all others.
-        merits = np.nan_to_num(1 / (2 + distances)) + self.group.acceptable()[branches]
-        mean = self.group.mean(scores.take(branches) for scores in self.group.scores)
-        nearest = self._leading(branches, numbers, merits, mean)
+        nearest = self._nearest(branches, numbers)
         shown = nearest[np.arange(MOST_BRANCHES) < (places * open_to_others)[:, None]]
-        kept = choice.items[~np.isin(chains, listed[open_to_others])]
+        kept = choice.items[~np.isin(self.chain_of[choice.items], listed[open_to_others])]
         page = _marked(np.concatenate([kept, shown[shown >= 0]]), len(candidates))
         return choice if page[choice.items].all() else self.choose(page, len(choice.items))
+
+    def _listed_chains(self, candidates: np.ndarray, items: np.ndarray) -> _ListedChains:
+        chains, branches = self.chain_of[items], np.flatnonzero(candidates)
+        listed, places = np.unique(chains[chains > 0], return_counts=True)
+        branches = branches[np.isin(self.chain_of.take(branches), listed)]
+        return _ListedChains(listed, places, branches, listed.searchsorted(self.chain_of[branches]))
+
+    def _nearest(self, branches: np.ndarray, chains: np.ndarray) -> np.ndarray:
+        """Return each chain's nearest branches, or without origins its best."""
+        merits = self.group.acceptable()[branches].astype(float)
+        if self.origins:  # This adds less than 1, so a branch that someone dislikes comes after all others.
+            merits += np.nan_to_num(1 / (2 + geography.longest_trips_km(self.points[branches], self.origins)))
+        mean = self.group.mean(scores.take(branches) for scores in self.group.scores)
+        return self._leading(branches, chains, merits, mean)
 
     def _leading(self, branches: np.ndarray, chains: np.ndarray, *merits: np.ndarray) -> np.ndarray:
         """The chains and the merits have an entry for each branch."""

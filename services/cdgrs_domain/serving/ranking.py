@@ -81,66 +81,85 @@ def _score(domain: Domain, query: GroupQuery, member: Member) -> ScoredMember:
 
 
 def _prepare(domain: Domain, query: GroupQuery, scored_members: list[ScoredMember]) -> Callable[[], Answer]:
-    """Filter and weigh. Return the last step, the strategy, which no longer reads the domain."""
-    view, item_filter = domain.view(), domain.item_filter()
-    model = view.model(query.model)
+    """Filter and weigh. Return the last step, filling the page, which no longer reads the domain."""
+    catalogue, item_filter = domain.catalogue, domain.item_filter()
     allowed, removed = item_filter.apply(query.constraints, [scored.history for scored in scored_members])
-    weights = _weights(query, scored_members)
-    speakers = [scored for scored, weight in zip(scored_members, weights.tolist(), strict=True) if weight]
-    scores = guesses = [scored.scoring.scores.values() for scored in speakers]
-    pull = (
-        None
-        if model.in_stars
-        else closeness(view.state, query.constraints, speakers, allowed, domain.catalogue.chain_of)
-    )
-    if pull is not None:
-        scores = guesses = tilted(guesses, pull)
-    if query.constraints.visited != "drop_if_any":
-        scores = with_own_history(speakers, guesses, allowed, domain.scale, model.in_stars)
-    own_scores = scores
-    if model.follows_outings:
-        keys = [member.key for member, weight in zip(query.members, weights.tolist(), strict=True) if weight]
-        scores = with_outings(domain, keys, scores)
-    catalogue, wanted = domain.catalogue, query.constraints
     matches = match(catalogue.text_index, query.search, allowed) if query.search else None
-    served = catalogue.ids.rows(query.served)
-    if query.served:
-        allowed &= ~item_filter.marked(served)
-    tiers = _tiers(speakers, allowed)
-    group = ScoredGroup(
-        speakers, guesses, scores, weights[weights > 0], tiers, domain.tie_breaks(), served[served >= 0], pull
-    )
     vetoed = item_filter.marked(catalogue.ids.rows(i for member in query.members for i in member.vetoed_ids))
+    weights = _weights(query, scored_members)
+    group, own_scores = _group(domain, query, scored_members, weights, allowed)
+    if query.served:
+        allowed &= ~item_filter.marked(group.served)
+        group = group.among(allowed)
+    turns = None
+    if query.waits or query.find_favourites:
+        contenders = matches.best(allowed > vetoed) if matches else allowed > vetoed
+        turns = Turns(group.among(contenders), own_scores, np.flatnonzero(weights), query.waits)
+    choose = _strategy(domain, query, group, turns)
+    limit = _chain_limit(domain, query.constraints, group, choose, matches)
+
+    def answer() -> Answer:
+        choice = fill_page(choose, limit, matches, allowed, vetoed, query.page_size)
+        more = int(np.count_nonzero(allowed)) > len(choice.items)
+        return Answer(choice, scored_members, weights, group, removed, more, matches, turns)
+
+    return answer
+
+
+def _group(
+    domain: Domain,
+    query: GroupQuery,
+    scored_members: Sequence[ScoredMember],
+    weights: np.ndarray,
+    allowed: np.ndarray,
+) -> tuple[ScoredGroup, Sequence[np.ndarray]]:
+    """Add distance, then own history, then joint outings to the scores of the members who have a say.
+
+    Their scores from before that last step are returned too.
+    """
+    view, wanted, catalogue = domain.view(), query.constraints, domain.catalogue
+    model, with_a_say = view.model(query.model), np.flatnonzero(weights).tolist()
+    speakers = [scored_members[n] for n in with_a_say]
+    guesses = [scored.scoring.scores.values() for scored in speakers]
+    pull = None if model.in_stars else closeness(view.state, wanted, speakers, allowed, catalogue.chain_of)
+    if pull is not None:
+        guesses = tilted(guesses, pull)
+    own_scores = guesses
+    if wanted.visited != "drop_if_any":
+        own_scores = with_own_history(speakers, guesses, allowed, domain.scale, model.in_stars)
+    scores = own_scores
+    if model.follows_outings:
+        scores = with_outings(domain, [query.members[n].key for n in with_a_say], own_scores)
+    tiers, served = _tiers(speakers, allowed), catalogue.ids.rows(query.served)
+    group = ScoredGroup(
+        speakers, guesses, scores, weights[with_a_say], tiers, domain.tie_breaks(), served[served >= 0], pull
+    )
+    return group, own_scores
+
+
+def _strategy(domain: Domain, query: GroupQuery, group: ScoredGroup, turns: Turns | None) -> Choose:
+    """Return the query's strategy, with its variety, and led by the pick of the member whose turn it is."""
 
     def by_strategy(candidates: np.ndarray, k: int) -> Choice:
         return STRATEGIES[query.strategy].choose(group.among(candidates), k)
 
     choose: Choose = by_strategy
     if query.variety:
-        choose = Variety(group, by_strategy, view.state.traits.tags, query.variety, model.in_stars).choose
-    turns = None
-    if query.waits or query.find_favourites:
-        contenders = matches.best(allowed > vetoed) if matches else allowed > vetoed
-        turns = Turns(group.among(contenders), own_scores, np.flatnonzero(weights), query.waits)
-        choose = turns.leading(choose)
-    limit = None
-    if not (wanted.shortlist or wanted.all_branches):
-        chain_of = catalogue.chain_of
-        if matches:  # Whoever asks for a chain by name wants its branches.
-            chain_of = chain_of.copy()
-            chain_of[matches.named] = 0
-        limit = ChainLimit(group, choose, chain_of, catalogue.points, wanted.near)
+        view = domain.view()
+        in_stars = view.model(query.model).in_stars
+        choose = Variety(group, choose, view.state.traits.tags, query.variety, in_stars).choose
+    return turns.leading(choose) if turns else choose
 
-    def fill(candidates: np.ndarray, size: int) -> Choice:
-        return fill_page(choose, candidates, vetoed, limit, size)
 
-    def answer() -> Answer:
-        size = query.page_size
-        choice = matches.first(fill, allowed, vetoed, size) if matches else fill(allowed, size)
-        more = int(np.count_nonzero(allowed)) > len(choice.items)
-        return Answer(choice, scored_members, weights, group, removed, more, matches, turns)
-
-    return answer
+def _chain_limit(
+    domain: Domain, wanted: Constraints, group: ScoredGroup, choose: Choose, matches: Matches | None
+) -> ChainLimit | None:
+    if wanted.shortlist or wanted.all_branches:
+        return None
+    chain_of = domain.catalogue.chain_of
+    if matches and len(matches.named):  # Whoever asks for a chain by name wants its branches.
+        chain_of = np.where(np.isin(chain_of, chain_of[matches.named]), 0, chain_of)
+    return ChainLimit(group, choose, chain_of, domain.catalogue.points, wanted.near)
 
 
 def _weights(query: GroupQuery, scored_members: Sequence[ScoredMember]) -> np.ndarray:

@@ -1,13 +1,12 @@
-"""How much of a group's search each item matches, and a page that puts the best matches first."""
+"""How much of a group's search each item matches."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
 from cdgrs_domain.data.text.index import TextIndex
 from cdgrs_domain.data.text.terms import squeezed
-from cdgrs_domain.serving.groups.scored_group import Choice
 from cdgrs_domain.serving.search.words import Piece, Word, look_up
 
 _WHOLE_WORD = 720_720  # A word's pieces share it in whole numbers, so that equal matches are equal.
@@ -45,18 +44,11 @@ class Matches:
         levels = self.levels * items
         return items & (levels == levels.max(initial=0))
 
-    def first(
-        self, fill: Callable[[np.ndarray, int], Choice], allowed: np.ndarray, vetoed: np.ndarray, size: int
-    ) -> Choice:
-        """Fill a page from each level in turn. Vetoed items stay behind all others."""
-        page = Choice(np.zeros(0, np.intp), np.zeros(0, np.float32))
-        for left in (allowed > vetoed, allowed & vetoed):
-            while len(page.items) < size and left.any():
-                level = self.best(left)
-                part = fill(level, size - len(page.items))
-                page = Choice(*map(np.concatenate, zip(page, part, strict=True)))
-                left ^= level
-        return page
+    def best_first(self, items: np.ndarray) -> Iterator[np.ndarray]:
+        """Yield the marked items a level at a time."""
+        while items.any():
+            yield (level := self.best(items))
+            items = items ^ level
 
 
 def match(index: TextIndex, search: str, allowed: np.ndarray) -> Matches:

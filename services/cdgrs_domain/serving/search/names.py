@@ -9,7 +9,7 @@ from rapidfuzz.distance import OSA
 from cdgrs.tags import plain_tag
 from cdgrs_domain.data import geography
 from cdgrs_domain.data.text.index import TextIndex
-from cdgrs_domain.data.text.runs import runs
+from cdgrs_domain.data.text.runs import characters, runs
 from cdgrs_domain.data.text.terms import squeezed
 from cdgrs_domain.models.selection import best
 from cdgrs_domain.serving.domain import Domain
@@ -20,6 +20,8 @@ from cdgrs_domain.serving.search.words import in_all, rows_with_run
 # The least letters for each guess. With fewer, too many names are as near.
 _MISTYPED_NAME, _MISTYPED_WORD, _MISTYPED_BEGINNING, _TWICE_MISTYPED = 2, 4, 5, 8
 _TRUSTED_LETTERS = 2  # of a name with two typos
+# Nobody needs more to find a name, and each word or letter is another look-up.
+_MOST_WORDS, _MOST_UNSPACED_LETTERS = 8, 24
 _NO_ROWS = np.zeros(0, np.int32)
 
 
@@ -65,9 +67,9 @@ def _by_fit(index: TextIndex, search: str, found: Sized) -> Iterator[np.ndarray]
 def _by_word(index: TextIndex, search: str, forgiving: bool) -> list[np.ndarray]:
     """Return for each word the rows that have it in their name. The last may be unfinished."""
     parts, found = runs(search), []
-    for unspaced, word in dict.fromkeys(parts):
+    for unspaced, word in list(dict.fromkeys(parts))[:_MOST_WORDS]:
         if unspaced:
-            found.append(rows_with_run(index, unspaced, in_name=True))
+            found.append(rows_with_run(index, _beginning(unspaced), in_name=True))
             continue
         spellings = forms(plain := plain_tag(word))
         if word == parts[-1][1]:
@@ -76,3 +78,7 @@ def _by_word(index: TextIndex, search: str, forgiving: bool) -> list[np.ndarray]
             spellings |= index.words.near(plain)
         found.append(index.rows(spellings, in_name=True))
     return found
+
+
+def _beginning(run: str) -> str:
+    return "".join(characters(run)[:_MOST_UNSPACED_LETTERS])

@@ -160,6 +160,26 @@ def test_a_kind_of_food_still_gets_two_branches_a_chain_before_any_third():
     assert [item_id[0] for item_id in page] == list("aabaa0")
 
 
+@pytest.mark.parametrize("near", [(), [(60.0, 25.0)]])
+@pytest.mark.parametrize("with_both", [1, 2, 4])
+def test_the_limit_on_branches_holds_over_better_and_worse_matches(with_both, near):
+    tags = [("vegan", "burger")] * with_both + [("burger",)] * (6 - with_both)
+    places = {f"a{n}": Details("Hut", tags=own, position=(60 + n / 100, 25)) for n, own in enumerate(tags)}
+    places |= {f"b{n}": Details(f"Inn {n}", tags=("burger",), position=(61, 25)) for n in range(9)}
+    domain, served = describe(domain_of({}), places), []
+    for branches in (["a0", "a1"], ["a2", "a3"], ["a4", "a5"]):
+        page, _ = listed(domain, "vegan burger", size=5, served=served, near=near)
+        assert [item_id for item_id in page if item_id[0] == "a"] == branches
+        served += page
+    assert sorted(served) == sorted(places)
+
+
+def test_a_chain_that_is_asked_for_includes_the_branches_that_only_begin_with_its_name():
+    places = {"a": Details("Hut", brand="Hut")} | {f"b{n}": Details(f"Hut No {n}", "new") for n in range(4)}
+    places |= {f"c{n}": Details(f"Inn {n}", "by the hut") for n in range(4)}
+    assert list(listed(describe(domain_of({}), places), "hut", size=5)[0]) == ["a", "b0", "b1", "b2", "b3"]
+
+
 @pytest.mark.parametrize(
     ("search", "name"), [("h&m", "H&M"), ("kmarket", "K-Market"), ("mcdonalds", "McDonald's")]
 )

@@ -64,3 +64,10 @@ def test_the_nearest_namesake_that_meets_the_constraints_comes_first():
     places = {f"b{n}": Details("Kiosk", position=(60 + n / 100, 25), price=n) for n in range(5)}
     domain = describe(domain_of({}), places)
     assert found(domain, "kiosk", near=[(61, 25)], max_price=3) == ["b3", "b2", "b1", "b0"]
+
+
+@pytest.mark.parametrize("words", [[f"word{n}" for n in range(30)], [chr(0x4E00 + n) * 2 for n in range(30)]])
+def test_a_very_long_name_is_found_whole_and_without_its_first_word(words):
+    name = (" " * words[0].isascii()).join(words)
+    domain = describe(domain_of({}), {"long": Details(name), "short": Details(words[0])})
+    assert found(domain, name)[0] == found(domain, name.removeprefix(words[0]))[0] == "long"
