@@ -33,12 +33,15 @@ def print_answer(answer: RecommendResponse) -> None:
 
 
 def _row(rank: int, entry: Recommendation, members: list[str]) -> list[object]:
-    stars = entry.predicted_ratings
+    stars, unfounded = entry.predicted_ratings, set(entry.unfounded_member_ids)
     return [
         rank,
         entry.item_id,
         entry.item.name,
-        *(f"{stars[member]:.1f}" if member in stars else None for member in members),
+        *(
+            f"{stars[member]:.1f}" if member in stars and member not in unfounded else None
+            for member in members
+        ),
         entry.least_keen_member_id,
         f"{entry.item.price:.10g}" if entry.item.HasField("price") else None,
         *km_and_open(entry),
@@ -70,4 +73,4 @@ def _why(entry: Recommendation) -> str:
 
 def _bases(member: MemberSummary) -> str:
     names = (Basis.Name(basis).removeprefix("BASIS_").lower().replace("_", " ") for basis in member.bases)
-    return ", ".join(names) or "nothing"
+    return ", ".join(names) or "the catalogue alone"

@@ -15,6 +15,7 @@ from cdgrs_domain.rpc.listed_places import add_places
 from cdgrs_domain.serving.domain import Domain
 from cdgrs_domain.serving.groups.strategies import STRATEGIES
 from cdgrs_domain.serving.least_keen import least_keen
+from cdgrs_domain.serving.prediction import unfounded
 from cdgrs_domain.serving.ranking import Answer, GroupQuery
 from cdgrs_domain.serving.reasons.finding import find_reasons
 
@@ -93,6 +94,8 @@ def _add_stars(
         ratings = recommendation.predicted_ratings
         for user_id, rating in zip(user_ids, stars, strict=True):
             ratings[user_id] = rating
+    for place, number in np.argwhere(unfounded(domain, answer.scored_members, items)).tolist():
+        entries[place].unfounded_member_ids.append(user_ids[number])
     for recommendation, member in zip(entries, least_keen(answer, items, units), strict=True):
         if member is not None:
             recommendation.least_keen_member_id = user_ids[member]

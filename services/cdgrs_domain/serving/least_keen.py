@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from cdgrs_domain.serving.groups.scored_group import ScoredGroup
 from cdgrs_domain.serving.ranking import Answer
 from cdgrs_domain.serving.scored_members import KEENNESS_PER_NAT
 
@@ -21,7 +22,7 @@ def least_keen(answer: Answer, items: np.ndarray, stars: np.ndarray) -> list[int
         return [None] * len(items)
     nats = np.array([scored.pull.at(items) for scored in members])
     if not members[0].in_stars:
-        nats[answer.weights > 0] += _leanings(np.array([scores[items] for scores in answer.group.scores]))
+        nats[answer.weights > 0] += _leanings(answer.group, items)
     generosity = np.array([[scored.generosity] for scored in members])
     keenness = (stars - generosity + KEENNESS_PER_NAT * nats)[known]
     lowest, next_lowest = np.sort(keenness, axis=0)[:2]
@@ -29,8 +30,12 @@ def least_keen(answer: Answer, items: np.ndarray, stars: np.ndarray) -> list[int
     return [member if alone else None for member, alone in zip(least, is_alone, strict=True)]
 
 
-def _leanings(scores: np.ndarray) -> np.ndarray:
-    """Return by how many nats each member's score stands out from the others'."""
-    logs = np.log(np.maximum(scores, 1e-30))
+def _leanings(group: ScoredGroup, items: np.ndarray) -> np.ndarray:
+    """Return by how many nats each member's score stands out from the others'.
+
+    Liking a common tag lowers one's chance of every other place, but is no dislike of those.
+    """
+    logs = np.log(np.maximum([scores[items] for scores in group.scores], 1e-30))
+    logs += [[scored.dilution] for scored in group.scored_members]
     apart = (logs - np.median(logs, axis=0)).clip(-_MOST_NATS, _MOST_NATS)
     return apart - apart.clip(-_NOISE_NATS, _NOISE_NATS)

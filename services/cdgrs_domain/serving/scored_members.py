@@ -42,6 +42,7 @@ class ScoredMember:
     reputation_rank: float
     trust: dict[int, float]
     pull: SparseVector  # what their profile's tags add to the log of each score
+    dilution: float  # what that takes from the log of every score, as they still add up to 1
     profile_share: float  # how much their profile counts beside their history, from 0 to 1
     generosity: float  # how far their predicted ratings are above the usual ones, on average
     in_stars: bool  # whether the model's scores are ratings
@@ -90,11 +91,13 @@ def score_member(
     model: Model, state: DomainState, catalogue: Catalogue, person: UserBatch, preferences: Preferences
 ) -> ScoredMember:
     scoring = model.score(person._replace(home=preferences.home))
+    if not state.ratings_per_item:  # Nothing is popular yet, whatever a model falls back on.
+        scoring = dataclasses.replace(scoring, bases=tuple(b for b in scoring.bases if b != Basis.POPULARITY))
     context, has_preferences = person.context, any(preferences)
     history, values = state.ratings.matrix.by_user.line(person.rows[0])
     order = history.argsort()
     history, values = history[order], values[order]
-    pull, profile_share = _NO_PULL, _profile_share(len(history), context)
+    pull, dilution, profile_share = _NO_PULL, 0.0, _profile_share(len(history), context)
     if has_preferences and model.personal and not model.in_stars:
         strength = np.float32(_PROFILE_STRENGTH * profile_share)
         by_tags = strength * _tag_matches(catalogue, preferences)
@@ -103,7 +106,9 @@ def score_member(
             if preferences.home and not model.reads_home
             else 0
         )
-        scoring, pull = _tilted(scoring, by_tags + by_home, history), SparseVector.of(by_tags)
+        pull = SparseVector.of(by_tags)
+        dilution = _dilution(scoring, pull)
+        scoring = _tilted(scoring, by_tags + by_home, history)
     shifts = _predicted(scoring.stars) - scoring.stars.usual
     scored = ScoredMember(
         scoring=scoring,
@@ -113,6 +118,7 @@ def score_member(
         reputation_rank=float(context.reputation_ranks[0]),
         trust=_trust_in_others(context),
         pull=pull,
+        dilution=dilution,
         profile_share=profile_share,
         generosity=state.mean_over_items(shifts),
         in_stars=model.in_stars,
@@ -164,6 +170,16 @@ def _nearness(catalogue: Catalogue, home: tuple[float, float]) -> np.ndarray:
     """Being at home is worth half a liked tag."""
     distances = geography.distances_km(catalogue.points, home)
     return np.fmax(np.exp(distances.astype(np.float32) / -_HOME_KM), 0) / 2
+
+
+def _dilution(scoring: Scoring, pull: SparseVector) -> float:
+    """Return log Σ_i p_i · exp(pull_i), for the chances p before the pull."""
+    if not len(pull.items):
+        return 0.0
+    chances = scoring.scores.values()
+    return float(
+        np.log1p(chances[pull.items] @ np.expm1(pull.values, dtype=float) / chances.sum(dtype=float))
+    )
 
 
 def _tilted(scoring: Scoring, pull: np.ndarray, history: np.ndarray) -> Scoring:

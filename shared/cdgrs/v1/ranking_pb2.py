@@ -15,7 +15,7 @@ _sym_db = _symbol_database.Default()
 from cdgrs.v1 import item_service_pb2 as cdgrs_dot_v1_dot_item__service__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x16\x63\x64grs/v1/ranking.proto\x12\x08\x63\x64grs.v1\x1a\x1b\x63\x64grs/v1/item_service.proto\"y\n\x06Reason\x12\"\n\x04kind\x18\x01 \x01(\x0e\x32\x14.cdgrs.v1.ReasonKind\x12\x0c\n\x04text\x18\x02 \x01(\t\x12\r\n\x05share\x18\x03 \x01(\x01\x12\x0e\n\x06\x64omain\x18\x04 \x01(\t\x12\r\n\x05words\x18\x05 \x03(\t\x12\x0f\n\x07item_id\x18\x06 \x01(\t\"P\n\rMemberSummary\x12\x0f\n\x07user_id\x18\x01 \x01(\t\x12\x0e\n\x06weight\x18\x02 \x01(\x01\x12\x1e\n\x05\x62\x61ses\x18\x03 \x03(\x0e\x32\x0f.cdgrs.v1.Basis\"\x8e\x03\n\x0eRecommendation\x12\x0f\n\x07item_id\x18\x01 \x01(\t\x12\x1c\n\x04item\x18\x02 \x01(\x0b\x32\x0e.cdgrs.v1.Item\x12\r\n\x05score\x18\x03 \x01(\x01\x12I\n\x11predicted_ratings\x18\x04 \x03(\x0b\x32..cdgrs.v1.Recommendation.PredictedRatingsEntry\x12\x1c\n\x14least_keen_member_id\x18\x05 \x01(\t\x12!\n\x07reasons\x18\x06 \x03(\x0b\x32\x10.cdgrs.v1.Reason\x12\x18\n\x0b\x64istance_km\x18\x07 \x01(\x01H\x00\x88\x01\x01\x12\x11\n\x04open\x18\x08 \x01(\x08H\x01\x88\x01\x01\x12\x1c\n\x14vetoed_by_member_ids\x18\t \x03(\t\x12\x15\n\rmatched_words\x18\n \x03(\t\x1a\x37\n\x15PredictedRatingsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x01:\x02\x38\x01\x42\x0e\n\x0c_distance_kmB\x07\n\x05_open*b\n\x05Model\x12\x15\n\x11MODEL_UNSPECIFIED\x10\x00\x12\x0f\n\x0bMODEL_BLEND\x10\x01\x12\x0f\n\x0bMODEL_PAPER\x10\x02\x12\r\n\tMODEL_CTR\x10\x03\x12\x11\n\rMODEL_POPULAR\x10\x04*\xc0\x02\n\x08Strategy\x12\x18\n\x14STRATEGY_UNSPECIFIED\x10\x00\x12\x16\n\x12STRATEGY_INFLUENCE\x10\x01\x12\x14\n\x10STRATEGY_AVERAGE\x10\x02\x12\x19\n\x15STRATEGY_LEAST_MISERY\x10\x03\x12\x1a\n\x16STRATEGY_MOST_PLEASURE\x10\x04\x12#\n\x1fSTRATEGY_AVERAGE_WITHOUT_MISERY\x10\x05\x12\x1b\n\x17STRATEGY_MULTIPLICATIVE\x10\x06\x12\x15\n\x11STRATEGY_APPROVAL\x10\x07\x12\x12\n\x0eSTRATEGY_BORDA\x10\x08\x12\x1d\n\x19STRATEGY_MOST_INFLUENTIAL\x10\t\x12\x11\n\rSTRATEGY_GFAR\x10\n\x12\x16\n\x12STRATEGY_EP_FUZZDA\x10\x0b*\xba\x01\n\x05\x42\x61sis\x12\x15\n\x11\x42\x41SIS_UNSPECIFIED\x10\x00\x12\x15\n\x11\x42\x41SIS_OWN_RATINGS\x10\x01\x12\x17\n\x13\x42\x41SIS_OTHER_DOMAINS\x10\x02\x12\x13\n\x0f\x42\x41SIS_ITEM_TEXT\x10\x03\x12\x14\n\x10\x42\x41SIS_POPULARITY\x10\x04\x12\x11\n\rBASIS_PROFILE\x10\x05\x12\x11\n\rBASIS_FRIENDS\x10\x06\x12\x19\n\x15\x42\x41SIS_OUTSIDE_RATINGS\x10\x07*\xce\x03\n\nReasonKind\x12\x1b\n\x17REASON_KIND_UNSPECIFIED\x10\x00\x12\x1a\n\x16REASON_KIND_POPULARITY\x10\x01\x12\x1d\n\x19REASON_KIND_SIMILAR_USERS\x10\x02\x12\x1c\n\x18REASON_KIND_OTHER_DOMAIN\x10\x03\x12\x1d\n\x19REASON_KIND_TRUSTED_USERS\x10\x04\x12\x16\n\x12REASON_KIND_TOPICS\x10\x05\x12\x17\n\x13REASON_KIND_PROFILE\x10\x06\x12\x1b\n\x17REASON_KIND_OWN_HISTORY\x10\x07\x12\x16\n\x12REASON_KIND_NEARBY\x10\x08\x12\x14\n\x10REASON_KIND_TAGS\x10\t\x12\x1d\n\x19REASON_KIND_SIMILAR_ITEMS\x10\n\x12\x19\n\x15REASON_KIND_ENJOYMENT\x10\x0b\x12\x1b\n\x17REASON_KIND_UNEXPLAINED\x10\x0c\x12\x1e\n\x1aREASON_KIND_OUTSIDE_RATING\x10\r\x12\x18\n\x14REASON_KIND_DISTANCE\x10\x0e\x12\x1e\n\x1aREASON_KIND_WELL_DESCRIBED\x10\x0f\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x16\x63\x64grs/v1/ranking.proto\x12\x08\x63\x64grs.v1\x1a\x1b\x63\x64grs/v1/item_service.proto\"y\n\x06Reason\x12\"\n\x04kind\x18\x01 \x01(\x0e\x32\x14.cdgrs.v1.ReasonKind\x12\x0c\n\x04text\x18\x02 \x01(\t\x12\r\n\x05share\x18\x03 \x01(\x01\x12\x0e\n\x06\x64omain\x18\x04 \x01(\t\x12\r\n\x05words\x18\x05 \x03(\t\x12\x0f\n\x07item_id\x18\x06 \x01(\t\"P\n\rMemberSummary\x12\x0f\n\x07user_id\x18\x01 \x01(\t\x12\x0e\n\x06weight\x18\x02 \x01(\x01\x12\x1e\n\x05\x62\x61ses\x18\x03 \x03(\x0e\x32\x0f.cdgrs.v1.Basis\"\xac\x03\n\x0eRecommendation\x12\x0f\n\x07item_id\x18\x01 \x01(\t\x12\x1c\n\x04item\x18\x02 \x01(\x0b\x32\x0e.cdgrs.v1.Item\x12\r\n\x05score\x18\x03 \x01(\x01\x12I\n\x11predicted_ratings\x18\x04 \x03(\x0b\x32..cdgrs.v1.Recommendation.PredictedRatingsEntry\x12\x1c\n\x14least_keen_member_id\x18\x05 \x01(\t\x12!\n\x07reasons\x18\x06 \x03(\x0b\x32\x10.cdgrs.v1.Reason\x12\x18\n\x0b\x64istance_km\x18\x07 \x01(\x01H\x00\x88\x01\x01\x12\x11\n\x04open\x18\x08 \x01(\x08H\x01\x88\x01\x01\x12\x1c\n\x14vetoed_by_member_ids\x18\t \x03(\t\x12\x15\n\rmatched_words\x18\n \x03(\t\x12\x1c\n\x14unfounded_member_ids\x18\x0b \x03(\t\x1a\x37\n\x15PredictedRatingsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x01:\x02\x38\x01\x42\x0e\n\x0c_distance_kmB\x07\n\x05_open*b\n\x05Model\x12\x15\n\x11MODEL_UNSPECIFIED\x10\x00\x12\x0f\n\x0bMODEL_BLEND\x10\x01\x12\x0f\n\x0bMODEL_PAPER\x10\x02\x12\r\n\tMODEL_CTR\x10\x03\x12\x11\n\rMODEL_POPULAR\x10\x04*\xc0\x02\n\x08Strategy\x12\x18\n\x14STRATEGY_UNSPECIFIED\x10\x00\x12\x16\n\x12STRATEGY_INFLUENCE\x10\x01\x12\x14\n\x10STRATEGY_AVERAGE\x10\x02\x12\x19\n\x15STRATEGY_LEAST_MISERY\x10\x03\x12\x1a\n\x16STRATEGY_MOST_PLEASURE\x10\x04\x12#\n\x1fSTRATEGY_AVERAGE_WITHOUT_MISERY\x10\x05\x12\x1b\n\x17STRATEGY_MULTIPLICATIVE\x10\x06\x12\x15\n\x11STRATEGY_APPROVAL\x10\x07\x12\x12\n\x0eSTRATEGY_BORDA\x10\x08\x12\x1d\n\x19STRATEGY_MOST_INFLUENTIAL\x10\t\x12\x11\n\rSTRATEGY_GFAR\x10\n\x12\x16\n\x12STRATEGY_EP_FUZZDA\x10\x0b*\xba\x01\n\x05\x42\x61sis\x12\x15\n\x11\x42\x41SIS_UNSPECIFIED\x10\x00\x12\x15\n\x11\x42\x41SIS_OWN_RATINGS\x10\x01\x12\x17\n\x13\x42\x41SIS_OTHER_DOMAINS\x10\x02\x12\x13\n\x0f\x42\x41SIS_ITEM_TEXT\x10\x03\x12\x14\n\x10\x42\x41SIS_POPULARITY\x10\x04\x12\x11\n\rBASIS_PROFILE\x10\x05\x12\x11\n\rBASIS_FRIENDS\x10\x06\x12\x19\n\x15\x42\x41SIS_OUTSIDE_RATINGS\x10\x07*\xce\x03\n\nReasonKind\x12\x1b\n\x17REASON_KIND_UNSPECIFIED\x10\x00\x12\x1a\n\x16REASON_KIND_POPULARITY\x10\x01\x12\x1d\n\x19REASON_KIND_SIMILAR_USERS\x10\x02\x12\x1c\n\x18REASON_KIND_OTHER_DOMAIN\x10\x03\x12\x1d\n\x19REASON_KIND_TRUSTED_USERS\x10\x04\x12\x16\n\x12REASON_KIND_TOPICS\x10\x05\x12\x17\n\x13REASON_KIND_PROFILE\x10\x06\x12\x1b\n\x17REASON_KIND_OWN_HISTORY\x10\x07\x12\x16\n\x12REASON_KIND_NEARBY\x10\x08\x12\x14\n\x10REASON_KIND_TAGS\x10\t\x12\x1d\n\x19REASON_KIND_SIMILAR_ITEMS\x10\n\x12\x19\n\x15REASON_KIND_ENJOYMENT\x10\x0b\x12\x1b\n\x17REASON_KIND_UNEXPLAINED\x10\x0c\x12\x1e\n\x1aREASON_KIND_OUTSIDE_RATING\x10\r\x12\x18\n\x14REASON_KIND_DISTANCE\x10\x0e\x12\x1e\n\x1aREASON_KIND_WELL_DESCRIBED\x10\x0f\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -24,20 +24,20 @@ if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
   _globals['_RECOMMENDATION_PREDICTEDRATINGSENTRY']._loaded_options = None
   _globals['_RECOMMENDATION_PREDICTEDRATINGSENTRY']._serialized_options = b'8\001'
-  _globals['_MODEL']._serialized_start=671
-  _globals['_MODEL']._serialized_end=769
-  _globals['_STRATEGY']._serialized_start=772
-  _globals['_STRATEGY']._serialized_end=1092
-  _globals['_BASIS']._serialized_start=1095
-  _globals['_BASIS']._serialized_end=1281
-  _globals['_REASONKIND']._serialized_start=1284
-  _globals['_REASONKIND']._serialized_end=1746
+  _globals['_MODEL']._serialized_start=701
+  _globals['_MODEL']._serialized_end=799
+  _globals['_STRATEGY']._serialized_start=802
+  _globals['_STRATEGY']._serialized_end=1122
+  _globals['_BASIS']._serialized_start=1125
+  _globals['_BASIS']._serialized_end=1311
+  _globals['_REASONKIND']._serialized_start=1314
+  _globals['_REASONKIND']._serialized_end=1776
   _globals['_REASON']._serialized_start=65
   _globals['_REASON']._serialized_end=186
   _globals['_MEMBERSUMMARY']._serialized_start=188
   _globals['_MEMBERSUMMARY']._serialized_end=268
   _globals['_RECOMMENDATION']._serialized_start=271
-  _globals['_RECOMMENDATION']._serialized_end=669
-  _globals['_RECOMMENDATION_PREDICTEDRATINGSENTRY']._serialized_start=589
-  _globals['_RECOMMENDATION_PREDICTEDRATINGSENTRY']._serialized_end=644
+  _globals['_RECOMMENDATION']._serialized_end=699
+  _globals['_RECOMMENDATION_PREDICTEDRATINGSENTRY']._serialized_start=619
+  _globals['_RECOMMENDATION_PREDICTEDRATINGSENTRY']._serialized_end=674
 # @@protoc_insertion_point(module_scope)

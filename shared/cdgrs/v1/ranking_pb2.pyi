@@ -131,7 +131,7 @@ class _BasisEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Basis.ValueType
     BASIS_ITEM_TEXT: _Basis.ValueType  # 3
     """The words that describe the items."""
     BASIS_POPULARITY: _Basis.ValueType  # 4
-    """What most people like."""
+    """What most people like. Not sent before anyone has rated or visited an item of the domain."""
     BASIS_PROFILE: _Basis.ValueType  # 5
     """Their profile."""
     BASIS_FRIENDS: _Basis.ValueType  # 6
@@ -151,7 +151,7 @@ BASIS_OTHER_DOMAINS: Basis.ValueType  # 2
 BASIS_ITEM_TEXT: Basis.ValueType  # 3
 """The words that describe the items."""
 BASIS_POPULARITY: Basis.ValueType  # 4
-"""What most people like."""
+"""What most people like. Not sent before anyone has rated or visited an item of the domain."""
 BASIS_PROFILE: Basis.ValueType  # 5
 """Their profile."""
 BASIS_FRIENDS: Basis.ValueType  # 6
@@ -297,7 +297,7 @@ class MemberSummary(_message.Message):
     """Their say in the list. The weights add up to 1."""
     @_builtins.property
     def bases(self) -> _containers.RepeatedScalarFieldContainer[Global___Basis.ValueType]:
-        """What their scores rest on."""
+        """What their scores rest on. It is empty if only the catalogue's entries and distance do."""
 
     def __init__(
         self,
@@ -350,6 +350,7 @@ class Recommendation(_message.Message):
     OPEN_FIELD_NUMBER: _builtins.int
     VETOED_BY_MEMBER_IDS_FIELD_NUMBER: _builtins.int
     MATCHED_WORDS_FIELD_NUMBER: _builtins.int
+    UNFOUNDED_MEMBER_IDS_FIELD_NUMBER: _builtins.int
     item_id: _builtins.str
     """The item's id."""
     score: _builtins.float
@@ -380,6 +381,12 @@ class Recommendation(_message.Message):
     def matched_words(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """The words of the request's `search` that it has, in lower case and with typos mended. Empty if it has none."""
 
+    @_builtins.property
+    def unfounded_member_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The members whose predicted rating is only a default, and not worth showing: they have rated nothing in this
+        domain, and the item has no rating, here or from an outside source that the model reads.
+        """
+
     def __init__(
         self,
         *,
@@ -393,10 +400,11 @@ class Recommendation(_message.Message):
         open: _builtins.bool | None = ...,
         vetoed_by_member_ids: _abc.Iterable[_builtins.str] | None = ...,
         matched_words: _abc.Iterable[_builtins.str] | None = ...,
+        unfounded_member_ids: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_distance_km", b"_distance_km", "_open", b"_open", "distance_km", b"distance_km", "item", b"item", "open", b"open"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_distance_km", b"_distance_km", "_open", b"_open", "distance_km", b"distance_km", "item", b"item", "item_id", b"item_id", "least_keen_member_id", b"least_keen_member_id", "matched_words", b"matched_words", "open", b"open", "predicted_ratings", b"predicted_ratings", "reasons", b"reasons", "score", b"score", "vetoed_by_member_ids", b"vetoed_by_member_ids"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_distance_km", b"_distance_km", "_open", b"_open", "distance_km", b"distance_km", "item", b"item", "item_id", b"item_id", "least_keen_member_id", b"least_keen_member_id", "matched_words", b"matched_words", "open", b"open", "predicted_ratings", b"predicted_ratings", "reasons", b"reasons", "score", b"score", "unfounded_member_ids", b"unfounded_member_ids", "vetoed_by_member_ids", b"vetoed_by_member_ids"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__distance_km: _TypeAlias = _typing.Literal["distance_km"]  # noqa: Y015
     _WhichOneofArgType__distance_km: _TypeAlias = _typing.Literal["_distance_km", b"_distance_km"]  # noqa: Y015

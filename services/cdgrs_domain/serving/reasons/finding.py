@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cdgrs_domain.models.base import DISTANCE, OUTSIDE_RATING, POPULARITY, WELL_DESCRIBED, Cause
+from cdgrs_domain.models.base import DISTANCE, OUTSIDE_RATING, POPULARITY, PROFILE, WELL_DESCRIBED, Cause
 from cdgrs_domain.serving.domain import Domain
 from cdgrs_domain.serving.ranking import Answer, GroupQuery
 from cdgrs_domain.serving.reasons import listing, nearness, other_people, own_taste
@@ -53,14 +53,14 @@ def find_reasons(domain: Domain, query: GroupQuery, answer: Answer, items: np.nd
     shares = Shares(answer.group, items, facts.view.model(query.model).in_stars)
     speakers = [facts.speaker(n, answer.scored_members[n]) for n in answer.weights.nonzero()[0].tolist()]
     return [
-        _true_reasons(shares.of(place), partial(_claim, facts, shares, speakers, place, item))
+        _true_reasons(shares.of(place), partial(_claims, facts, shares, speakers, place, item))
         or [Reason(UNEXPLAINED, 1.0, _plain_fact(facts, item))]
         for place, item in enumerate(items.tolist())
     ]
 
 
 def _true_reasons(
-    causes: Sequence[tuple[Cause, float]], check: Callable[[Cause], Claim | None]
+    causes: Sequence[tuple[Cause, float]], check: Callable[[Cause], list[tuple[Claim, float]]]
 ) -> list[Reason]:
     """A small cause is given only if no larger one holds, and of the other domains only the first.
 
@@ -72,24 +72,33 @@ def _true_reasons(
             break
         if cause.domain and any(reason.cause.domain for reason in reasons.values()):
             continue
-        if claim := check(cause):
-            same = reasons.get(claim.text) or Reason(claim.cause or cause, 0.0, claim)
-            reasons[claim.text] = Reason(same.cause, same.share + share, claim)
+        for claim, part in check(cause):
+            if claim.text in reasons or len(reasons) < _MOST_REASONS:
+                same = reasons.get(claim.text) or Reason(claim.cause or cause, 0.0, claim)
+                reasons[claim.text] = Reason(same.cause, same.share + part * share, claim)
     found = sorted(reasons.values(), key=lambda reason: -reason.share)
     if any(reason.cause not in (WELL_DESCRIBED, DISTANCE) for reason in found):
         return [reason for reason in found if reason.cause != WELL_DESCRIBED]
     return found
 
 
-def _claim(
+def _claims(
     facts: Facts, shares: Shares, speakers: Sequence[Speaker], place: int, item: int, cause: Cause
-) -> Claim | None:
+) -> list[tuple[Claim, float]]:
+    """Return what holds of a cause, each claim with its part of the cause's share.
+
+    One is enough, except for profiles: each member looks for their own wish in the list.
+    """
     if cause in _COMMON_CLAIMS:
-        return _COMMON_CLAIMS[cause](facts, item)
-    for member in shares.members(place, cause):
+        return [(claim, 1.0)] if (claim := _COMMON_CLAIMS[cause](facts, item)) else []
+    found = []
+    for member, part in shares.members(place, cause).items():
         if claim := CLAIMS[cause.kind](facts, item, speakers[member], cause.domain):
-            return claim
-    return None
+            found.append((claim, part))
+            if cause != PROFILE:
+                break
+    total = sum(part for _, part in found)
+    return [(claim, part / total) for claim, part in found]
 
 
 def _plain_fact(facts: Facts, item: int) -> Claim:

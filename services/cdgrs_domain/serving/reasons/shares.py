@@ -50,11 +50,12 @@ class Shares:
         shares = self._shares[place]
         return [(self._causes[n], shares[n]) for n in self._order[place] if shares[n] > 0]
 
-    def members(self, place: int, cause: Cause) -> list[int]:
-        """Return the few members whose scores a cause raised most."""
+    def members(self, place: int, cause: Cause) -> dict[int, float]:
+        """Return the few members whose scores a cause raised most, in order, with what it gave each."""
         parts = self._by_member[self._causes.index(cause), :, place].tolist()
         raised = [member for member, part in enumerate(parts) if part > 0]
-        return sorted(raised, key=parts.__getitem__, reverse=True)[:_MEMBERS_TRIED]
+        raised.sort(key=parts.__getitem__, reverse=True)
+        return {member: parts[member] for member in raised[:_MEMBERS_TRIED]}
 
 
 def _member_parts(
