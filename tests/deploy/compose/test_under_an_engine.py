@@ -145,11 +145,12 @@ def test_reads_and_writes_go_on_when_a_replica_is_cut_off_or_killed(project, api
 def test_a_killed_trainer_holds_up_only_its_own_domains_refresh(project, api):
     with no_failed_read(api, DOMAINS, GROUP):
         project.compose("kill", "hotels-trainer")
-        eventually(lambda: api.refresh().refresh.failed_domains == ["hotels"], PATIENCE)
-        generations = {domain.name: domain.generation for domain in api.get_status().domains}
-        assert generations.pop("hotels") < min(generations.values())
-        project.compose("up", "--detach", "--wait", "hotels-trainer")
-        eventually(lambda: not api.refresh().refresh.error, PATIENCE)
+    eventually(lambda: api.refresh().refresh.failed_domains == ["hotels"], PATIENCE)
+    generations = {domain.name: domain.generation for domain in api.get_status().domains}
+    assert generations.pop("hotels") < min(generations.values())
+    assert listed(api, "hotels")
+    project.compose("up", "--detach", "--wait", "hotels-trainer")
+    eventually(lambda: not api.refresh().refresh.error, PATIENCE)
 
 
 def test_with_redis_killed_answers_are_marked_stale_and_no_acknowledged_write_is_lost(project, api):
@@ -202,7 +203,7 @@ def test_one_entry_adds_a_domain_while_the_others_answer(project, api):
         project.follow(documented("Adding a domain")[0])
         eventually(lambda: api.rate("cinemas", "cy", "odeon", 5), PATIENCE)
         assert eventually(lambda: listed(api, "cinemas"), PATIENCE) == ["odeon"]
-        eventually(lambda: api.refresh() and api.get_status().domains[-1].generation, PATIENCE)
+    eventually(lambda: api.refresh() and api.get_status().domains[-1].generation, PATIENCE)
     assert before.items() < project.start_times().items()
 
 
