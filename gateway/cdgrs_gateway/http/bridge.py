@@ -19,11 +19,11 @@ from cdgrs.errors import CdgrsError, invalid
 from cdgrs.runtime.door import Door
 from cdgrs.runtime.pacing import by_size
 
-_JSON, _JSON_LINES = "application/json", "application/jsonl"
-_TAKEN_TYPES = (_JSON, _JSON_LINES, "application/x-ndjson")  # No form and no simple cross-site call has one.
+JSON, JSON_LINES = "application/json", "application/jsonl"
+_TAKEN_TYPES = (JSON, JSON_LINES, "application/x-ndjson")  # No form and no simple cross-site call has one.
 _READ_SECONDS = 60
 
-_STATUSES = {
+STATUSES = {
     StatusCode.INVALID_ARGUMENT: 400,
     StatusCode.FAILED_PRECONDITION: 400,
     StatusCode.UNAUTHENTICATED: 401,
@@ -36,6 +36,11 @@ _STATUSES = {
     StatusCode.UNAVAILABLE: 503,
     StatusCode.DEADLINE_EXCEEDED: 504,
 }
+OTHER_STATUS = 500
+
+
+def path_of(method: MethodDescriptor) -> str:
+    return f"/{method.containing_service.full_name}/{method.name}"
 
 
 def method_handler(
@@ -50,19 +55,17 @@ def method_handler(
                 yield await _parse(line, request_class())
 
     async def handle(request: web.Request) -> web.StreamResponse:
-        stream = (
-            web.StreamResponse(headers={"Content-Type": _JSON_LINES}) if method.server_streaming else None
-        )
+        stream = web.StreamResponse(headers={"Content-Type": JSON_LINES}) if method.server_streaming else None
         try:
             async with door.entering(method.full_name, request.headers):
                 if request.content_type not in _TAKEN_TYPES:
-                    raise invalid("Content-Type", f"must be {_JSON}")
+                    raise invalid("Content-Type", f"must be {JSON}")
                 if method.client_streaming:
                     reply = answer(read_each(request))
                 else:
                     reply = answer(await _parse(await _receive(request.read()) or b"{}", request_class()))
                 if stream is None:
-                    return web.Response(body=await _encode(await reply), content_type=_JSON)
+                    return web.Response(body=await _encode(await reply), content_type=JSON)
                 async for part in reply:
                     await _send(request, stream, await _encode(part))
                 return stream
@@ -76,8 +79,8 @@ def method_handler(
     return handle
 
 
-def refusal(error: CdgrsError) -> web.Response:
-    return web.json_response(_described(error), status=_STATUSES.get(error.code, 500))
+def refusal(error: CdgrsError, status: int | None = None) -> web.Response:
+    return web.json_response(_described(error), status=status or STATUSES.get(error.code, OTHER_STATUS))
 
 
 def _described(error: CdgrsError) -> dict[str, str]:

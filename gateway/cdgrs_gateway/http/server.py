@@ -1,20 +1,24 @@
-"""The HTTP port: a route for each method of the contract, a health check, and the web page's files."""
+"""The HTTP port: a route for each method of the contract, its description, a health check, and the page."""
 
+import json
 import ssl
 from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager
+from functools import cache
 
 from aiohttp import web
 from aiohttp.typedefs import Handler
 from google.protobuf.descriptor import ServiceDescriptor
+from grpc import StatusCode
 
 from cdgrs import limits
 from cdgrs.checks import quote
 from cdgrs.errors import CdgrsError, not_found
 from cdgrs.names import split_address
 from cdgrs.runtime.door import Door
-from cdgrs_gateway.http.bridge import method_handler, refusal
+from cdgrs_gateway.http.bridge import method_handler, path_of, refusal
 from cdgrs_gateway.http.browsers import browser_headers, check_same_site
+from cdgrs_gateway.http.openapi import describe
 from cdgrs_gateway.http.page import ScopeFinder, add_page
 from cdgrs_gateway.settings import GatewaySettings
 
@@ -54,18 +58,31 @@ def _application(
             return await handler(request)
         except CdgrsError as error:
             return refusal(error)
-        except (web.HTTPNotFound, web.HTTPMethodNotAllowed):
+        except web.HTTPMethodNotAllowed as error:
+            problem = f"path: {quote(request.path)} takes only {error.headers['Allow']}"
+            response = refusal(CdgrsError(StatusCode.UNIMPLEMENTED, problem), error.status)
+            response.headers["Allow"] = error.headers["Allow"]
+            return response
+        except web.HTTPNotFound:
             problem = (
                 f"there is no {request.method} {quote(request.path)}; call POST /cdgrs.v1.Service/Method"
             )
             return refusal(not_found("path", problem))
+
+    @cache
+    def description() -> str:
+        return json.dumps(describe(services, needs_key=not keyless))
+
+    async def send_description(request: web.Request) -> web.Response:
+        return web.json_response(text=description())
 
     app = web.Application(middlewares=[guard], client_max_size=limits.MESSAGE_BYTES)
     app.on_response_prepare.append(add_headers)
     for service, servicer in services.items():
         for method in service.methods:
             handler = method_handler(method, getattr(servicer, method.name), door)
-            app.router.add_post(f"/{service.full_name}/{method.name}", handler)
+            app.router.add_post(path_of(method), handler)
+    app.router.add_get("/openapi.json", send_description)
     app.router.add_get("/healthz", _healthy)
     return app
 
