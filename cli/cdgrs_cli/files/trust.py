@@ -6,7 +6,8 @@ from typing import Any
 from cdgrs import limits
 from cdgrs.checks import quote
 from cdgrs.errors import invalid
-from cdgrs.trust_edges import check_edge, with_reverses
+from cdgrs.mutual_edges import with_reverses
+from cdgrs.trust_edges import check_edge
 from cdgrs.v1.trust_service_pb2 import TrustEdge
 from cdgrs_cli.files.fields import Fields, Row
 from cdgrs_cli.files.headers import Layout

@@ -2,9 +2,9 @@
 
 from collections.abc import AsyncIterator
 
+from cdgrs.mutual_edges import weight_of, with_reverses
 from cdgrs.paging import page_by_id
 from cdgrs.runtime.pacing import paced
-from cdgrs.trust_edges import weight_of, with_reverses
 from cdgrs.v1 import trust_service_pb2 as pb
 from cdgrs.v1.write_pb2 import WriteCounts
 from cdgrs_aggregator.declared_store import additions, removals

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping
 from datetime import datetime
+from numbers import Integral
 from typing import Any, TypedDict, Unpack
 from uuid import uuid4
 
@@ -57,8 +58,10 @@ class QueryOptions(Conditions, total=False):
 
 
 def listed(names: Names) -> list[str]:
-    """Return the names as a list, without taking a string apart."""
-    return [names] if isinstance(names, str) else list(names)
+    """Return the names as a list, without taking a string apart. A frame's column may hold integers."""
+    if isinstance(names, str):
+        return [names]
+    return [name if type(name) is str or not isinstance(name, Integral) else str(name) for name in names]
 
 
 def new_request_id() -> str:

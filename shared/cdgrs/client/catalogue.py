@@ -4,7 +4,11 @@ from collections.abc import Iterable
 from functools import partial
 from typing import Any, Unpack
 
+from cdgrs import limits
 from cdgrs.client.arguments import Conditions, Names, constraints, listed, new_request_id
+from cdgrs.client.frame_calls import frame_written
+from cdgrs.client.frame_rows import messages
+from cdgrs.client.frames import Frame, is_frame
 from cdgrs.client.parts import all_written
 from cdgrs.client.stubs import Methods, unary
 from cdgrs.v1 import item_service_pb2 as pb
@@ -16,10 +20,14 @@ class CatalogueMethods(Methods):
 
     @unary
     def put_items(
-        self, domain: str, items: Iterable[pb.Item], *, update_fields: Names = ()
+        self, domain: str, items: Frame | Iterable[pb.Item], *, update_fields: Names = ()
     ) -> pb.PutItemsResponse:
         """Store items, unless one is invalid. Each replaces the one with its id, or its `update_fields`."""
-        send = partial(self._put_items, domain, listed(update_fields))
+        fields = listed(update_fields)
+        send = partial(self._put_items, domain, fields)
+        if is_frame(items):
+            most_rows = limits.UPDATED_ROWS if fields else limits.BATCH_ROWS
+            return self._connection.complete(frame_written(send, messages(items, pb.Item, domain), most_rows))
         return self._connection.complete(all_written(send, list(items)))
 
     def _put_items(self, domain: str, fields: list[str], items: Iterable[pb.Item]) -> pb.PutItemsResponse:

@@ -3,6 +3,7 @@
 import os
 import socket
 from collections.abc import AsyncIterator, Callable, Generator
+from contextlib import aclosing, closing
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -23,6 +24,9 @@ _UPLOAD_BYTES = 16 * 2**10  # At 1 Mbit/s, a ping waits an eighth of a second be
 
 Calls = Generator[Any, Any, Any]
 """Several calls, written once for both clients: it yields what a stub returns, and is sent the reply."""
+
+StreamEnd = Callable[[int, CdgrsError | None], None]
+"""Told how many replies a stream had, and its failure if any. It raises what the reader should see."""
 
 
 class Channels(NamedTuple):
@@ -90,6 +94,18 @@ class Connection:
         except StopIteration as end:
             return end.value
 
+    def watch(self, replies: Any, end: StreamEnd) -> Any:
+        """Pass a stream's replies on, and leave its ending to `end`."""
+        count, failure = 0, None
+        try:
+            with closing(replies):
+                for reply in replies:
+                    count += 1
+                    yield reply
+        except CdgrsError as error:
+            failure = error
+        end(count, failure)
+
     def _answer(self, send: Any, request: Any, **options: Any) -> Any:
         try:
             return send(request, **options)
@@ -123,6 +139,17 @@ class AsyncConnection(Connection):
                     call = calls.send(reply)
         except StopIteration as end:
             return end.value
+
+    async def watch(self, replies: Any, end: StreamEnd) -> AsyncIterator[Any]:
+        count, failure = 0, None
+        try:
+            async with aclosing(replies):
+                async for reply in replies:
+                    count += 1
+                    yield reply
+        except CdgrsError as error:
+            failure = error
+        end(count, failure)
 
     async def _answer(self, send: Any, request: Any, **options: Any) -> Any:
         try:

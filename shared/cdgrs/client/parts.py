@@ -46,7 +46,12 @@ def all_answers(send: Callable[[Any], Any], queries: Sequence[RecommendRequest])
 
 
 def all_written(send: Callable[[Sequence[Any]], Any], rows: Sequence[Any]) -> Calls:
-    whole, *rest = yield from _in_halves(send, rows)
+    return add_counts((yield from _in_halves(send, rows)))
+
+
+def add_counts(replies: Sequence[Any]) -> Any:
+    """Return the first reply to a write, with the counts of them all."""
+    whole, *rest = replies
     for reply in rest:
         for field, count in reply.counts.ListFields():
             setattr(whole.counts, field.name, getattr(whole.counts, field.name) + count)

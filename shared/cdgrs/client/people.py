@@ -1,8 +1,13 @@
 """The client's methods for UserService, ProfileService and GroupService."""
 
 from collections.abc import Iterable
+from functools import partial
 
+from cdgrs import limits
 from cdgrs.client.arguments import Names, listed, new_request_id
+from cdgrs.client.frame_calls import frame_written
+from cdgrs.client.frame_rows import messages
+from cdgrs.client.frames import Frame, is_frame
 from cdgrs.client.stubs import Methods, unary
 from cdgrs.v1 import group_service_pb2 as groups
 from cdgrs.v1 import profile_service_pb2 as pb
@@ -30,12 +35,18 @@ class PeopleMethods(Methods):
 
     @unary
     def put_profiles(
-        self, profiles: Iterable[pb.Profile], *, update_fields: Names = ()
+        self, profiles: Frame | Iterable[pb.Profile], *, update_fields: Names = ()
     ) -> pb.PutProfilesResponse:
         """Store profiles, unless one is invalid. Each replaces its user's, or only the `update_fields`."""
-        request = pb.PutProfilesRequest(
-            profiles=profiles, update_fields=listed(update_fields), request_id=new_request_id()
-        )
+        fields = listed(update_fields)
+        if is_frame(profiles):
+            most_rows = limits.UPDATED_ROWS if fields else limits.BATCH_ROWS
+            send = partial(self._put_profiles, fields)
+            return self._connection.complete(frame_written(send, messages(profiles, pb.Profile), most_rows))
+        return self._put_profiles(fields, profiles)
+
+    def _put_profiles(self, fields: list[str], profiles: Iterable[pb.Profile]) -> pb.PutProfilesResponse:
+        request = pb.PutProfilesRequest(profiles=profiles, update_fields=fields, request_id=new_request_id())
         return self.stubs.profile.PutProfiles(request)
 
     @unary

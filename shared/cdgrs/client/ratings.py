@@ -7,6 +7,9 @@ from functools import partial
 from google.protobuf.timestamp_pb2 import Timestamp
 
 from cdgrs.client.arguments import Names, listed, new_request_id
+from cdgrs.client.frame_calls import RatingImport, frame_written
+from cdgrs.client.frame_rows import messages
+from cdgrs.client.frames import Frame, is_frame
 from cdgrs.client.parts import all_pages, all_written
 from cdgrs.client.stubs import Methods, streaming, unary
 from cdgrs.v1 import rating_service_pb2 as pb
@@ -25,16 +28,19 @@ class RatingMethods(Methods):
 
     @unary
     def put_ratings(
-        self, domain: str, ratings: Iterable[pb.Rating | tuple[str, str, float]]
+        self, domain: str, ratings: Frame | Iterable[pb.Rating | tuple[str, str, float]]
     ) -> pb.PutRatingsResponse:
         """Store ratings, unless one is invalid. Each is a Rating or (user_id, item_id, rating)."""
+        if is_frame(ratings):
+            send = partial(self._put_ratings, domain)
+            return self._connection.complete(frame_written(send, messages(ratings, pb.Rating, domain)))
         rows = [
             row if isinstance(row, pb.Rating) else pb.Rating(user_id=row[0], item_id=row[1], rating=row[2])
             for row in ratings
         ]
         return self._put_ratings(domain, rows)
 
-    def _put_ratings(self, domain: str, rows: list[pb.Rating]) -> pb.PutRatingsResponse:
+    def _put_ratings(self, domain: str, rows: Iterable[pb.Rating]) -> pb.PutRatingsResponse:
         request = pb.PutRatingsRequest(domain=domain, ratings=rows, request_id=new_request_id())
         return self.stubs.rating.PutRatings(request)
 
@@ -54,13 +60,15 @@ class RatingMethods(Methods):
 
     @streaming
     def import_ratings(
-        self, domain: str, batches: Iterable[pb.RatingColumns]
+        self, domain: str, batches: Frame | Iterable[Frame | pb.RatingColumns]
     ) -> Iterator[pb.ImportRatingsResponse]:
         """Store batches as the result is read. Each response says that one batch is safe on disk."""
-        return self.stubs.rating.ImportRatings(
+        upload = RatingImport(domain, batches)
+        replies = self.stubs.rating.ImportRatings(
             pb.ImportRatingsRequest(domain=domain, columns=batch, request_id=new_request_id())
-            for batch in batches
+            for batch in upload
         )
+        return self._connection.watch(replies, upload.end)
 
     @streaming
     def export_ratings(self, domain: str) -> Iterator[pb.ExportRatingsResponse]:
@@ -89,9 +97,12 @@ class RatingMethods(Methods):
         return self._put_visits(domain, [visit])
 
     @unary
-    def put_visits(self, domain: str, visits: Iterable[pb.Visit]) -> pb.PutVisitsResponse:
+    def put_visits(self, domain: str, visits: Frame | Iterable[pb.Visit]) -> pb.PutVisitsResponse:
         """Store visits, in several calls if they have more members in all than one takes."""
-        return self._connection.complete(all_written(partial(self._put_visits, domain), list(visits)))
+        send = partial(self._put_visits, domain)
+        if is_frame(visits):
+            return self._connection.complete(frame_written(send, messages(visits, pb.Visit, domain)))
+        return self._connection.complete(all_written(send, list(visits)))
 
     def _put_visits(self, domain: str, visits: Iterable[pb.Visit]) -> pb.PutVisitsResponse:
         return self.stubs.rating.PutVisits(

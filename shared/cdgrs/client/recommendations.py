@@ -4,6 +4,9 @@ from collections.abc import Iterable
 from typing import Any, Unpack
 
 from cdgrs.client.arguments import Names, QueryOptions, enum_value, listed, query
+from cdgrs.client.cells import identifier
+from cdgrs.client.frame_rows import messages
+from cdgrs.client.frames import Columns, Frame, is_frame
 from cdgrs.client.parts import all_answers
 from cdgrs.client.stubs import Methods, unary
 from cdgrs.v1 import recommendation_service_pb2 as pb
@@ -21,22 +24,28 @@ class RecommendationMethods(Methods):
         return self.stubs.recommendation.Recommend(query(domain, member_ids, **options))
 
     @unary
-    def batch_recommend(self, queries: Iterable[pb.RecommendRequest]) -> pb.BatchRecommendResponse:
+    def batch_recommend(self, queries: Frame | Iterable[pb.RecommendRequest]) -> pb.BatchRecommendResponse:
         """Answer queries of any domains, in as few calls as their answers fit in. `query` makes each."""
-        return self._connection.complete(all_answers(self.stubs.recommendation.BatchRecommend, list(queries)))
+        requests = messages(queries, pb.RecommendRequest) if is_frame(queries) else list(queries)
+        return self._connection.complete(all_answers(self.stubs.recommendation.BatchRecommend, requests))
 
     @unary
     def predict(
         self,
         domain: str,
-        user_ids: Names,
-        item_ids: Names,
+        user_ids: Frame | Names,
+        item_ids: Names = (),
         *,
         model: str | None = None,
         target_domain_only: bool = False,
         ignore_influence: bool = False,
     ) -> pb.PredictResponse:
-        """Predict each user's rating of the item at the same place in the other list."""
+        """Predict each user's rating of the item at the same place in the other list, or row of a frame."""
+        if is_frame(user_ids):
+            pairs = Columns(user_ids)
+            pairs.check_domain(domain)
+            user_ids = pairs.read("user_id", identifier, required=True)
+            item_ids = pairs.read("item_id", identifier, required=True)
         request = pb.PredictRequest(
             domain=domain,
             user_ids=listed(user_ids),
