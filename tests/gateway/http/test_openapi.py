@@ -93,6 +93,7 @@ def test_the_gateway_agrees_with_its_description(gateway, document, tmp_path):
         "url": f"http://{gateway}",
         "header": f"Authorization: Bearer {KEY}",
         "exclude-checks": NOT_PROMISED,
+        "exclude-operation-id": "AdminService_Refresh",  # It has no input, and each call trains the models.
         "phases": "fuzzing",
         "max-examples": 4,
         "seed": 1,
@@ -104,4 +105,4 @@ def test_the_gateway_agrees_with_its_description(gateway, document, tmp_path):
     command = [sys.executable, "-m", "schemathesis.cli", "run", "openapi.json", *arguments]
     run = subprocess.run(command, cwd=tmp_path, env=env, capture_output=True, text=True)
     assert run.returncode == 0, run.stdout + run.stderr
-    assert f"Tested: {len(document['paths'])}" in run.stdout
+    assert f"Tested: {len(document['paths']) - 1}" in run.stdout
