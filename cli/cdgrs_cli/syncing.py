@@ -7,9 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from cdgrs.checks import quote
 from cdgrs.client import CdgrsError, Client, Item
-from cdgrs.client.arguments import new_request_id
 from cdgrs.errors import invalid
-from cdgrs.v1.rating_service_pb2 import DeleteRatingsRequest
 from cdgrs_cli.pages import pages
 from cdgrs_cli.removals import check_removals
 from cdgrs_cli.terminal import note, printable, progress
@@ -53,12 +51,7 @@ class Surplus(NamedTuple):
             if self.kind == "items":
                 client.put_items(self.domain, (Item(item_id=item_id, deleted=True) for item_id, _ in batch))
             else:
-                user_ids, item_ids = zip(*batch, strict=True)
-                client.stubs.rating.DeleteRatings(
-                    DeleteRatingsRequest(
-                        domain=self.domain, user_ids=user_ids, item_ids=item_ids, request_id=new_request_id()
-                    )
-                )
+                client.delete_ratings(self.domain, batch)
             yield len(batch)
 
 

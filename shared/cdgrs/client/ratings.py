@@ -53,6 +53,15 @@ class RatingMethods(Methods):
         return self.stubs.rating.DeleteRating(request)
 
     @unary
+    def delete_ratings(self, domain: str, pairs: Iterable[tuple[str, str]]) -> pb.DeleteRatingsResponse:
+        """Remove the rating of each (user_id, item_id) that has one."""
+        request = pb.DeleteRatingsRequest(domain=domain, request_id=new_request_id())
+        for user_id, item_id in pairs:
+            request.user_ids.append(user_id)
+            request.item_ids.append(item_id)
+        return self.stubs.rating.DeleteRatings(request)
+
+    @unary
     def list_ratings(self, domain: str, user_id: str) -> pb.ListRatingsResponse:
         """Return what one user has rated and visited in a domain."""
         request = pb.ListRatingsRequest(domain=domain, user_id=user_id)
