@@ -6,6 +6,7 @@ Each is built before it is timed, and goes through the plain stubs, so that the 
 import json
 from collections.abc import Callable, Iterator
 from contextlib import closing
+from datetime import UTC, datetime
 from functools import partial
 from http.client import HTTPConnection
 from typing import Any, NamedTuple
@@ -22,6 +23,7 @@ from cdgrs.v1.recommendation_service_pb2 import BatchRecommendRequest
 _MEMBERS, _PAGE, _ROWS = limits.GROUP_MEMBERS, limits.PAGE_SIZE, limits.BATCH_ROWS
 _LONG_ROWS = limits.MESSAGE_BYTES // (2 * limits.ID_BYTES + 20)
 _LONG_ITEMS_A_WRITE = 55
+_FRIDAY_MORNING = datetime(2027, 1, 8, 9, tzinfo=UTC)
 
 
 class Case(NamedTuple):
@@ -30,7 +32,7 @@ class Case(NamedTuple):
 
 
 def cases(client: Client, http_address: str) -> Iterator[Case]:
-    for kind in (_rankings, _people, _long_writes, _long_reads, _many_rows, _whole_data):
+    for kind in (_rankings, _people, _long_writes, _long_reads, _many_rows, _plans, _whole_data):
         yield from kind(client)
     yield from _over_http(http_address)
 
@@ -168,6 +170,16 @@ def _many_rows(client: Client) -> Iterator[Case]:
     profiles = [Profile(user_id=f"new-{n}", name="N", liked_tags=["a", "b"]) for n in range(_ROWS)]
     yield Case("PutProfiles, many", partial(client.put_profiles, profiles))
     yield Case("ListProfiles, search", partial(client.list_profiles, search="nobody"))
+
+
+def _plans(client: Client) -> Iterator[Case]:
+    """The places are those of "PutItems, many". They are 111 m apart, so no day has shorter legs."""
+    plan = partial(client.plan, start_time=_FRIDAY_MORNING, stops=[(PLAIN, 20)] * limits.STOPS)
+    origins = [(25 + n / 10_000, 9) for n in range(_MEMBERS)]
+    yield Case("Plan, anywhere", partial(plan, _group(43)))
+    yield Case("Plan, from 100 points", partial(plan, _group(44), start_points=origins, max_leg_km=1_000))
+    yield Case("Plan, none for 100", partial(plan, _group(45), max_leg_km=0.1))
+    yield Case("Plan, none for 5", partial(plan, _group(46)[:5], max_leg_km=0.1))
 
 
 def _whole_data(client: Client) -> Iterator[Case]:

@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from benchmarks import bench, csv_files
+from benchmarks.speed.plans import MORNING, STOPS
+from cdgrs import limits
 from cdgrs.client import Client, Item, Profile, query
 from cdgrs.client.arguments import enum_names
 from cdgrs.v1.ranking_pb2 import Strategy
@@ -35,7 +37,7 @@ class Features:
         self._random = random.Random(0)
 
     def __iter__(self) -> Iterator[Feature]:
-        return itertools.chain(self._queries(), self._batches(), self._look_ups(), self._writes())
+        return itertools.chain(self._queries(), self._plans(), self._batches(), self._look_ups(), self._writes())
 
     def _people(self, count: int) -> list[str]:
         return self._random.sample(self._pool, count)
@@ -88,6 +90,18 @@ class Features:
             token = self._ours.client.recommend(
                 DOMAIN, group_id=GROUP_ID, page_token=token, keep_unknown=False
             ).next_page_token
+
+    def _plans(self) -> Iterator[Feature]:
+        longest = [(DOMAIN, 45)] * limits.STOPS
+        for size, stops in ((5, STOPS), (limits.GROUP_MEMBERS, longest)):
+            flags = [f"--stop={domain}:{minutes}" for domain, minutes in stops]
+            yield Feature(
+                f"plan: {len(stops)} stops for {size}",
+                lambda client, size=size, stops=stops: client.plan(
+                    self._people(size), start_time=MORNING, stops=stops, ignore_needs=True
+                ),
+                ["plan", *self._people(size), "--start", MORNING.isoformat(), "--ignore-needs", *flags],
+            )
 
     def _batches(self) -> Iterator[Feature]:
         for n in (10, 500):

@@ -35,6 +35,33 @@ def test_the_group_waits_for_a_place_to_open_but_not_overnight(town):
     assert times(town.plan("attractions", start_time=evening, end_time=evening + 24 * HOUR)) == ["11:00"]
 
 
+@pytest.mark.parametrize("hours_before", [0, 3, 10])
+def test_a_morning_museum_may_be_followed_by_a_dinner_that_opens_in_the_evening(town, hours_before):
+    town.add("attractions", "museum", hours="10:00-17:00")
+    town.add("restaurants", "dinner", 0.5, hours="Sa 18:00-23:00")
+    town.add("restaurants", "club", 0.5, hours="Su 01:00-05:00")
+    town.add("restaurants", "tomorrow's breakfast", hours="Su 07:00-11:00")
+    start = SATURDAY - hours_before * HOUR
+    answer = town.plan("attractions", "restaurants", "restaurants", start_time=start, max_leg_km=1)
+    assert times(answer) == ["10:00", "18:00", "01:00"]
+    assert obstacle(town.plan("attractions", *["restaurants"] * 3, start_time=start))[0] == 3
+
+
+def test_a_leg_that_the_request_allows_may_take_all_day(town):
+    town.add("attractions", "trailhead")
+    town.add("restaurants", "hut", 30)
+    assert times(town.plan("attractions", "restaurants", max_leg_km=31)) == ["10:00", "19:08"]
+    assert obstacle(town.plan("attractions", "restaurants")) == (1, "max_leg_km")
+
+
+def test_without_a_longest_leg_a_long_walk_is_planned_only_if_there_is_no_other(town):
+    town.add("attractions", "museum")
+    town.add("restaurants", "far", 5)
+    assert names(town.plan("attractions", "restaurants")) == ["museum", "far"]
+    town.add("restaurants", "near", 2)
+    assert [plan.stops[1].item.name for plan in town.plan("attractions", "restaurants").plans] == ["near"]
+
+
 def test_a_visit_may_run_past_midnight_on_the_eve_s_hours(town):
     town.add("restaurants", "bar", hours="Sa 18:00-02:00")
     late = SATURDAY + 13.5 * HOUR

@@ -30,7 +30,7 @@ class DayOptions:
         str | None, option("--by", metavar="walk|cycle|drive", help="walk by default.")
     ] = None
     max_leg_km: Annotated[
-        float | None, option(metavar="KM", help="The longest leg; 3, 10 or 30 by default.")
+        float | None, option(metavar="KM", help="The longest leg; usually 3, 10 or 30.")
     ] = None
     budget: Annotated[float | None, option(metavar="PRICE", help="The most that the prices add up to.")] = (
         None

@@ -9,7 +9,7 @@ import numpy as np
 
 from cdgrs.candidates import Candidates
 
-_SPARE_MINUTES = 240  # Without an end, travel and waiting may take this long,
+_SPARE_MINUTES = 240  # On a usual day, travel and waiting take at most this long,
 _SPARE_MINUTES_A_LEG = 60  # and so much more for each leg.
 
 
@@ -55,14 +55,18 @@ def windows_of(
     latest: Sequence[int | None],
     end: int | None,
     first_leg: bool,
+    extra: int = 0,
 ) -> list[Window]:
-    """Narrow each stop's own window by the visits before and after it. One that cannot be met is empty."""
+    """Narrow each stop's own window by the visits before and after it. One that cannot be met is empty.
+
+    Without an end, the day is a usual one and `extra` minutes.
+    """
     firsts, soonest, spent = [], 0, 0
     for length, after, before in zip(minutes, earliest, latest, strict=True):
         firsts.append(soonest := max(soonest, after or 0))
         soonest, spent = soonest + length, max(spent, soonest, before or 0) + length
     if end is None:
-        end = spent + _SPARE_MINUTES + _SPARE_MINUTES_A_LEG * (len(minutes) - 1 + first_leg)
+        end = spent + _SPARE_MINUTES + _SPARE_MINUTES_A_LEG * (len(minutes) - 1 + first_leg) + extra
     lasts = []
     for length, before in zip(reversed(minutes), reversed(latest), strict=True):
         lasts.append(end := end - length if before is None else min(end - length, before))

@@ -52,9 +52,10 @@ class CandidateServicer:
 
 def _read_stop(request: pb.ListCandidatesRequest) -> StopQuery:
     start = Moment(datetime.fromtimestamp(60 * request.start_minute, UTC))
+    last_opening = request.last_opening if request.HasField("last_opening") else None
     return StopQuery(
         group=read_query(request.query),
-        visit=Visit(start, request.earliest, request.latest, request.minutes),
+        visit=Visit(start, request.earliest, request.latest, request.minutes, last_opening),
         keep_unknown_hours=request.keep_unknown_hours,
         has_budget=request.has_budget,
         circles=[(_position(circle.centre), circle.km) for circle in request.circles],

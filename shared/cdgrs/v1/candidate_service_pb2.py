@@ -18,7 +18,7 @@ from cdgrs.v1 import position_pb2 as cdgrs_dot_v1_dot_position__pb2
 from cdgrs.v1 import ranking_pb2 as cdgrs_dot_v1_dot_ranking__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n cdgrs/v1/candidate_service.proto\x12\x08\x63\x64grs.v1\x1a\x1d\x63\x64grs/v1/domain_service.proto\x1a\x1b\x63\x64grs/v1/plan_service.proto\x1a\x17\x63\x64grs/v1/position.proto\x1a\x16\x63\x64grs/v1/ranking.proto\"\x8b\x02\n\x15ListCandidatesRequest\x12\x1e\n\x05query\x18\x01 \x01(\x0b\x32\x0f.cdgrs.v1.Query\x12\x14\n\x0cstart_minute\x18\x02 \x01(\x03\x12\x10\n\x08\x65\x61rliest\x18\x03 \x01(\x05\x12\x0e\n\x06latest\x18\x04 \x01(\x05\x12\x0f\n\x07minutes\x18\x05 \x01(\x05\x12\x1a\n\x12keep_unknown_hours\x18\x06 \x01(\x08\x12\x12\n\nhas_budget\x18\x07 \x01(\x08\x12!\n\x07\x63ircles\x18\x08 \x03(\x0b\x32\x10.cdgrs.v1.Circle\x12(\n\x0cstart_points\x18\t \x03(\x0b\x32\x12.cdgrs.v1.Position\x12\x0c\n\x04most\x18\n \x01(\x05\"8\n\x06\x43ircle\x12\"\n\x06\x63\x65ntre\x18\x01 \x01(\x0b\x32\x12.cdgrs.v1.Position\x12\n\n\x02km\x18\x02 \x01(\x01\"<\n\nBeginTimes\x12\x0f\n\x07offsets\x18\x01 \x01(\x0c\x12\x0e\n\x06\x66irsts\x18\x02 \x01(\x0c\x12\r\n\x05lasts\x18\x03 \x01(\x0c\"\xec\x02\n\x16ListCandidatesResponse\x12\x10\n\x08item_ids\x18\x01 \x01(\t\x12\x0e\n\x06places\x18\x02 \x01(\x0c\x12\x0e\n\x06\x63hains\x18\x03 \x01(\x0c\x12\x0e\n\x06points\x18\x04 \x01(\x0c\x12\x0e\n\x06prices\x18\x05 \x01(\x0c\x12\x10\n\x08start_km\x18\x06 \x01(\x0c\x12\x0e\n\x06shares\x18\x07 \x01(\x0c\x12$\n\x06\x62\x65gins\x18\x08 \x01(\x0b\x32\x14.cdgrs.v1.BeginTimes\x12)\n\x0bsure_begins\x18\t \x01(\x0b\x32\x14.cdgrs.v1.BeginTimes\x12\x10\n\x08\x63omplete\x18\n \x01(\x08\x12\x12\n\nemptied_by\x18\x0b \x01(\t\x12(\n\x07members\x18\x0c \x03(\x0b\x32\x17.cdgrs.v1.MemberSummary\x12\x1a\n\x12unknown_member_ids\x18\r \x03(\t\x12\r\n\x05stale\x18\x0e \x01(\x08\x12\x12\n\ngeneration\x18\x0f \x01(\x03\"7\n\x15\x44\x65scribePlacesRequest\x12\x1e\n\x05query\x18\x01 \x01(\x0b\x32\x0f.cdgrs.v1.Query\"?\n\x16\x44\x65scribePlacesResponse\x12%\n\x06places\x18\x01 \x03(\x0b\x32\x15.cdgrs.v1.PlannedStop2\xbc\x01\n\x10\x43\x61ndidateService\x12S\n\x0eListCandidates\x12\x1f.cdgrs.v1.ListCandidatesRequest\x1a .cdgrs.v1.ListCandidatesResponse\x12S\n\x0e\x44\x65scribePlaces\x12\x1f.cdgrs.v1.DescribePlacesRequest\x1a .cdgrs.v1.DescribePlacesResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n cdgrs/v1/candidate_service.proto\x12\x08\x63\x64grs.v1\x1a\x1d\x63\x64grs/v1/domain_service.proto\x1a\x1b\x63\x64grs/v1/plan_service.proto\x1a\x17\x63\x64grs/v1/position.proto\x1a\x16\x63\x64grs/v1/ranking.proto\"\xb7\x02\n\x15ListCandidatesRequest\x12\x1e\n\x05query\x18\x01 \x01(\x0b\x32\x0f.cdgrs.v1.Query\x12\x14\n\x0cstart_minute\x18\x02 \x01(\x03\x12\x10\n\x08\x65\x61rliest\x18\x03 \x01(\x05\x12\x0e\n\x06latest\x18\x04 \x01(\x05\x12\x0f\n\x07minutes\x18\x05 \x01(\x05\x12\x1a\n\x12keep_unknown_hours\x18\x06 \x01(\x08\x12\x12\n\nhas_budget\x18\x07 \x01(\x08\x12!\n\x07\x63ircles\x18\x08 \x03(\x0b\x32\x10.cdgrs.v1.Circle\x12(\n\x0cstart_points\x18\t \x03(\x0b\x32\x12.cdgrs.v1.Position\x12\x0c\n\x04most\x18\n \x01(\x05\x12\x19\n\x0clast_opening\x18\x0b \x01(\x05H\x00\x88\x01\x01\x42\x0f\n\r_last_opening\"8\n\x06\x43ircle\x12\"\n\x06\x63\x65ntre\x18\x01 \x01(\x0b\x32\x12.cdgrs.v1.Position\x12\n\n\x02km\x18\x02 \x01(\x01\"<\n\nBeginTimes\x12\x0f\n\x07offsets\x18\x01 \x01(\x0c\x12\x0e\n\x06\x66irsts\x18\x02 \x01(\x0c\x12\r\n\x05lasts\x18\x03 \x01(\x0c\"\xec\x02\n\x16ListCandidatesResponse\x12\x10\n\x08item_ids\x18\x01 \x01(\t\x12\x0e\n\x06places\x18\x02 \x01(\x0c\x12\x0e\n\x06\x63hains\x18\x03 \x01(\x0c\x12\x0e\n\x06points\x18\x04 \x01(\x0c\x12\x0e\n\x06prices\x18\x05 \x01(\x0c\x12\x10\n\x08start_km\x18\x06 \x01(\x0c\x12\x0e\n\x06shares\x18\x07 \x01(\x0c\x12$\n\x06\x62\x65gins\x18\x08 \x01(\x0b\x32\x14.cdgrs.v1.BeginTimes\x12)\n\x0bsure_begins\x18\t \x01(\x0b\x32\x14.cdgrs.v1.BeginTimes\x12\x10\n\x08\x63omplete\x18\n \x01(\x08\x12\x12\n\nemptied_by\x18\x0b \x01(\t\x12(\n\x07members\x18\x0c \x03(\x0b\x32\x17.cdgrs.v1.MemberSummary\x12\x1a\n\x12unknown_member_ids\x18\r \x03(\t\x12\r\n\x05stale\x18\x0e \x01(\x08\x12\x12\n\ngeneration\x18\x0f \x01(\x03\"7\n\x15\x44\x65scribePlacesRequest\x12\x1e\n\x05query\x18\x01 \x01(\x0b\x32\x0f.cdgrs.v1.Query\"?\n\x16\x44\x65scribePlacesResponse\x12%\n\x06places\x18\x01 \x03(\x0b\x32\x15.cdgrs.v1.PlannedStop2\xbc\x01\n\x10\x43\x61ndidateService\x12S\n\x0eListCandidates\x12\x1f.cdgrs.v1.ListCandidatesRequest\x1a .cdgrs.v1.ListCandidatesResponse\x12S\n\x0e\x44\x65scribePlaces\x12\x1f.cdgrs.v1.DescribePlacesRequest\x1a .cdgrs.v1.DescribePlacesResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -26,17 +26,17 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'cdgrs.v1.candidate_service_
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
   _globals['_LISTCANDIDATESREQUEST']._serialized_start=156
-  _globals['_LISTCANDIDATESREQUEST']._serialized_end=423
-  _globals['_CIRCLE']._serialized_start=425
-  _globals['_CIRCLE']._serialized_end=481
-  _globals['_BEGINTIMES']._serialized_start=483
-  _globals['_BEGINTIMES']._serialized_end=543
-  _globals['_LISTCANDIDATESRESPONSE']._serialized_start=546
-  _globals['_LISTCANDIDATESRESPONSE']._serialized_end=910
-  _globals['_DESCRIBEPLACESREQUEST']._serialized_start=912
-  _globals['_DESCRIBEPLACESREQUEST']._serialized_end=967
-  _globals['_DESCRIBEPLACESRESPONSE']._serialized_start=969
-  _globals['_DESCRIBEPLACESRESPONSE']._serialized_end=1032
-  _globals['_CANDIDATESERVICE']._serialized_start=1035
-  _globals['_CANDIDATESERVICE']._serialized_end=1223
+  _globals['_LISTCANDIDATESREQUEST']._serialized_end=467
+  _globals['_CIRCLE']._serialized_start=469
+  _globals['_CIRCLE']._serialized_end=525
+  _globals['_BEGINTIMES']._serialized_start=527
+  _globals['_BEGINTIMES']._serialized_end=587
+  _globals['_LISTCANDIDATESRESPONSE']._serialized_start=590
+  _globals['_LISTCANDIDATESRESPONSE']._serialized_end=954
+  _globals['_DESCRIBEPLACESREQUEST']._serialized_start=956
+  _globals['_DESCRIBEPLACESREQUEST']._serialized_end=1011
+  _globals['_DESCRIBEPLACESRESPONSE']._serialized_start=1013
+  _globals['_DESCRIBEPLACESRESPONSE']._serialized_end=1076
+  _globals['_CANDIDATESERVICE']._serialized_start=1079
+  _globals['_CANDIDATESERVICE']._serialized_end=1267
 # @@protoc_insertion_point(module_scope)

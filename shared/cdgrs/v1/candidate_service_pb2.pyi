@@ -38,6 +38,7 @@ class ListCandidatesRequest(_message.Message):
     CIRCLES_FIELD_NUMBER: _builtins.int
     START_POINTS_FIELD_NUMBER: _builtins.int
     MOST_FIELD_NUMBER: _builtins.int
+    LAST_OPENING_FIELD_NUMBER: _builtins.int
     start_minute: _builtins.int
     """When the day starts, in minutes since 1970."""
     earliest: _builtins.int
@@ -52,6 +53,8 @@ class ListCandidatesRequest(_message.Message):
     """The day has a budget, so prices matter, and must be known unless the query keeps unknown ones."""
     most: _builtins.int
     """If more places pass, send about this many: the best, and the best and cheapest of each neighbourhood."""
+    last_opening: _builtins.int
+    """If set, a door that opens after this minute counts only until the night is over, on the place's own clock."""
     @_builtins.property
     def query(self) -> _domain_service_pb2.Query:
         """The members, and the stop's own conditions."""
@@ -77,12 +80,15 @@ class ListCandidatesRequest(_message.Message):
         circles: _abc.Iterable[Global___Circle] | None = ...,
         start_points: _abc.Iterable[_position_pb2.Position] | None = ...,
         most: _builtins.int = ...,
+        last_opening: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["query", b"query"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_last_opening", b"_last_opening", "last_opening", b"last_opening", "query", b"query"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["circles", b"circles", "earliest", b"earliest", "has_budget", b"has_budget", "keep_unknown_hours", b"keep_unknown_hours", "latest", b"latest", "minutes", b"minutes", "most", b"most", "query", b"query", "start_minute", b"start_minute", "start_points", b"start_points"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_last_opening", b"_last_opening", "circles", b"circles", "earliest", b"earliest", "has_budget", b"has_budget", "keep_unknown_hours", b"keep_unknown_hours", "last_opening", b"last_opening", "latest", b"latest", "minutes", b"minutes", "most", b"most", "query", b"query", "start_minute", b"start_minute", "start_points", b"start_points"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__last_opening: _TypeAlias = _typing.Literal["last_opening"]  # noqa: Y015
+    _WhichOneofArgType__last_opening: _TypeAlias = _typing.Literal["_last_opening", b"_last_opening"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__last_opening) -> _WhichOneofReturnType__last_opening | None: ...
 
 Global___ListCandidatesRequest: _TypeAlias = ListCandidatesRequest  # noqa: Y015
 

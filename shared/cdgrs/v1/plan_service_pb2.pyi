@@ -99,7 +99,9 @@ class PlanRequest(_message.Message):
     group_id: _builtins.str
     """A saved group, instead of `member_ids`."""
     max_leg_km: _builtins.float
-    """The longest leg, in a straight line. By default 3 km on foot, 10 by bicycle and 30 by car."""
+    """The longest leg, in a straight line. By default 3 km on foot, 10 by bicycle and 30 by car,
+    or five times that if no other plan exists.
+    """
     budget: _builtins.float
     """The most that the places' prices may add up to."""
     travel_mode: Global___TravelMode.ValueType
@@ -136,7 +138,7 @@ class PlanRequest(_message.Message):
 
     @_builtins.property
     def end_time(self) -> _timestamp_pb2.Timestamp:
-        """When the last visit must be over. By default, travel and waiting may take four hours, and one more a leg."""
+        """When the last visit must be over. Without it, the group may wait for any door that opens that day or night."""
 
     @_builtins.property
     def member_weights(self) -> _containers.ScalarMap[_builtins.str, _builtins.float]:

@@ -12,25 +12,36 @@ from cdgrs.v1.candidate_service_pb2 import ListCandidatesRequest, ListCandidates
 from cdgrs.v1.plan_service_pb2 import TravelMode
 from cdgrs.v1.planner_service_pb2 import SearchPlansRequest
 from cdgrs.v1.position_pb2 import Position
-from cdgrs_aggregator.planning.day import Day, windows_of
+from cdgrs_aggregator.planning.day import Day, Window, windows_of
 from cdgrs_aggregator.planning.travel import MODES
 
 _LODGING = "hotels"  # Few give hours, and those who start or end the day there are let in.
 _ROUNDING_KM = 1e-6  # A domain's circles only save work, so they err on the wide side.
+_LONG_DAY_MINUTES = 28 * 60  # beyond a usual day's: from midnight until the next night is over
+_LONG_DAY_LEGS = 5  # times the usual longest leg
 
 
 class PlanQuestion:
-    """Times are whole minutes since `start_minute`, rounded into the bounds that the caller gave."""
+    """Times are whole minutes since `start_minute`, rounded into the bounds that the caller gave.
 
-    def __init__(self, message: SearchPlansRequest) -> None:
+    Where the caller set no end or no longest leg, it asks for a usual day, or for a `long_day`.
+    """
+
+    def __init__(self, message: SearchPlansRequest, long_day: bool = False) -> None:
         self.request, self.queries = message.request, message.stops
         request, self.stops = self.request, self.request.stops
         mode = TravelMode.Name(request.travel_mode).removeprefix("TRAVEL_MODE_").lower()
         self.mode = MODES[mode if request.travel_mode else "walk"]
-        self.max_leg_km = request.max_leg_km if request.HasField("max_leg_km") else self.mode.default_leg_km
+        default_leg_km = self.mode.default_leg_km * (_LONG_DAY_LEGS if long_day else 1)
+        self.max_leg_km = request.max_leg_km if request.HasField("max_leg_km") else default_leg_km
         self.start_minute = _minute_from(request.start_time)
-        start = self.start_minute
-        self.windows = windows_of(
+        self._usual_windows = self._windows(0)
+        self.windows = self._windows(_LONG_DAY_MINUTES) if long_day else self._usual_windows
+        self.is_widest = long_day or (request.HasField("end_time") and request.HasField("max_leg_km"))
+
+    def _windows(self, extra: int) -> list[Window]:
+        request, start = self.request, self.start_minute
+        return windows_of(
             [stop.minutes for stop in self.stops],
             [
                 _minute_from(s.earliest_time) - start if s.HasField("earliest_time") else None
@@ -39,6 +50,7 @@ class PlanQuestion:
             [s.latest_time.seconds // 60 - start if s.HasField("latest_time") else None for s in self.stops],
             request.end_time.seconds // 60 - start if request.HasField("end_time") else None,
             first_leg=bool(request.start_points),
+            extra=extra,
         )
 
     def for_domain(self, number: int, anchors: Mapping[int, Position], most: int) -> ListCandidatesRequest:
@@ -56,6 +68,8 @@ class PlanQuestion:
             start_points=() if number else starts,
             most=most,
         )
+        if self.windows[number] != self._usual_windows[number]:
+            asked.last_opening = self._usual_windows[number].latest
         for other, centre, km in self._known_whereabouts(anchors):
             if other != number:
                 asked.circles.add(centre=centre, km=km + abs(number - other) * self.max_leg_km + _ROUNDING_KM)

@@ -22,6 +22,7 @@ _SAMPLE = 1_000  # candidates for a stop, at first
 _MOST_CANDIDATES = 400_000  # for all stops together, if the samples hold no plan
 _MOST_SHARES = 8_000_000  # the same, times members
 _TOO_MANY = "too_many"
+_NO_USUAL_DAY = Obstacle(0, "time")  # A long day is tried next, so the cause is not looked for.
 
 Replies = dict[int, ListCandidatesResponse]
 
@@ -34,7 +35,11 @@ class PlannerServicer:
     async def SearchPlans(self, request: pb.SearchPlansRequest) -> pb.SearchPlansResponse:
         question, response = PlanQuestion(request), pb.SearchPlansResponse()
         replies: Replies = {}
-        if obstacle := await self._plan(question, replies, response):
+        obstacle = await self._plan(question, replies, response)
+        if obstacle and not question.is_widest:
+            question, replies = PlanQuestion(request, long_day=True), {}
+            obstacle = await self._plan(question, replies, response)
+        if obstacle:
             write_obstacle(response.answer.obstacle, question, obstacle)
         add_members(response.answer, question, list(replies.values()))
         for number, reply in replies.items():
@@ -58,11 +63,11 @@ class PlannerServicer:
             return obstacle
         anchors = {n: position_of(read_candidates(reply).points[0]) for n, reply in replies.items()}
         obstacle = await self._round(question, replies, anchors, response, _SAMPLE)
-        if obstacle and obstacle.condition == _TOO_MANY:
+        sampled = sum(not reply.complete for reply in replies.values())
+        if obstacle and obstacle.condition == _TOO_MANY and sampled:
             most = min(_MOST_CANDIDATES, _MOST_SHARES // len(question.queries[0].query.members))
-            most //= sum(not reply.complete for reply in replies.values()) or 1
             async with self._full_round:
-                obstacle = await self._round(question, replies, anchors, response, most)
+                obstacle = await self._round(question, replies, anchors, response, most // sampled)
         if not obstacle:
             await self._describe(question, response.answer)
         return obstacle
@@ -127,6 +132,6 @@ def _search(
             add_favourites(response, question, day, routes, due)
         return None
     if sure and all(reply.complete for reply in replies):
-        return find_obstacle(day)
+        return find_obstacle(day) if question.is_widest else _NO_USUAL_DAY
     sizes = [len(stop.places) for stop in day.candidates]
     return Obstacle(sizes.index(max(sizes)), _TOO_MANY)

@@ -70,6 +70,10 @@ class HoursTable:
                 return Intervals(offsets, bounds[0::2].copy(), bounds[1::2].copy())
             self._selectors.answer()
 
+    def times_of_day(self, rows: np.ndarray, moment: Moment) -> np.ndarray:
+        """Return the minutes since midnight on each row's clock, which only one with hours has."""
+        return self._clocks(rows, moment, 0)[:, 0] % DAY
+
     def _clocks(self, rows: np.ndarray, start: Moment, minutes: int) -> np.ndarray:
         if minutes > LONGEST_WINDOW:
             raise ValueError("a window is at most a week long")

@@ -5,11 +5,11 @@ import { button, byId, html } from "../dom.js";
 import { number, sentence } from "../format.js";
 import { removeStop } from "./stops.js";
 
-const USUAL_LEG_KM = { TRAVEL_MODE_WALK: 3, TRAVEL_MODE_CYCLE: 10, TRAVEL_MODE_DRIVE: 30 };
+const LONG_DAY_LEG_KM = { TRAVEL_MODE_WALK: 15, TRAVEL_MODE_CYCLE: 50, TRAVEL_MODE_DRIVE: 150 };
 
 export function obstacle({ reply, request }) {
   const { stop, condition, text } = reply.obstacle;
-  const longerLeg = 2 * (request.maxLegKm || USUAL_LEG_KM[request.travelMode]);
+  const longerLeg = 2 * (request.maxLegKm || LONG_DAY_LEG_KM[request.travelMode]);
   const keepUnknown = ["Keep places with missing details", { keep_unknown: "on" }];
   const [label, changes] =
     {
