@@ -37,7 +37,9 @@ class Features:
         self._random = random.Random(0)
 
     def __iter__(self) -> Iterator[Feature]:
-        return itertools.chain(self._queries(), self._plans(), self._batches(), self._look_ups(), self._writes())
+        return itertools.chain(
+            self._queries(), self._plans(), self._batches(), self._look_ups(), self._writes()
+        )
 
     def _people(self, count: int) -> list[str]:
         return self._random.sample(self._pool, count)

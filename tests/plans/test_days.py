@@ -162,6 +162,15 @@ def test_whoever_gives_way_at_the_museum_gets_their_lunch(town):
     assert plan.members[4].share == 1
 
 
+def test_among_equals_the_best_stop_is_the_longest_visit_and_never_where_the_day_only_ends(town):
+    for domain in ("attractions", "restaurants", "hotels"):
+        town.client.put_items(domain, [town.place(f"{domain} {n}") for n in range(2)])
+    bed = town.stop("hotels", 0)
+    assert town.plan("attractions", town.stop("restaurants", 30), bed).plans[0].members[0].best_stop == 0
+    fixed = town.stop("attractions", item_id=town.id("attractions 0"))
+    assert town.plan(fixed, bed).plans[0].members[0].best_stop == 0
+
+
 def test_a_stop_s_search_is_a_condition(town):
     town.add("restaurants", "Pizza Place")
     town.add("restaurants", "Sushi Bar", 2)

@@ -85,13 +85,22 @@ def _add_shares(plan: Plan, question: PlanQuestion, day: Day, route: Route) -> N
         [stop.shares[pick] for stop, pick in zip(day.candidates, route.picks, strict=True)], float
     )
     shares = shares.round(_SHARE_DECIMALS)
-    chosen = np.array([len(stop.places) > 1 for stop in day.candidates])
-    # Among equal shares, the best stop is the one where the member could have fared worst.
-    stakes = -np.array([stop.shares.mean(axis=0) for stop in day.candidates])
-    best_stops = np.lexsort([stakes, shares + 2 * chosen[:, None]], axis=0)[-1].tolist()
     for member, own, best_stop in zip(
-        question.queries[0].query.members, shares.T.tolist(), best_stops, strict=True
+        question.queries[0].query.members, shares.T.tolist(), _best_stops(day, shares), strict=True
     ):
         plan.members.add(user_id=member.user_id, share=sum(own) / len(own), best_stop=best_stop)
         for stop, share in zip(plan.stops, own, strict=True):
             stop.shares[member.user_id] = share
+
+
+def _best_stops(day: Day, shares: np.ndarray) -> list[int]:
+    """Return each member's visit with the largest share, if possible among those that left a choice.
+
+    Of equal ones it is that which is most their own, and then the longest. `shares` is stops × members.
+    """
+    minutes = np.array(day.minutes)[:, None]
+    left_a_choice = np.array([[len(stop.places) > 1] for stop in day.candidates])
+    lead = shares - shares.min(axis=1, keepdims=True)
+    keys = np.broadcast_arrays(minutes, lead, shares, left_a_choice, minutes > 0)  # The last counts most.
+    best: list[int] = np.lexsort(keys, axis=0)[-1].tolist()
+    return best
