@@ -6,7 +6,7 @@ from typing import Any, TypeVar, cast
 from google.protobuf.descriptor import Descriptor, FieldDescriptor
 from google.protobuf.message import Message
 
-from cdgrs.client.cells import PAIRS, reader_of
+from cdgrs.client.cells import PAIRS, identifier, reader_of
 from cdgrs.client.frames import Columns, Frame, bad_cell
 from cdgrs.errors import invalid
 from cdgrs.v1.profile_service_pb2 import DomainPreferences
@@ -42,6 +42,14 @@ def messages(frame: Frame, kind: type[Row], domain: str | None = None) -> list[R
             _check_pairs(rows, whole, prefix)
     columns.warn_of_unread()
     return [kind(**row) for row in rows]
+
+
+def users_and_items(frame: Frame, domain: str) -> tuple[list[str], list[str]]:
+    """Return the columns `user_id` and `item_id`."""
+    columns = Columns(frame)
+    columns.check_domain(domain)
+    users, items = (columns.read(name, identifier, required=True) for name in ("user_id", "item_id"))
+    return users, items
 
 
 def _layout(message: Descriptor, columns: Columns) -> Iterator[tuple[str, Path, FieldDescriptor]]:

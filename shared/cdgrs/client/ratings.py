@@ -8,7 +8,7 @@ from google.protobuf.timestamp_pb2 import Timestamp
 
 from cdgrs.client.arguments import Names, listed, new_request_id
 from cdgrs.client.frame_calls import RatingImport, frame_written
-from cdgrs.client.frame_rows import messages
+from cdgrs.client.frame_rows import messages, users_and_items
 from cdgrs.client.frames import Frame, is_frame
 from cdgrs.client.parts import all_pages, all_written
 from cdgrs.client.stubs import Methods, streaming, unary
@@ -53,8 +53,12 @@ class RatingMethods(Methods):
         return self.stubs.rating.DeleteRating(request)
 
     @unary
-    def delete_ratings(self, domain: str, pairs: Iterable[tuple[str, str]]) -> pb.DeleteRatingsResponse:
+    def delete_ratings(
+        self, domain: str, pairs: Frame | Iterable[tuple[str, str]]
+    ) -> pb.DeleteRatingsResponse:
         """Remove the rating of each (user_id, item_id) that has one."""
+        if is_frame(pairs):
+            pairs = zip(*users_and_items(pairs, domain), strict=True)
         request = pb.DeleteRatingsRequest(domain=domain, request_id=new_request_id())
         for user_id, item_id in pairs:
             request.user_ids.append(user_id)

@@ -4,9 +4,8 @@ from collections.abc import Iterable
 from typing import Any, Unpack
 
 from cdgrs.client.arguments import Names, QueryOptions, enum_value, listed, query
-from cdgrs.client.cells import identifier
-from cdgrs.client.frame_rows import messages
-from cdgrs.client.frames import Columns, Frame, is_frame
+from cdgrs.client.frame_rows import messages, users_and_items
+from cdgrs.client.frames import Frame, is_frame
 from cdgrs.client.parts import all_answers
 from cdgrs.client.stubs import Methods, unary
 from cdgrs.v1 import recommendation_service_pb2 as pb
@@ -42,10 +41,7 @@ class RecommendationMethods(Methods):
     ) -> pb.PredictResponse:
         """Predict each user's rating of the item at the same place in the other list, or row of a frame."""
         if is_frame(user_ids):
-            pairs = Columns(user_ids)
-            pairs.check_domain(domain)
-            user_ids = pairs.read("user_id", identifier, required=True)
-            item_ids = pairs.read("item_id", identifier, required=True)
+            user_ids, item_ids = users_and_items(user_ids, domain)
         request = pb.PredictRequest(
             domain=domain,
             user_ids=listed(user_ids),

@@ -178,6 +178,8 @@ def test_every_method_that_takes_rows_takes_a_frame(client, frame, new):
         assert len(history.visits) == 1
     assert len(client.predict("hotels", frame(user_id=[ann, bob], item_id=[inn, inn])).predictions) == 2
     assert len(client.batch_recommend(frame(domain=["hotels"], member_ids=[[ann, bob]])).responses) == 1
+    client.delete_ratings("hotels", frame(user_id=[ann], item_id=[inn]))
+    assert [len(client.list_ratings("hotels", user).ratings) for user in (ann, bob)] == [0, 1]
 
 
 def test_a_long_frame_goes_in_several_calls_and_a_refusal_names_its_row(client, new, monkeypatch):
