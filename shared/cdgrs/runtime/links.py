@@ -55,7 +55,7 @@ class Link:
 
         async def call(request: Any, *, timeout: float | None = DEADLINE_SECONDS, **options: Any) -> Any:
             options |= {"timeout": timeout, "metadata": self._headers()}
-            if _is_ready(self._caught_up) or await _gets_ready(self._caught_up):
+            if await self._has_caught_up_replica():
                 try:
                     return await to_caught_up(request, **options)
                 except grpc.aio.AioRpcError as error:
@@ -77,12 +77,23 @@ class Link:
 
         return method
 
+    async def _has_caught_up_replica(self) -> bool:
+        """Both channels must be connected, so that a stream also gets through once a unary call has."""
+        channels = (self._caught_up, self.channel)
+        for channel in [each for each in channels if not _is_ready(each)]:
+            if not await _gets_ready(channel):
+                return False
+        return True
+
     def _headers(self) -> tuple[tuple[str, str], ...]:
         return (*self._metadata, (REQUEST_ID_HEADER, request_id.get()), *tracing.outgoing_headers().items())
 
 
 def _open(target: str, settings: ServiceSettings, health_name: str = "") -> grpc.aio.Channel:
     options = channel_options(_SILENCE_MS, _SILENCE_MS, health_name)
+    # By default a link's two channels share connections, and gRPC 1.86 can crash when both begin to
+    # watch the health of a new one at the same moment.
+    options.append(("grpc.use_local_subchannel_pool", 1))
     if settings.tls_certificate is None:
         return grpc.aio.insecure_channel(target, options)
     authority = settings.tls_authority.read_bytes() if settings.tls_authority else None
