@@ -107,6 +107,8 @@ def test_the_manuals_commands_start_a_locked_cluster_that_imports_refreshes_and_
     with direct.open(request) as reply, direct.open(f"http://{project.http_address}/") as page:
         assert json.load(reply)["recommendations"]
         assert b"<html" in page.read()
+    with direct.open(f"http://{project.http_address}/openapi.json") as description:
+        assert json.load(description)["paths"]
     with Client(project.address, key="") as stranger, pytest.raises(CdgrsError) as refusal:
         stranger.get_status()
     assert refusal.value.code == StatusCode.UNAUTHENTICATED
