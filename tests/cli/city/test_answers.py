@@ -1,7 +1,11 @@
 """What a cluster makes of the generated city."""
 
+from itertools import islice
+
+import numpy as np
 import pytest
 
+from benchmarks.turns.outings import go_out, three_and_one
 from cdgrs.client import Client, Item
 from cdgrs.v1.ranking_pb2 import BASIS_OTHER_DOMAINS, BASIS_OWN_RATINGS
 from cdgrs_cli.city import DINNER, FRIENDS, GROUP_ID, HOTEL_GUEST, generate_city, load_city
@@ -33,6 +37,12 @@ def test_the_friends_get_a_late_vegetarian_dinner_nearby_and_in_budget(client):
         assert "vegetarian" in place.item.tags
         assert set(place.predicted_ratings) == set(FRIENDS)
         assert place.reasons
+
+
+def test_the_one_who_is_unlike_three_others_gets_a_favourite_twice_in_ten_outings(client, city):
+    groups = list(islice(three_and_one(city, np.random.default_rng(0)), 4))
+    assert min(go_out(client, city, group).favourites[-1] for group in groups) >= 2
+    assert min(go_out(client, city, group, ignore_turns=True).favourites[-1] for group in groups[:2]) < 2
 
 
 def test_an_answer_for_a_hotel_guest_says_that_it_rests_on_other_domains(client):
