@@ -58,11 +58,14 @@ class Turns:
     def _pick(self) -> Choice | None:
         """The item, out of the better half of that member's favourites, that suits the group best.
 
-        One that somebody is expected to dislike is picked only if they all are. Else a member whose taste
-        is the opposite of the others' would never get a turn.
+        If somebody is expected to dislike each of those, it comes from the other half. If that holds there
+        too, the better half stands: else a member with the opposite taste would never get a turn.
         """
         if self._due is None:
             return None
-        group, best_liked = self._group, np.zeros(len(self._own_scores[0]), bool)
-        best_liked[group.top(self._own_scores[self._due], -(-self._count // 2)).items] = True
-        return group.among(best_liked).top(group.mean(group.scores), 1, floor=True)
+        group = self._group
+        favourites, acceptable = group.top(self._own_scores[self._due], self._count).items, group.acceptable()
+        better, other = np.array_split(favourites, 2)
+        offered = np.zeros_like(acceptable)
+        offered[other if acceptable[other].any() and not acceptable[better].any() else better] = True
+        return group.among(offered).top(group.mean(group.scores), 1, floor=True)
