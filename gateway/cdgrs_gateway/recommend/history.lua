@@ -65,12 +65,15 @@ if forgotten ~= '' then
   redis.call('SET', prefix .. 'forgotten:' .. forgotten, ARGV[6], 'EX', FORGOTTEN_SECONDS)
   local ids = redis.call('ZRANGE', prefix .. 'answers:' .. forgotten, 0, STEP - 1)
   for _, id in ipairs(ids) do
-    local answer, others = remove(id), {}
+    local answer, others, to_pass = remove(id), {}, heir
     redis.call('ZREM', prefix .. 'answers:' .. forgotten, id)
+    for _, owner in ipairs(answer[1]) do  -- An heir who was a member too keeps their own favourites.
+      if heir and owner[1] == heir[1] then to_pass = false end
+    end
     for _, owner in ipairs(answer[1]) do
       if owner[1] ~= forgotten then
-        if not heir or owner[1] ~= heir[1] then others[#others + 1] = owner end
-      elseif heir then
+        others[#others + 1] = owner
+      elseif to_pass then
         others[#others + 1] = {heir[1], heir[2], owner[3]}
       end
     end

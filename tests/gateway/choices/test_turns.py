@@ -103,3 +103,19 @@ def test_a_guests_choice_and_turn_go_to_their_account(api, party, new):
     api.undo_choice(answer_id)
     export = api.export_user(account)
     assert not (export.credited or export.turns or api.list_ratings(DOMAIN, account).visits)
+
+
+def test_an_account_that_went_out_beside_its_guest_keeps_its_own_turns_and_favourites(api, party):
+    group_id, (guest, _, account) = party(0, 2, 1)
+    answer = api.recommend(DOMAIN, group_id=group_id, page_size=100)
+
+    def gave_way(item):
+        return set(api.choose(answer.answer_id, item).gave_way_member_ids) & {account, guest}
+
+    item = next(item for item in reversed(ids(answer)) if len(gave_way(item)) == 1)
+    own = gave_way(item) - {guest}
+    api.merge_user(guest, account)
+    assert [turn.gave_way for turn in api.export_user(account).turns] == [bool(own)]
+    assert not api.export_user(guest).turns
+    assert len(api.list_ratings(DOMAIN, account).visits) == 1
+    assert gave_way(item) == own
