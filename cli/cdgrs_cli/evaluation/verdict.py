@@ -19,16 +19,17 @@ _PARTS = {
 
 def verdict(report: Report) -> list[str]:
     """Return the advice, then the sentences that back and qualify it."""
-    if (people := report.lists.get(EVERYONE, 0)) < FEWEST_FOR_VERDICT:
+    if (lists := report.lists.get(EVERYONE, 0)) < FEWEST_FOR_VERDICT:
         return [
             "Keep blend, the default model: this test is too small to choose by.",
-            f"A verdict needs {FEWEST_FOR_VERDICT} people with a held-out favourite, and it has {people}. "
+            f"A verdict needs {FEWEST_FOR_VERDICT} people with a held-out favourite, and it has {lists}. "
             "Bring more data, or raise --sample or --test-share.",
         ]
     leads = _leads(report, EVERYONE)
     return [
-        _advice(leads),
-        f"Over {people:,} people, blend's nDCG is {' and '.join(map(_against, leads, leads.values()))}.",
+        _advice(leads) + _exception_for_groups(report),
+        f"Over {lists:,} lists for one person, blend's nDCG is "
+        f"{' and '.join(map(_against, leads, leads.values()))}.",
         *_by_kind(report),
         *_of_parts(report),
         *_of_inputs(report),
@@ -40,12 +41,31 @@ def _leads(report: Report, kind: str) -> dict[str, Estimate]:
 
 
 def _advice(leads: dict[str, Estimate]) -> str:
-    if ahead := [system for system, lead in leads.items() if lead.sign < 0]:
-        best = SYSTEMS[min(ahead, key=lambda system: leads[system].value)]
-        return f"Use {best.label} (model={best.model}): on this data it clearly beats blend, the default."
+    if best := _winner(leads):
+        return f"Use {_named(best)}: on this data it clearly beats blend, the default."
     if close := [SYSTEMS[system].label for system, lead in leads.items() if lead.sign == 0]:
         return f"Keep blend, the default model, though this data cannot tell it from {' or '.join(close)}."
     return "Use blend, the default model: on this data it clearly beats the other models."
+
+
+def _exception_for_groups(report: Report) -> str:
+    """The advice rests on single users, who are the most. It must not hide that groups clearly differ."""
+    if report.lists.get(_SMALL_GROUPS, 0) < FEWEST_FOR_VERDICT:
+        return ""
+    advised, leads = _winner(_leads(report, EVERYONE)), _leads(report, _SMALL_GROUPS)
+    if advised:
+        return " For groups, keep blend." if leads[advised].sign > 0 else ""
+    return f" For groups, use {_named(best)}." if (best := _winner(leads)) else ""
+
+
+def _winner(leads: dict[str, Estimate]) -> str | None:
+    """Return the system that is furthest ahead of blend, if any clearly is."""
+    ahead = [system for system, lead in leads.items() if lead.sign < 0]
+    return min(ahead, key=lambda system: leads[system].value, default=None)
+
+
+def _named(system: str) -> str:
+    return f"{SYSTEMS[system].label} (model={SYSTEMS[system].model})"
 
 
 def _against(system: str, lead: Estimate) -> str:

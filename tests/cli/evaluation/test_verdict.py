@@ -50,6 +50,19 @@ def test_the_advice_follows_the_paired_intervals(figures, advice):
     assert verdict(figures)[0].startswith(advice)
 
 
+@pytest.mark.parametrize(
+    ("figures", "ending"),
+    [
+        (report(in_groups=BEHIND), "For groups, use most liked (model=popular)."),
+        (report(popular=BEHIND, in_groups=AHEAD), "For groups, keep blend."),
+        (report(popular=BEHIND, in_groups=CLOSE), "beats blend, the default."),
+        (report(in_groups=CLOSE), "beats the other models."),
+    ],
+)
+def test_the_advice_makes_an_exception_where_groups_clearly_contradict_it(figures, ending):
+    assert verdict(figures)[0].endswith(ending)
+
+
 def test_what_speaks_against_the_advice_is_said_too():
     text = " ".join(verdict(report(in_groups=BEHIND, part=BEHIND)))
     assert "For groups of 3, blend is clearly behind most liked and paper." in text
