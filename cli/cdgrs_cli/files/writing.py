@@ -133,6 +133,7 @@ def _write_workbook(path: Path, columns: Columns, blocks: Blocks) -> None:
     with Workbook(path, {"constant_memory": True}) as book:
         sheet = book.add_worksheet()
         writers = {str: sheet.write_string, float: sheet.write_number, bool: sheet.write_boolean}
+        writers[int] = sheet.write_number
         sheet.write_row(0, 0, columns)
         for number, row in enumerate(_rows(columns, blocks), 1):
             for index, value in enumerate(row):

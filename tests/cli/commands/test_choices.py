@@ -53,7 +53,7 @@ def test_answers_and_verdicts_are_exported(cdgrs, ask, name, tmp_path):
     cdgrs("choose", answer, items[2])
     cdgrs("feedback", answer, items[0], "bad", "--user", f"{name}-b")
     rows = [row for row in cdgrs("export", "answers").rows if row["answer_id"] == answer]
-    assert [(row["rank"], row["item_id"]) for row in rows if row["chosen"] == "true"] == [("3", items[2])]
+    assert [(row["rank"], row["item_id"]) for row in rows if row["chosen"] == "True"] == [("3", items[2])]
     assert {(row["label"], row["model"], row["member_ids"]) for row in rows} == {
         (f"'={name}", "blend", f"{name}-a|{name}-b")
     }
