@@ -1,3 +1,5 @@
+import signal
+from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime
 
 import pytest
@@ -136,12 +138,41 @@ def test_with_a_domain_down_nothing_is_moved(own, client, new):
     before, (hotels,) = stored(client, guest), own.processes["hotels"]
     hotels.stop()
     try:
-        with refused("UNAVAILABLE", "no answer from hotels. Nothing was moved"):
+        with refused("UNAVAILABLE", "no answer from hotels. The merge is unfinished"):
             client.merge_user(guest, account)
     finally:
         hotels.start()
     eventually(lambda: not client.get_status().unreachable)
     assert stored(client, guest) == before and not client.look_up_users(account).users[0].known
+
+
+def test_a_merge_that_a_domains_crash_cuts_short_loses_nothing_and_a_repeat_ends_it(start_cluster, redis_url):
+    """Hotels get a Redis of their own, which holds their write back until they have been killed."""
+    cluster = start_cluster(DOMAINS, env={"CDGRS_AUTO_REFRESH": "false"})
+    (hotels,) = cluster.processes["hotels"]
+    hotels.stop()
+    hotels.env = {**hotels.env, "CDGRS_REDIS_URL": redis_url}
+    hotels.start()
+    with Client(cluster.address) as client, redis.from_url(redis_url) as server, ThreadPoolExecutor() as pool:
+        eventually(lambda: not client.get_status().unreachable)
+        client.put_items("restaurants", places())
+        give_everything(client, "a-guest", "friend")
+        before = stored(client, "a-guest")
+        server.client_pause(600_000, all=False)
+        merge = pool.submit(client.merge_user, "a-guest", "an-account")
+        eventually(lambda: merge.done() or client.list_ratings("restaurants", "an-account").ratings)
+        hotels.stop(signal.SIGKILL)
+        with refused("UNAVAILABLE", "unfinished and nothing is lost"):
+            merge.result()
+        server.client_unpause()
+        hotels.start()
+        eventually(lambda: not client.get_status().unreachable)
+        users = client.look_up_users(["a-guest", "an-account"]).users
+        assert [user.domains for user in users] == [["hotels"], ["restaurants"]]
+        assert all(client.get_profile(user.user_id).profile.required_tags == ["vegan"] for user in users)
+
+        client.merge_user("a-guest", "an-account")
+        assert stored(client, "an-account") == before and not client.look_up_users("a-guest").users[0].known
 
 
 def test_a_merge_that_fails_midway_keeps_hard_needs_and_a_repeat_ends_it(own, client, new):

@@ -13,6 +13,8 @@ from cdgrs_gateway.people.merging import merge_profiles, move_memberships
 from cdgrs_gateway.recommend.context_cache import MOST_DROPPED
 
 _MOVE_SECONDS = 120
+# It must be true of a repeat too, which clients send on their own after a merge was cut short.
+_ADVICE = "The merge is unfinished and nothing is lost: run it again"
 
 
 async def merge_user(parts: GatewayParts, from_id: str, into_id: str) -> MergeUserResponse:
@@ -24,8 +26,7 @@ async def merge_user(parts: GatewayParts, from_id: str, into_id: str) -> MergeUs
             moved = await _move_in_services(parts, from_id, into_id)
             await _move_in_gateway(parts, from_id, into_id, moved)
     except CdgrsError as error:
-        advice = "The merge is unfinished and nothing is lost: run it again"
-        raise CdgrsError(error.code, f"{error}. {advice}") from None
+        raise CdgrsError(error.code, f"{error}. {_ADVICE}") from None
     parts.vetoes.note_change()
     await parts.vetoes.catch_up()
     return moved
@@ -39,7 +40,7 @@ async def _check_ready(parts: GatewayParts, from_id: str, into_id: str) -> None:
             raise not_ready(f"{field}: the erasure of {quote(user_id)} is pending")
     await parts.stores.check_none_left_out(from_id)
     if away := (await summarize(parts, [])).unreachable:
-        raise unavailable(f"no answer from {', '.join(away)}. Nothing was moved: run the merge again later")
+        raise unavailable(f"no answer from {', '.join(away)}. {_ADVICE}")
 
 
 async def _move_in_services(parts: GatewayParts, from_id: str, into_id: str) -> MergeUserResponse:
