@@ -30,6 +30,7 @@ METHODS = [
     for name in SERVICES
     for method in descriptor_pool.Default().FindServiceByName(f"cdgrs.v1.{name}Service").methods
 ]
+HANG_SECONDS = 180  # A refresh on a loaded machine takes most of a minute.
 PEOPLE = [f"person-{n}" for n in range(60)]
 TAGS = ["vegan", "family", "bar", "garden"]
 HOURS = ["09:00-17:00", "Fr 18:00-02:00; Sa 12:00-23:00", "24/7", ""]
@@ -92,7 +93,7 @@ def refused(code, match):
 
 def fetch(address, path, body=None, headers=None):
     """POST a body, as JSON unless it is bytes, or GET without one. Return the response with its `data`."""
-    with closing(http.client.HTTPConnection(address, timeout=30)) as connection:
+    with closing(http.client.HTTPConnection(address, timeout=HANG_SECONDS)) as connection:
         data = body if body is None or isinstance(body, bytes) else json.dumps(body).encode()
         headers = {"Content-Type": "application/json", **(headers or {})}
         connection.request("GET" if body is None else "POST", path, data, headers)

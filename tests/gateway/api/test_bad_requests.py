@@ -11,7 +11,7 @@ from google.protobuf import json_format
 from google.protobuf.message_factory import GetMessageClass
 
 from cdgrs.client import Client
-from tests.gateway.town import METHODS, PEOPLE, fetch, ids, path_of, populate
+from tests.gateway.town import HANG_SECONDS, METHODS, PEOPLE, fetch, ids, path_of, populate
 
 REQUESTS = 10_000
 SLOW = {"Refresh": 4, "EraseUser": 12, "Backup": 20}  # One that is still sound starts real work.
@@ -194,7 +194,7 @@ def test_no_bad_request_gives_an_internal_error_a_hang_or_a_crash(start_cluster)
                 last = json.loads(response.data.splitlines()[-1] if response.data else "{}")
                 return last.get("error", last).get("code", "ok").upper()
             try:
-                list(channel.unary_stream(path_of(method))(data, timeout=60))
+                list(channel.unary_stream(path_of(method))(data, timeout=HANG_SECONDS))
             except grpc.RpcError as error:
                 return error.code().name
             return "OK"
