@@ -70,7 +70,7 @@ def go_out(client: Client, city: City, group: list[int], *, ignore_turns: bool =
         client.choose(answer.answer_id, first.item_id)
         answer_ids.append(answer.answer_id)
     for answer_id in answer_ids:
-        client.undo_choice(answer_id)
+        client.delete_choice(answer_id)
     return Outings(*np.array(rows).transpose(1, 0, 2))
 
 

@@ -38,7 +38,7 @@ def choose(
         raise typer.BadParameter("give either ITEM or --undo")
     with Client() as client:
         if item is None:
-            undone = client.undo_choice(answer)
+            undone = client.delete_choice(answer)
             note("The choice is undone." if undone.deleted else "That answer has no choice.")
             return print_json(undone) if as_json else None
         numbers = [str(n) for n, _ in enumerate(client.get_answer(answer).answer.plans, 1)]

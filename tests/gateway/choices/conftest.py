@@ -30,4 +30,4 @@ def party(api, new):
             api.delete_rating("restaurants", member_id, rating.item_id)
         for answer in api.list_answers(member_id).answers:
             if answer.HasField("choice"):
-                api.undo_choice(answer.answer_id)
+                api.delete_choice(answer.answer_id)

@@ -43,7 +43,7 @@ def test_a_choice_credits_neighbours_once_and_is_no_verdict(api):
     assert trust(api, member) <= before
     api.withdraw_feedback(DOMAIN, ids(answer)[0], member)
     assert trust(api, member) == pytest.approx(raised)
-    api.undo_choice(answer.answer_id)
+    api.delete_choice(answer.answer_id)
     assert trust(api, member) == pytest.approx(before)
 
 
@@ -58,7 +58,7 @@ def test_undoing_leaves_the_visits_and_verdicts_that_were_there(api, other_api, 
     api.choose(answer.answer_id, item)
     assert visited(api, members[0]) == [item, item]
     assert [each.item_id for each in api.export_user(members[1]).credited] == [item]
-    assert [other_api.undo_choice(answer.answer_id).deleted for _ in range(2)] == [True, False]
+    assert [other_api.delete_choice(answer.answer_id).deleted for _ in range(2)] == [True, False]
     assert [api.export_user(member) for member in members] == before
     api.delete_visit(DOMAIN, Visit(member_ids=members, item_id=item))
 
@@ -72,7 +72,7 @@ def test_a_later_choice_replaces_the_earlier_from_any_page(api, other_api, party
     assert visited(api, members[0]) == [ids(second)[1]]
     assert [each.item_id for each in api.export_user(members[0]).credited] == [ids(second)[1]]
     assert not api.get_answer(first.answer_id).answer.HasField("choice")
-    assert api.undo_choice(first.answer_id).deleted
+    assert api.delete_choice(first.answer_id).deleted
     assert visited(api, members[0]) == []
 
 

@@ -77,7 +77,7 @@ def test_counts_and_turns_outlast_the_saved_answer(own, admin):
 
 def test_an_erased_member_is_in_no_choice_or_turn_and_the_counts_stay(own, admin):
     answer = outing(admin, "left")
-    admin.change_members("left", remove_ids="left-first-member")
+    admin.change_members("left", remove="left-first-member")
     assert b"left-first-member" in everything_in(own)
     for _ in range(2):
         admin.erase_user("left-first-member")
@@ -105,7 +105,7 @@ def test_a_backup_has_the_counts_choices_and_turns(admin, start_cluster):
         restored.restore([reply.part for reply in admin.backup()])
         assert restored.list_outcomes() == admin.list_outcomes()
         assert restored.export_user("kept-first-member").turns == admin.export_user("kept-first-member").turns
-        assert restored.undo_choice(answer.answer_id).deleted
+        assert restored.delete_choice(answer.answer_id).deleted
         assert counts(restored, "kept") == (1, 0, 0, 2)
         assert not restored.list_ratings(DOMAIN, "kept-first-member").visits
 

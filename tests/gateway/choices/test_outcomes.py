@@ -52,7 +52,7 @@ def test_counts_are_those_of_what_stands_after_any_changes_on_any_replica(api, o
                 client.choose(page.answer_id, item)
                 ranks[label, number] = before + place + 1
             case "undo":
-                client.undo_choice(page.answer_id)
+                client.delete_choice(page.answer_id)
                 ranks.pop((label, number), None)
             case "withdraw":
                 client.withdraw_feedback(DOMAIN, item, who)

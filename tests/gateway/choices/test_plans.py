@@ -42,7 +42,7 @@ def test_a_plan_is_chosen_judged_and_counted_apart_from_lists(api, other_api, pa
     )
     assert (plans.answer_count, plans.choice_count, plans.mean_rank.value, plans.good_count) == (1, 1, 2, 2)
     assert (lists.answer_count, lists.choice_count) == (1, 0)
-    api.undo_choice(answer.answer_id)
+    api.delete_choice(answer.answer_id)
     assert visited(api, members[0]) == []
 
 

@@ -49,7 +49,7 @@ def test_giving_way_brings_more_say_and_then_a_turn_on_every_replica(api, other_
     assert ids(answer) + ids(rest) == ids(api.recommend(DOMAIN, group_id=group_id, page_size=8))
     assert not rest.turns.member_id
 
-    api.undo_choice(latest)
+    api.delete_choice(latest)
     assert other_api.recommend(DOMAIN, group_id=group_id).turns.gave_way[fourth] == 1
 
 
@@ -100,7 +100,7 @@ def test_a_guests_choice_and_turn_go_to_their_account(api, party, new):
     assert api.recommend(DOMAIN, group_id=group_id).turns.gave_way[account] == 1
     export = api.export_user(account)
     assert len(export.credited) == len(export.turns) == len(api.list_ratings(DOMAIN, account).visits) == 1
-    api.undo_choice(answer_id)
+    api.delete_choice(answer_id)
     export = api.export_user(account)
     assert not (export.credited or export.turns or api.list_ratings(DOMAIN, account).visits)
 
