@@ -14,6 +14,8 @@ from benchmarks.turns.outings import Outings, go_out, three_and_one
 from cdgrs_cli.city import generate_city, load_city
 from cdgrs_cli.city.generator import DOMAINS
 
+_POOR_STARS = 2.5
+
 
 def measure(options: argparse.Namespace) -> Rows:
     city = generate_city(seed=options.seed)
@@ -36,6 +38,7 @@ def _figures(runs: list[Outings], members: slice) -> dict[str, float]:
         "own rank": np.median([run.own_ranks[:, members] for run in runs]),
         "predicted": np.mean([run.predicted[:, members] for run in runs]),
         "expected": np.mean([run.expected[:, members] for run in runs]),
+        "poor": np.mean([run.expected[:, members] < _POOR_STARS for run in runs]),
     }
 
 
