@@ -37,6 +37,7 @@ def test_a_released_data_folder_opens_whole_and_answers(server, start_cluster, t
         assert not client.refresh().refresh.error
         check_answers(client)
         check_veto(client)
+        check_choice(client)
 
 
 def test_a_released_backup_restores_whole_and_answers(start_cluster):
@@ -67,6 +68,16 @@ def check_veto(client):
     assert last() == veto.item_id
     assert client.withdraw_feedback(veto.domain, veto.item_id, MEMBERS[1]).withdrawn_count == 1
     assert last() != veto.item_id
+
+
+def check_choice(client):
+    """An answer from before outcomes were counted can be exported and chosen from, and is in no count."""
+    answer = client.list_answers(group_id=GROUP, page_size=1000).answers[-1]
+    assert not answer.model
+    assert answer in [each for part in client.export_answers() for each in part.answers]
+    assert client.choose(answer.answer_id, answer.item_ids[0]).choice.rank == 1
+    assert not any(row.choice_count for row in client.list_outcomes().outcomes)
+    assert client.delete_choice(answer.answer_id).deleted
 
 
 def check_answers(client):
