@@ -73,7 +73,9 @@ class ChoiceMethods(Methods):
     ) -> choice_pb.PutChoiceResponse:
         if (item_id is None) == (plan_number is None):
             raise invalid("item_id", "give either it or plan_number")
-        request = choice_pb.PutChoiceRequest(
-            answer_id=answer_id, item_id=item_id, plan_number=plan_number, request_id=new_request_id()
-        )
+        request = choice_pb.PutChoiceRequest(answer_id=answer_id, request_id=new_request_id())
+        if item_id is not None:
+            request.item_id = item_id
+        if plan_number is not None:
+            request.plan_number = plan_number
         return self.stubs.choice.PutChoice(request)
