@@ -11,6 +11,7 @@ FEWEST_FOR_VERDICT = 30
 
 _RIVALS = ("popular", "cdgrs")
 _SMALL_GROUPS = "3"
+_LEAST_TO_MENTION = 0.005  # of nDCG. Near-equal lists can differ clearly, yet by next to nothing.
 _PARTS = {
     "blend_one_domain": ("Other domains and influence together", "target_domain_only"),
     "blend_no_influence": ("Trust and influence", "ignore_influence"),
@@ -96,9 +97,10 @@ def _by_kind(report: Report) -> Iterator[str]:
 
 
 def _of_parts(report: Report) -> Iterator[str]:
-    """Speak of a part of blend only where it clearly helps or harms."""
+    """Speak of a part of blend only where it clearly helps or harms, by enough to matter."""
     for system, (part, option) in _PARTS.items():
-        if system in report.leads and (lead := report.leads[system][EVERYONE]).sign:
+        lead = report.leads[system][EVERYONE] if system in report.leads else Estimate(0)
+        if lead.sign and abs(lead.value) >= _LEAST_TO_MENTION:
             size = f"{abs(lead.value):.3f} ({_interval(lead)})"
             yield f"{part} add {size}." if lead.sign > 0 else f"{part} cost {size}: try {option}."
 

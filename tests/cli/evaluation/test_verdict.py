@@ -63,6 +63,10 @@ def test_the_advice_makes_an_exception_where_groups_clearly_contradict_it(figure
     assert verdict(figures)[0].endswith(ending)
 
 
+def test_a_part_is_not_advised_against_for_a_trifle():
+    assert "try" not in " ".join(verdict(report(part=Estimate(-0.002, -0.005, -0.0001))))
+
+
 def test_what_speaks_against_the_advice_is_said_too():
     text = " ".join(verdict(report(in_groups=BEHIND, part=BEHIND)))
     assert "For groups of 3, blend is clearly behind most liked and paper." in text
