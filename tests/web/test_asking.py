@@ -154,8 +154,8 @@ def test_a_slow_reply_does_not_replace_a_newer_one(tab, api):
 def test_under_most_influential_member_one_member_has_all_the_say(tab, api):
     tab.choose("Strategy", "Most influential member")
     members = api.recommend("restaurants", group_id=GROUP_ID, strategy="most_influential").members
-    leader = max(members, key=lambda member: member.weight)
-    shares = [f"{100 * (member is leader)}% of the say" for member in members]
+    assert sorted(member.weight for member in members) == [0, 0, 0, 1]
+    shares = [f"{member.weight:.0%} of the say" for member in members]
     expect(tab.page.locator("#members .spread .quiet")).to_have_text(shares)
 
 
@@ -182,12 +182,9 @@ def test_hours_and_the_credit_for_a_maps_places_need_no_hover(tab):
     expect(tab.page.locator("#credits")).to_have_text("Places © OpenStreetMap contributors, under the ODbL")
 
 
-def test_no_stars_are_predicted_in_a_domain_that_nobody_has_rated(tab):
-    def without_ratings(route):
-        status = route.fetch().json()
-        route.fulfill(json=status | {"domains": [each | {"ratings": 0} for each in status["domains"]]})
-
-    expect(tab.cards.first.locator(".stars")).to_have_count(len(FRIENDS))
-    tab.page.route("**/GetStatus", without_ratings)
-    assert tab.reload() != []
-    expect(tab.cards.locator(".stars")).to_have_count(0)
+def test_stars_are_predicted_only_where_some_rating_stands_behind_them(tab, api):
+    entries = api.recommend("stalls", ["kim-1"]).recommendations
+    unrated = [entry.item_id for entry in entries if entry.unfounded_member_ids]
+    assert tab.ask(domain="stalls", member="kim-1") and unrated
+    expect(tab.card("node/0").locator(".stars")).to_have_count(1)
+    expect(tab.card(unrated[0]).locator(".predictions")).to_have_count(0)

@@ -66,9 +66,8 @@ async def write_ranking(
 def add_members(
     response: RecommendResponse | ListCandidatesResponse, query: GroupQuery, answer: Answer
 ) -> None:
-    for member, scored, weight in zip(
-        query.members, answer.scored_members, answer.weights.tolist(), strict=True
-    ):
+    says = STRATEGIES[query.strategy].say(answer.weights).tolist()
+    for member, scored, weight in zip(query.members, answer.scored_members, says, strict=True):
         if not scored.known:
             response.unknown_member_ids.append(member.user_id)
         response.members.add(

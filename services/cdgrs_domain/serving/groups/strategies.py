@@ -57,14 +57,25 @@ def borda(group: ScoredGroup, k: int) -> Choice:
 
 
 def most_influential(group: ScoredGroup, k: int) -> Choice:
+    return group.top(group.scores[_leader(group.weights)], k, group.mean(group.scores))
+
+
+def _leader(weights: np.ndarray) -> int:
     """Among equal weights, the first member by id leads."""
-    return group.top(group.scores[int(group.weights.argmax())], k, group.mean(group.scores))
+    return int(weights.argmax())
 
 
 class Strategy(NamedTuple):
     choose: Callable[[ScoredGroup, int], Choice]
     by_influence: bool = False  # whether members are weighted by their influence, or equally
     in_stars: bool = False  # whether its values are ratings, in units of the scale
+    one_decides: bool = False  # whether the weights only pick a leader, and the others only settle ties
+
+    def say(self, weights: np.ndarray) -> np.ndarray:
+        """Return the say that members with these weights really have."""
+        if not self.one_decides:
+            return weights
+        return (np.arange(len(weights)) == _leader(weights)).astype(weights.dtype)
 
 
 STRATEGIES = {
@@ -76,7 +87,7 @@ STRATEGIES = {
     "multiplicative": Strategy(multiplicative),
     "approval": Strategy(approval),
     "borda": Strategy(borda),
-    "most_influential": Strategy(most_influential, by_influence=True),
+    "most_influential": Strategy(most_influential, by_influence=True, one_decides=True),
     "gfar": Strategy(gfar),
     "ep_fuzzda": Strategy(ep_fuzzda),
 }

@@ -1,6 +1,7 @@
 """An item's reasons: the causes that raised it most, each kept only if its claim holds."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
@@ -8,6 +9,7 @@ import numpy as np
 
 from cdgrs_domain.models.base import DISTANCE, OUTSIDE_RATING, POPULARITY, PROFILE, WELL_DESCRIBED, Cause
 from cdgrs_domain.serving.domain import Domain
+from cdgrs_domain.serving.groups.strategies import STRATEGIES
 from cdgrs_domain.serving.ranking import Answer, GroupQuery
 from cdgrs_domain.serving.reasons import listing, nearness, other_people, own_taste
 from cdgrs_domain.serving.reasons.facts import LEAST_PEOPLE, Claim, Facts, Speaker
@@ -50,7 +52,8 @@ class Reason(NamedTuple):
 def find_reasons(domain: Domain, query: GroupQuery, answer: Answer, items: np.ndarray) -> list[list[Reason]]:
     """Return each item's reasons, largest first. There is always one."""
     facts = Facts(domain, query.members, items, query.constraints.near)
-    shares = Shares(answer.group, items, facts.view.model(query.model).in_stars)
+    group = replace(answer.group, weights=STRATEGIES[query.strategy].say(answer.group.weights))
+    shares = Shares(group, items, facts.view.model(query.model).in_stars)
     speakers = [facts.speaker(n, answer.scored_members[n]) for n in answer.weights.nonzero()[0].tolist()]
     return [
         _true_reasons(shares.of(place), partial(_claims, facts, shares, speakers, place, item))

@@ -12,7 +12,6 @@ export function card(entry, index, { domain, reply, request, earlier, entries })
   const { description, tags = [] } = entry.item ?? {};
   const { answerId, itemId } = entry;
   const memberIds = reply.members.map(({ userId }) => userId);
-  const anyRating = domain.ratings > 0 || entry.item?.rating > 0; // Without one, stars would rest on nothing.
   const title = `card-${index}`;
   return html(
     "li",
@@ -39,7 +38,7 @@ export function card(entry, index, { domain, reply, request, earlier, entries })
         { class: "tags", "aria-label": "Tags" },
         tags.map((tag) => html("li", {}, tag)),
       ),
-    anyRating && predictions(entry, memberIds, domain),
+    predictions(entry, memberIds, domain),
     reasons(entry),
     reactionControls(
       entry,
@@ -93,8 +92,8 @@ export function details({ brand, name, hours, rating, ratingCount, ratingScale }
   return parts.length > 0 && html("p", { class: "details quiet" }, parts.join(" · "));
 }
 
-/** A large group shows its first members and the least keen one, and folds the others away. */
-function predictions({ predictedRatings, leastKeenMemberId }, memberIds, domain) {
+/** A large group shows its first members and the least keen one, and folds the others away. A mere default is left out. */
+function predictions({ predictedRatings, leastKeenMemberId, unfoundedMemberIds }, memberIds, domain) {
   const isLowest = predictedRatings[leastKeenMemberId] <= Math.min(...Object.values(predictedRatings));
   const leastKeen = isLowest ? " least keen" : " least keen, by their own standard";
   const row = (userId) =>
@@ -110,7 +109,8 @@ function predictions({ predictedRatings, leastKeenMemberId }, memberIds, domain)
       stars(predictedRatings[userId], domain),
     );
   const rows = (userIds) => html("ul", { class: "predictions", "aria-label": "Predicted ratings" }, userIds.map(row));
-  const rated = memberIds.filter((userId) => Object.hasOwn(predictedRatings, userId));
+  const rated = memberIds.filter((userId) => Object.hasOwn(predictedRatings, userId) && !unfoundedMemberIds.includes(userId));
+  if (!rated.length) return null;
   const folded = rated.slice(MEMBERS_SHOWN).filter((userId) => userId !== leastKeenMemberId);
   return [
     rows(rated.filter((userId) => !folded.includes(userId))),

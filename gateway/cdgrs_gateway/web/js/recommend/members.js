@@ -16,9 +16,8 @@ const BASES = {
   BASIS_OUTSIDE_RATINGS: "outside ratings",
 };
 
-export function memberTiles({ reply, request, asked }) {
-  const shares = sharesOf(reply.members, request.strategy);
-  return reply.members.map(({ userId, bases }, place) =>
+export function memberTiles({ reply, asked }) {
+  return reply.members.map(({ userId, weight, bases }) =>
     html(
       "li",
       { class: "panel" },
@@ -26,26 +25,13 @@ export function memberTiles({ reply, request, asked }) {
         "p",
         { class: "spread" },
         html("bdi", { title: userId }, nameOf(userId)),
-        html("span", { class: "quiet" }, `${percent(shares[place])} of the say`),
+        html("span", { class: "quiet" }, `${percent(weight)} of the say`),
       ),
-      bar(shares[place]),
-      bases.length > 0 &&
-        note(
-          `From ${listed(
-            bases.map((basis) => BASES[basis]),
-            Infinity,
-          )}`,
-        ),
+      bar(weight),
+      note(`From ${listed(bases.map((basis) => BASES[basis]), Infinity) || "the catalogue alone"}`),
       needsOf(userId, asked).map((need) => needBadge(need, asked)),
     ),
   );
-}
-
-/** Under "Most influential member" the weights only pick the member, the first among equals, whose list it is. */
-function sharesOf(members, strategy) {
-  const weights = members.map(({ weight }) => weight);
-  const leader = weights.indexOf(Math.max(...weights));
-  return strategy === "STRATEGY_MOST_INFLUENTIAL" ? weights.map((_, place) => Number(place === leader)) : weights;
 }
 
 function needBadge({ id, text, lifted }, asked) {
