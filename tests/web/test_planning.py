@@ -14,13 +14,23 @@ def times(tab):
 def test_a_plan_has_a_timeline_on_the_places_clock_and_a_route(open_tab, site):
     tab = open_tab(site, timezone_id="America/Los_Angeles")
     tab.item_ids()
+    sent = []
+    tab.page.on("request", lambda request: sent.append(request.url))
     planned = tab.ask("plan", member="vera", near="60.16, 24.94", **DAY)
+    assert sum(url.endswith("/Plan") for url in sent) == 1
     assert len(set(planned)) == 2 and set(planned) <= {"node/0", "node/1", "node/5"}
     expect(tab.page.locator("#plan-status")).to_have_text("7 Jun 2031. Times are those of Europe/Helsinki.")
     expect(times(tab)).to_contain_text(["11:", "13:00–13:30"])
     expect(tab.page.locator("#timeline .leg")).to_contain_text(["1.1 km, about", "to spare"])
     expect(tab.page.locator("#route .pin")).to_have_count(2)
     expect(tab.page.locator("#route .route")).to_have_count(1)
+
+
+def test_a_plan_is_asked_for_again_where_its_places_keep_another_time_than_the_guess(tab):
+    tab.page.route("**/GetItem", lambda route: route.fulfill(json={"timeZone": "Europe/London"}))
+    tab.ask("plan", member="vera", **DAY)
+    expect(times(tab)).to_contain_text([":", "13:00–13:30"])
+    expect(tab.page.locator("#plan-status")).to_contain_text("Europe/Helsinki")
 
 
 def test_stops_are_edited_and_come_back_with_the_plan_that_was_shown(tab):

@@ -3,6 +3,7 @@
 import numpy as np
 
 from cdgrs.errors import not_found
+from cdgrs.hours.regions import zone_at
 from cdgrs.outside_ratings import has_rating, scale_of
 from cdgrs.v1.item_service_pb2 import Item, ItemStats
 from cdgrs_domain.data.catalogue import Catalogue, Details
@@ -57,6 +58,12 @@ def write_whole_item(catalogue: Catalogue, row: int) -> Item:
     if details := catalogue.details.get(row):
         item.provenance = details.provenance
     return item
+
+
+def zone_of(item: Item) -> str | None:
+    if item.time_zone or not item.HasField("position"):
+        return item.time_zone
+    return zone_at(item.position.latitude, item.position.longitude)
 
 
 def write_stats(domain: Domain, row: int) -> ItemStats:

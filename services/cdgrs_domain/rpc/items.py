@@ -11,7 +11,7 @@ from cdgrs.v1 import item_service_pb2 as pb
 from cdgrs.v1.write_pb2 import WriteCounts
 from cdgrs_domain.data.scale import Scale
 from cdgrs_domain.data.storage.item_changes import ItemWrite
-from cdgrs_domain.rpc.item_messages import find_item, read_details, write_stats, write_whole_item
+from cdgrs_domain.rpc.item_messages import find_item, read_details, write_stats, write_whole_item, zone_of
 from cdgrs_domain.rpc.item_search import ItemSearchMethods
 
 
@@ -32,9 +32,8 @@ class ItemServicer(ItemSearchMethods):
     async def GetItem(self, request: pb.GetItemRequest) -> pb.GetItemResponse:
         domain = await self._store.current()
         row = find_item(domain, request.item_id)
-        return pb.GetItemResponse(
-            item=write_whole_item(domain.catalogue, row), stats=write_stats(domain, row)
-        )
+        item = write_whole_item(domain.catalogue, row)
+        return pb.GetItemResponse(item=item, stats=write_stats(domain, row), time_zone=zone_of(item))
 
     async def ListItems(self, request: pb.ListItemsRequest) -> pb.ListItemsResponse:
         catalogue = (await self._store.current()).catalogue

@@ -17,7 +17,7 @@ from cdgrs.v1 import position_pb2 as cdgrs_dot_v1_dot_position__pb2
 from cdgrs.v1 import write_pb2 as cdgrs_dot_v1_dot_write__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1b\x63\x64grs/v1/item_service.proto\x12\x08\x63\x64grs.v1\x1a\x1a\x63\x64grs/v1/constraints.proto\x1a\x17\x63\x64grs/v1/position.proto\x1a\x14\x63\x64grs/v1/write.proto\"\xfb\x02\n\x04Item\x12\x0f\n\x07item_id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x13\n\x0b\x64\x65scription\x18\x03 \x01(\t\x12\x0c\n\x04tags\x18\x04 \x03(\t\x12$\n\x08position\x18\x05 \x01(\x0b\x32\x12.cdgrs.v1.Position\x12\x12\n\x05price\x18\x06 \x01(\x01H\x00\x88\x01\x01\x12\r\n\x05hours\x18\x07 \x01(\t\x12\x11\n\ttime_zone\x18\x08 \x01(\t\x12\x13\n\x06hidden\x18\t \x01(\x08H\x01\x88\x01\x01\x12\x0f\n\x07\x64\x65leted\x18\n \x01(\x08\x12\r\n\x05\x62rand\x18\x0b \x01(\t\x12\x13\n\x06rating\x18\x0c \x01(\x01H\x02\x88\x01\x01\x12\x19\n\x0crating_count\x18\r \x01(\x05H\x03\x88\x01\x01\x12+\n\x0crating_scale\x18\x0e \x01(\x0b\x32\x15.cdgrs.v1.RatingScale\x12\x12\n\nprovenance\x18\x0f \x01(\tB\x08\n\x06_priceB\t\n\x07_hiddenB\t\n\x07_ratingB\x0f\n\r_rating_count\"(\n\x0bRatingScale\x12\x0b\n\x03low\x18\x01 \x01(\x01\x12\x0c\n\x04high\x18\x02 \x01(\x01\"o\n\tItemStats\x12\x0f\n\x07item_id\x18\x01 \x01(\t\x12\r\n\x05\x63ount\x18\x02 \x01(\x05\x12\x11\n\x04mean\x18\x03 \x01(\x01H\x00\x88\x01\x01\x12\x17\n\nreputation\x18\x04 \x01(\x01H\x01\x88\x01\x01\x42\x07\n\x05_meanB\r\n\x0b_reputation\"k\n\x0fPutItemsRequest\x12\x0e\n\x06\x64omain\x18\x01 \x01(\t\x12\x1d\n\x05items\x18\x02 \x03(\x0b\x32\x0e.cdgrs.v1.Item\x12\x12\n\nrequest_id\x18\x03 \x01(\t\x12\x15\n\rupdate_fields\x18\x04 \x03(\t\"9\n\x10PutItemsResponse\x12%\n\x06\x63ounts\x18\x01 \x01(\x0b\x32\x15.cdgrs.v1.WriteCounts\"1\n\x0eGetItemRequest\x12\x0e\n\x06\x64omain\x18\x01 \x01(\t\x12\x0f\n\x07item_id\x18\x02 \x01(\t\"S\n\x0fGetItemResponse\x12\x1c\n\x04item\x18\x01 \x01(\x0b\x32\x0e.cdgrs.v1.Item\x12\"\n\x05stats\x18\x02 \x01(\x0b\x32\x13.cdgrs.v1.ItemStats\"_\n\x10ListItemsRequest\x12\x0e\n\x06\x64omain\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\x05\x12\x12\n\npage_token\x18\x03 \x01(\t\x12\x14\n\x0cshow_deleted\x18\x04 \x01(\x08\"K\n\x11ListItemsResponse\x12\x1d\n\x05items\x18\x01 \x03(\x0b\x32\x0e.cdgrs.v1.Item\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"T\n\x0fHideItemRequest\x12\x0e\n\x06\x64omain\x18\x01 \x01(\t\x12\x0f\n\x07item_id\x18\x02 \x01(\t\x12\x0c\n\x04undo\x18\x03 \x01(\x08\x12\x12\n\nrequest_id\x18\x04 \x01(\t\"\x12\n\x10HideItemResponse\"H\n\x11\x44\x65leteItemRequest\x12\x0e\n\x06\x64omain\x18\x01 \x01(\t\x12\x0f\n\x07item_id\x18\x02 \x01(\t\x12\x12\n\nrequest_id\x18\x03 \x01(\t\"\x14\n\x12\x44\x65leteItemResponse\"y\n\x17ListSimilarItemsRequest\x12\x0e\n\x06\x64omain\x18\x01 \x01(\t\x12\x0f\n\x07item_id\x18\x02 \x01(\t\x12\x11\n\tpage_size\x18\x03 \x01(\x05\x12*\n\x0b\x63onstraints\x18\x04 \x01(\x0b\x32\x15.cdgrs.v1.Constraints\"\x85\x01\n\x0bSimilarItem\x12\x1c\n\x04item\x18\x01 \x01(\x0b\x32\x0e.cdgrs.v1.Item\x12\x12\n\nsimilarity\x18\x02 \x01(\x01\x12\x18\n\x0b\x64istance_km\x18\x03 \x01(\x01H\x00\x88\x01\x01\x12\x11\n\x04open\x18\x04 \x01(\x08H\x01\x88\x01\x01\x42\x0e\n\x0c_distance_kmB\x07\n\x05_open\"@\n\x18ListSimilarItemsResponse\x12$\n\x05items\x18\x01 \x03(\x0b\x32\x15.cdgrs.v1.SimilarItem\"s\n\x12SearchItemsRequest\x12\x0e\n\x06\x64omain\x18\x01 \x01(\t\x12\x0e\n\x06search\x18\x02 \x01(\t\x12\x11\n\tpage_size\x18\x03 \x01(\x05\x12*\n\x0b\x63onstraints\x18\x04 \x01(\x0b\x32\x15.cdgrs.v1.Constraints\"o\n\tFoundItem\x12\x1c\n\x04item\x18\x01 \x01(\x0b\x32\x0e.cdgrs.v1.Item\x12\x18\n\x0b\x64istance_km\x18\x02 \x01(\x01H\x00\x88\x01\x01\x12\x11\n\x04open\x18\x03 \x01(\x08H\x01\x88\x01\x01\x42\x0e\n\x0c_distance_kmB\x07\n\x05_open\"9\n\x13SearchItemsResponse\x12\"\n\x05items\x18\x01 \x03(\x0b\x32\x13.cdgrs.v1.FoundItem\"X\n\x0fListTagsRequest\x12\x0e\n\x06\x64omain\x18\x01 \x01(\t\x12\x0e\n\x06prefix\x18\x02 \x01(\t\x12\x11\n\tpage_size\x18\x03 \x01(\x05\x12\x12\n\npage_token\x18\x04 \x01(\t\"&\n\x08TagCount\x12\x0b\n\x03tag\x18\x01 \x01(\t\x12\r\n\x05\x63ount\x18\x02 \x01(\x05\"M\n\x10ListTagsResponse\x12 \n\x04tags\x18\x01 \x03(\x0b\x32\x12.cdgrs.v1.TagCount\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t2\xcc\x04\n\x0bItemService\x12\x41\n\x08PutItems\x12\x19.cdgrs.v1.PutItemsRequest\x1a\x1a.cdgrs.v1.PutItemsResponse\x12>\n\x07GetItem\x12\x18.cdgrs.v1.GetItemRequest\x1a\x19.cdgrs.v1.GetItemResponse\x12\x44\n\tListItems\x12\x1a.cdgrs.v1.ListItemsRequest\x1a\x1b.cdgrs.v1.ListItemsResponse\x12\x41\n\x08HideItem\x12\x19.cdgrs.v1.HideItemRequest\x1a\x1a.cdgrs.v1.HideItemResponse\x12G\n\nDeleteItem\x12\x1b.cdgrs.v1.DeleteItemRequest\x1a\x1c.cdgrs.v1.DeleteItemResponse\x12Y\n\x10ListSimilarItems\x12!.cdgrs.v1.ListSimilarItemsRequest\x1a\".cdgrs.v1.ListSimilarItemsResponse\x12J\n\x0bSearchItems\x12\x1c.cdgrs.v1.SearchItemsRequest\x1a\x1d.cdgrs.v1.SearchItemsResponse\x12\x41\n\x08ListTags\x12\x19.cdgrs.v1.ListTagsRequest\x1a\x1a.cdgrs.v1.ListTagsResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1b\x63\x64grs/v1/item_service.proto\x12\x08\x63\x64grs.v1\x1a\x1a\x63\x64grs/v1/constraints.proto\x1a\x17\x63\x64grs/v1/position.proto\x1a\x14\x63\x64grs/v1/write.proto\"\xfb\x02\n\x04Item\x12\x0f\n\x07item_id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x13\n\x0b\x64\x65scription\x18\x03 \x01(\t\x12\x0c\n\x04tags\x18\x04 \x03(\t\x12$\n\x08position\x18\x05 \x01(\x0b\x32\x12.cdgrs.v1.Position\x12\x12\n\x05price\x18\x06 \x01(\x01H\x00\x88\x01\x01\x12\r\n\x05hours\x18\x07 \x01(\t\x12\x11\n\ttime_zone\x18\x08 \x01(\t\x12\x13\n\x06hidden\x18\t \x01(\x08H\x01\x88\x01\x01\x12\x0f\n\x07\x64\x65leted\x18\n \x01(\x08\x12\r\n\x05\x62rand\x18\x0b \x01(\t\x12\x13\n\x06rating\x18\x0c \x01(\x01H\x02\x88\x01\x01\x12\x19\n\x0crating_count\x18\r \x01(\x05H\x03\x88\x01\x01\x12+\n\x0crating_scale\x18\x0e \x01(\x0b\x32\x15.cdgrs.v1.RatingScale\x12\x12\n\nprovenance\x18\x0f \x01(\tB\x08\n\x06_priceB\t\n\x07_hiddenB\t\n\x07_ratingB\x0f\n\r_rating_count\"(\n\x0bRatingScale\x12\x0b\n\x03low\x18\x01 \x01(\x01\x12\x0c\n\x04high\x18\x02 \x01(\x01\"o\n\tItemStats\x12\x0f\n\x07item_id\x18\x01 \x01(\t\x12\r\n\x05\x63ount\x18\x02 \x01(\x05\x12\x11\n\x04mean\x18\x03 \x01(\x01H\x00\x88\x01\x01\x12\x17\n\nreputation\x18\x04 \x01(\x01H\x01\x88\x01\x01\x42\x07\n\x05_meanB\r\n\x0b_reputation\"k\n\x0fPutItemsRequest\x12\x0e\n\x06\x64omain\x18\x01 \x01(\t\x12\x1d\n\x05items\x18\x02 \x03(\x0b\x32\x0e.cdgrs.v1.Item\x12\x12\n\nrequest_id\x18\x03 \x01(\t\x12\x15\n\rupdate_fields\x18\x04 \x03(\t\"9\n\x10PutItemsResponse\x12%\n\x06\x63ounts\x18\x01 \x01(\x0b\x32\x15.cdgrs.v1.WriteCounts\"1\n\x0eGetItemRequest\x12\x0e\n\x06\x64omain\x18\x01 \x01(\t\x12\x0f\n\x07item_id\x18\x02 \x01(\t\"f\n\x0fGetItemResponse\x12\x1c\n\x04item\x18\x01 \x01(\x0b\x32\x0e.cdgrs.v1.Item\x12\"\n\x05stats\x18\x02 \x01(\x0b\x32\x13.cdgrs.v1.ItemStats\x12\x11\n\ttime_zone\x18\x03 \x01(\t\"_\n\x10ListItemsRequest\x12\x0e\n\x06\x64omain\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\x05\x12\x12\n\npage_token\x18\x03 \x01(\t\x12\x14\n\x0cshow_deleted\x18\x04 \x01(\x08\"K\n\x11ListItemsResponse\x12\x1d\n\x05items\x18\x01 \x03(\x0b\x32\x0e.cdgrs.v1.Item\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"T\n\x0fHideItemRequest\x12\x0e\n\x06\x64omain\x18\x01 \x01(\t\x12\x0f\n\x07item_id\x18\x02 \x01(\t\x12\x0c\n\x04undo\x18\x03 \x01(\x08\x12\x12\n\nrequest_id\x18\x04 \x01(\t\"\x12\n\x10HideItemResponse\"H\n\x11\x44\x65leteItemRequest\x12\x0e\n\x06\x64omain\x18\x01 \x01(\t\x12\x0f\n\x07item_id\x18\x02 \x01(\t\x12\x12\n\nrequest_id\x18\x03 \x01(\t\"\x14\n\x12\x44\x65leteItemResponse\"y\n\x17ListSimilarItemsRequest\x12\x0e\n\x06\x64omain\x18\x01 \x01(\t\x12\x0f\n\x07item_id\x18\x02 \x01(\t\x12\x11\n\tpage_size\x18\x03 \x01(\x05\x12*\n\x0b\x63onstraints\x18\x04 \x01(\x0b\x32\x15.cdgrs.v1.Constraints\"\x85\x01\n\x0bSimilarItem\x12\x1c\n\x04item\x18\x01 \x01(\x0b\x32\x0e.cdgrs.v1.Item\x12\x12\n\nsimilarity\x18\x02 \x01(\x01\x12\x18\n\x0b\x64istance_km\x18\x03 \x01(\x01H\x00\x88\x01\x01\x12\x11\n\x04open\x18\x04 \x01(\x08H\x01\x88\x01\x01\x42\x0e\n\x0c_distance_kmB\x07\n\x05_open\"@\n\x18ListSimilarItemsResponse\x12$\n\x05items\x18\x01 \x03(\x0b\x32\x15.cdgrs.v1.SimilarItem\"s\n\x12SearchItemsRequest\x12\x0e\n\x06\x64omain\x18\x01 \x01(\t\x12\x0e\n\x06search\x18\x02 \x01(\t\x12\x11\n\tpage_size\x18\x03 \x01(\x05\x12*\n\x0b\x63onstraints\x18\x04 \x01(\x0b\x32\x15.cdgrs.v1.Constraints\"o\n\tFoundItem\x12\x1c\n\x04item\x18\x01 \x01(\x0b\x32\x0e.cdgrs.v1.Item\x12\x18\n\x0b\x64istance_km\x18\x02 \x01(\x01H\x00\x88\x01\x01\x12\x11\n\x04open\x18\x03 \x01(\x08H\x01\x88\x01\x01\x42\x0e\n\x0c_distance_kmB\x07\n\x05_open\"9\n\x13SearchItemsResponse\x12\"\n\x05items\x18\x01 \x03(\x0b\x32\x13.cdgrs.v1.FoundItem\"X\n\x0fListTagsRequest\x12\x0e\n\x06\x64omain\x18\x01 \x01(\t\x12\x0e\n\x06prefix\x18\x02 \x01(\t\x12\x11\n\tpage_size\x18\x03 \x01(\x05\x12\x12\n\npage_token\x18\x04 \x01(\t\"&\n\x08TagCount\x12\x0b\n\x03tag\x18\x01 \x01(\t\x12\r\n\x05\x63ount\x18\x02 \x01(\x05\"M\n\x10ListTagsResponse\x12 \n\x04tags\x18\x01 \x03(\x0b\x32\x12.cdgrs.v1.TagCount\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t2\xcc\x04\n\x0bItemService\x12\x41\n\x08PutItems\x12\x19.cdgrs.v1.PutItemsRequest\x1a\x1a.cdgrs.v1.PutItemsResponse\x12>\n\x07GetItem\x12\x18.cdgrs.v1.GetItemRequest\x1a\x19.cdgrs.v1.GetItemResponse\x12\x44\n\tListItems\x12\x1a.cdgrs.v1.ListItemsRequest\x1a\x1b.cdgrs.v1.ListItemsResponse\x12\x41\n\x08HideItem\x12\x19.cdgrs.v1.HideItemRequest\x1a\x1a.cdgrs.v1.HideItemResponse\x12G\n\nDeleteItem\x12\x1b.cdgrs.v1.DeleteItemRequest\x1a\x1c.cdgrs.v1.DeleteItemResponse\x12Y\n\x10ListSimilarItems\x12!.cdgrs.v1.ListSimilarItemsRequest\x1a\".cdgrs.v1.ListSimilarItemsResponse\x12J\n\x0bSearchItems\x12\x1c.cdgrs.v1.SearchItemsRequest\x1a\x1d.cdgrs.v1.SearchItemsResponse\x12\x41\n\x08ListTags\x12\x19.cdgrs.v1.ListTagsRequest\x1a\x1a.cdgrs.v1.ListTagsResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -37,37 +37,37 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_GETITEMREQUEST']._serialized_start=821
   _globals['_GETITEMREQUEST']._serialized_end=870
   _globals['_GETITEMRESPONSE']._serialized_start=872
-  _globals['_GETITEMRESPONSE']._serialized_end=955
-  _globals['_LISTITEMSREQUEST']._serialized_start=957
-  _globals['_LISTITEMSREQUEST']._serialized_end=1052
-  _globals['_LISTITEMSRESPONSE']._serialized_start=1054
-  _globals['_LISTITEMSRESPONSE']._serialized_end=1129
-  _globals['_HIDEITEMREQUEST']._serialized_start=1131
-  _globals['_HIDEITEMREQUEST']._serialized_end=1215
-  _globals['_HIDEITEMRESPONSE']._serialized_start=1217
-  _globals['_HIDEITEMRESPONSE']._serialized_end=1235
-  _globals['_DELETEITEMREQUEST']._serialized_start=1237
-  _globals['_DELETEITEMREQUEST']._serialized_end=1309
-  _globals['_DELETEITEMRESPONSE']._serialized_start=1311
-  _globals['_DELETEITEMRESPONSE']._serialized_end=1331
-  _globals['_LISTSIMILARITEMSREQUEST']._serialized_start=1333
-  _globals['_LISTSIMILARITEMSREQUEST']._serialized_end=1454
-  _globals['_SIMILARITEM']._serialized_start=1457
-  _globals['_SIMILARITEM']._serialized_end=1590
-  _globals['_LISTSIMILARITEMSRESPONSE']._serialized_start=1592
-  _globals['_LISTSIMILARITEMSRESPONSE']._serialized_end=1656
-  _globals['_SEARCHITEMSREQUEST']._serialized_start=1658
-  _globals['_SEARCHITEMSREQUEST']._serialized_end=1773
-  _globals['_FOUNDITEM']._serialized_start=1775
-  _globals['_FOUNDITEM']._serialized_end=1886
-  _globals['_SEARCHITEMSRESPONSE']._serialized_start=1888
-  _globals['_SEARCHITEMSRESPONSE']._serialized_end=1945
-  _globals['_LISTTAGSREQUEST']._serialized_start=1947
-  _globals['_LISTTAGSREQUEST']._serialized_end=2035
-  _globals['_TAGCOUNT']._serialized_start=2037
-  _globals['_TAGCOUNT']._serialized_end=2075
-  _globals['_LISTTAGSRESPONSE']._serialized_start=2077
-  _globals['_LISTTAGSRESPONSE']._serialized_end=2154
-  _globals['_ITEMSERVICE']._serialized_start=2157
-  _globals['_ITEMSERVICE']._serialized_end=2745
+  _globals['_GETITEMRESPONSE']._serialized_end=974
+  _globals['_LISTITEMSREQUEST']._serialized_start=976
+  _globals['_LISTITEMSREQUEST']._serialized_end=1071
+  _globals['_LISTITEMSRESPONSE']._serialized_start=1073
+  _globals['_LISTITEMSRESPONSE']._serialized_end=1148
+  _globals['_HIDEITEMREQUEST']._serialized_start=1150
+  _globals['_HIDEITEMREQUEST']._serialized_end=1234
+  _globals['_HIDEITEMRESPONSE']._serialized_start=1236
+  _globals['_HIDEITEMRESPONSE']._serialized_end=1254
+  _globals['_DELETEITEMREQUEST']._serialized_start=1256
+  _globals['_DELETEITEMREQUEST']._serialized_end=1328
+  _globals['_DELETEITEMRESPONSE']._serialized_start=1330
+  _globals['_DELETEITEMRESPONSE']._serialized_end=1350
+  _globals['_LISTSIMILARITEMSREQUEST']._serialized_start=1352
+  _globals['_LISTSIMILARITEMSREQUEST']._serialized_end=1473
+  _globals['_SIMILARITEM']._serialized_start=1476
+  _globals['_SIMILARITEM']._serialized_end=1609
+  _globals['_LISTSIMILARITEMSRESPONSE']._serialized_start=1611
+  _globals['_LISTSIMILARITEMSRESPONSE']._serialized_end=1675
+  _globals['_SEARCHITEMSREQUEST']._serialized_start=1677
+  _globals['_SEARCHITEMSREQUEST']._serialized_end=1792
+  _globals['_FOUNDITEM']._serialized_start=1794
+  _globals['_FOUNDITEM']._serialized_end=1905
+  _globals['_SEARCHITEMSRESPONSE']._serialized_start=1907
+  _globals['_SEARCHITEMSRESPONSE']._serialized_end=1964
+  _globals['_LISTTAGSREQUEST']._serialized_start=1966
+  _globals['_LISTTAGSREQUEST']._serialized_end=2054
+  _globals['_TAGCOUNT']._serialized_start=2056
+  _globals['_TAGCOUNT']._serialized_end=2094
+  _globals['_LISTTAGSRESPONSE']._serialized_start=2096
+  _globals['_LISTTAGSRESPONSE']._serialized_end=2173
+  _globals['_ITEMSERVICE']._serialized_start=2176
+  _globals['_ITEMSERVICE']._serialized_end=2764
 # @@protoc_insertion_point(module_scope)

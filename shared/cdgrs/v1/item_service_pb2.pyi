@@ -289,6 +289,9 @@ class GetItemResponse(_message.Message):
 
     ITEM_FIELD_NUMBER: _builtins.int
     STATS_FIELD_NUMBER: _builtins.int
+    TIME_ZONE_FIELD_NUMBER: _builtins.int
+    time_zone: _builtins.str
+    """The IANA zone of its clocks: its own `time_zone`, or else that at its position. Empty if it has neither."""
     @_builtins.property
     def item(self) -> Global___Item:
         """Only the id is set for an item that is rated but not in the catalogue."""
@@ -302,10 +305,11 @@ class GetItemResponse(_message.Message):
         *,
         item: Global___Item | None = ...,
         stats: Global___ItemStats | None = ...,
+        time_zone: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["item", b"item", "stats", b"stats"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["item", b"item", "stats", b"stats"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["item", b"item", "stats", b"stats", "time_zone", b"time_zone"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -3,6 +3,7 @@
 import { refuse } from "../errors.js";
 import { call } from "../gateway/api.js";
 import { peopleOf } from "../people/party.js";
+import { allDomains } from "../question/domains.js";
 import { choice } from "../question/fields.js";
 import { amount, minutes, positions } from "../question/values.js";
 import { instantOf, OWN_ZONE } from "./clock.js";
@@ -10,30 +11,42 @@ import { stopsOf } from "./stops.js";
 
 const LOCAL_TIME = /^\d{4}-\d\d-\d\dT\d\d:\d\d$/;
 const PLAN_SECONDS = 60; // The gateway gives a search 55.
-let learntZone;
+const ITEMS_READ = 100;
+const zones = new Map(); // By domain: the zone where its places were last found.
 
 const plan = (request) => call("PlanService/Plan", request, PLAN_SECONDS);
 
-/** Times are typed on the places' clock. Only a plan tells their zone, so a wrong guess means asking again. */
+/** Times are typed on the places' clock. In a catalogue that spans zones, a wrong guess means asking again. */
 export async function askForPlans(asked) {
-  const request = planRequest(asked);
-  const reply = await plan(request);
-  const { plans } = reply.plans.length || learntZone ? reply : await plan(anyPlace(request));
-  learntZone = plans[0]?.stops[0].timeZone || learntZone;
-  const corrected = planRequest(asked);
+  const [{ domain }] = stopsOf(asked);
+  const guess = zones.get(domain) ?? (await likelyZone(domain));
+  const guessed = planRequest(asked, guess ?? OWN_ZONE);
+  const reply = await plan(guessed);
+  const found = reply.plans[0]?.stops[0].timeZone || guess;
+  zones.set(domain, found);
+  const zone = found ?? OWN_ZONE;
+  const request = planRequest(asked, zone);
   return {
     start: asked.get("plan_start"),
-    zone: learntZone ?? OWN_ZONE,
-    request: corrected,
-    reply: corrected.startTime === request.startTime ? reply : await plan(corrected),
+    zone,
+    request,
+    reply: request.startTime === guessed.startTime ? reply : await plan(request),
   };
 }
 
-function planRequest(asked) {
+/** The zone of some place of the domain. One that does not exist is left for the plan to refuse, at its field. */
+async function likelyZone(domain) {
+  if (!allDomains().some(({ name }) => name === domain)) return undefined;
+  const { items } = await call("ItemService/ListItems", { domain, pageSize: ITEMS_READ });
+  const { itemId } = items.find(({ position }) => position) ?? {};
+  return (itemId && (await call("ItemService/GetItem", { domain, itemId })).timeZone) || undefined;
+}
+
+function planRequest(asked, zone) {
   const start = asked.get("plan_start");
   const instant = (local, field) =>
     LOCAL_TIME.test(local) && Date.parse(local) > 0
-      ? instantOf(local, learntZone ?? OWN_ZONE)
+      ? instantOf(local, zone)
       : refuse(field, "must be a whole date and time");
   return {
     ...peopleOf(asked),
@@ -55,17 +68,3 @@ function planRequest(asked) {
     label: "page",
   };
 }
-
-const anyPlace = ({ stops, groupId, memberIds, startTime, startPoints }) => ({
-  groupId,
-  memberIds,
-  startTime,
-  startPoints,
-  stops: [{ domain: stops[0].domain, minutes: 1 }],
-  travelMode: "TRAVEL_MODE_DRIVE",
-  visited: "VISITED_KEEP",
-  keepUnknown: true,
-  ignoreNeeds: true,
-  maxPlans: 1,
-  label: "page-time-zone",
-});
