@@ -57,3 +57,20 @@ def test_a_link_to_what_no_longer_exists_says_so_at_its_field(tab, api):
     tab.choose("Strategy", "Average")
     assert tab.item_ids() == item_ids(api.recommend("restaurants", ["ben"], strategy="average"))
     expect(tab.errors).to_have_count(0)
+
+
+def test_a_name_without_a_value_lifts_no_needs(tab):
+    assert sorted(tab.ask(domain="stalls", member="vera", ignore_needs="")) == ["node/0", "node/1", "node/5"]
+
+
+def test_a_view_that_is_left_while_it_loads_answers_when_it_is_opened_again(tab):
+    page, held = tab.page, []
+    page.route("**/ListGroups", lambda route: held.append(route), times=1)
+    with page.expect_request("**/ListGroups"):
+        page.evaluate("location.hash = 'recommend'")
+    tab.open_view("Outcomes")
+    expect(page.locator("#outcomes table")).to_be_visible()
+    held[0].continue_()
+    expect(page.locator("#answer")).to_have_attribute("aria-busy", "false")
+    tab.open_view("Recommend")
+    assert len(tab.item_ids()) == 10

@@ -47,10 +47,12 @@ def test_outcomes_show_answers_and_choices_with_their_intervals(tab, api, newcom
     expect(tab.page.get_by_role("rowheader", name="Weighted by influence")).to_be_visible()
 
 
-def test_a_list_says_whose_turn_it_is_by_name(tab):
+def test_a_list_says_whose_turn_it_is_by_name_also_after_more_pages(tab):
     def with_turns(route):
         route.fulfill(json=route.fetch().json() | {"turns": {"gaveWay": {"dara": 2}, "memberId": "dara"}})
 
-    tab.page.route("**/Recommend", with_turns)
-    tab.ask(domain="hotels", group=GROUP_ID)
-    expect(tab.page.locator("#warnings p")).to_contain_text(["More say goes to Dara", "the turn of Dara"])
+    tab.page.route("**/Recommend", with_turns, times=1)
+    tab.ask(group=GROUP_ID, ignore_needs="on")
+    tab.press("Show more")
+    assert len(tab.item_ids()) == 20
+    expect(tab.page.locator("#warnings p")).to_contain_text(["Dara gave way lately", "the turn of Dara"])

@@ -1,3 +1,4 @@
+import pytest
 from playwright.sync_api import expect
 
 
@@ -33,6 +34,19 @@ def test_where_no_one_condition_is_the_cause_the_fewest_are_lifted_and_needs_are
     assert sorted(tab.item_ids()) == ["node/0", "node/1", "node/5"]
 
 
+def test_visits_are_named_though_another_condition_removed_every_place_first(tab, api, newcomer):
+    api.put_ratings(
+        "islands", [(newcomer, item_id, 5) for item_id in tab.ask(domain="islands", member=newcomer)]
+    )
+    assert tab.ask(domain="islands", member=newcomer, any_tags="sushi", max_price=5) == []
+    expect(ways(tab).locator("p")).to_contain_text(["sushi", "where you have not been"])
+
+
+def test_a_lowest_price_above_a_members_budget_names_both(tab):
+    assert tab.ask(domain="stalls", member=["vera", "penny"], min_price=20) == []
+    expect(ways(tab).locator("p")).to_have_text(["A price of at least 20", "Penny pays up to 15"])
+
+
 def test_bad_input_is_shown_at_its_field_and_on_the_screen_and_the_list_and_map_stay(open_tab, site):
     tab = open_tab(site, height=500)
     tab.expect_failed_calls(400)
@@ -59,11 +73,14 @@ def test_bad_input_is_shown_at_its_field_and_on_the_screen_and_the_list_and_map_
         expect(tab.page.locator("[aria-invalid=true]")).to_have_count(0)
 
 
-def test_an_outage_is_shown_on_the_screen_and_the_list_follows_the_recovery_by_itself(tab):
+@pytest.mark.parametrize(
+    "from_proxy", ["<h1>Bad Gateway</h1>", '{"error": "no upstream"}'], ids=["HTML", "JSON"]
+)
+def test_an_outage_is_shown_on_the_screen_and_the_list_follows_the_recovery_by_itself(tab, from_proxy):
     page, listed = tab.page, tab.item_ids()
     tab.expect_failed_calls(502)
     page.clock.install()
-    page.route("**/Recommend", lambda route: route.fulfill(status=502, body="<h1>Bad Gateway</h1>"))
+    page.route("**/Recommend", lambda route: route.fulfill(status=502, body=from_proxy))
     tab.press("Show more")
     expect(tab.errors).to_have_text("The gateway does not answer.")
     expect(tab.errors).to_be_in_viewport()

@@ -113,3 +113,9 @@ def test_no_page_is_added_to_a_list_that_was_made_for_other_needs(tab, api, newc
     tab.press("Show more")
     assert tab.item_ids() == item_ids(api.recommend("restaurants", [newcomer]))
     expect(tab.page.locator("#members .badge")).to_have_text(["needs vegetarian"])
+
+
+def test_a_press_that_leaves_a_changed_field_still_removes_the_person(tab):
+    tab.field("Highest price").fill("700")
+    tab.press("Remove Asha")
+    assert tab.chip_ids() == ["ben", "chen", "dara"]

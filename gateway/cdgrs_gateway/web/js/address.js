@@ -5,8 +5,9 @@ const listeners = [];
 
 export const currentView = () => location.hash.slice(1).split("?")[0];
 
-/** A copy of the question, as URLSearchParams. */
-export const question = () => new URLSearchParams(location.hash.replace(/^[^?]*/, ""));
+/** A copy of the question, as URLSearchParams. A name without a value counts as left out. */
+export const question = () =>
+  new URLSearchParams([...new URLSearchParams(location.hash.replace(/^[^?]*/, ""))].filter(([, value]) => value));
 
 export const addressOf = (view, asked) => `#${view}${asked.size ? "?" : ""}${asked}`;
 

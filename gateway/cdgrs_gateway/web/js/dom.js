@@ -48,6 +48,12 @@ export function refill(element, children, otherwise) {
 /** A bar that is filled from 0 to 1. The number that it shows must stand beside it as text. */
 export const bar = (share) => html("span", { class: "bar", "--share": share });
 
+/** A table with a heading for each column. */
+export function table(headings, rows) {
+  const columns = headings.map((heading) => html("th", { scope: "col" }, heading));
+  return html("table", { class: "rows" }, html("thead", {}, html("tr", {}, columns)), html("tbody", {}, rows));
+}
+
 function build(element, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
     if (name.startsWith("on")) element.addEventListener(name.slice(2), value);

@@ -2,18 +2,20 @@
 
 import { Refusal } from "../errors.js";
 import { exchange } from "./http.js";
-import { askForKey, currentKey } from "./key.js";
+import { askForKey, cancelCount, currentKey } from "./key.js";
 
 /** Call a method such as "AdminService/GetStatus". If it needs a better key, ask for one and call again. */
 export async function call(method, request = {}, seconds = undefined) {
   for (;;) {
-    const key = currentKey();
+    const [key, cancels] = [currentKey(), cancelCount()];
     try {
       return await exchange(`cdgrs.v1.${method}`, key, request, seconds);
     } catch (refusal) {
       const problem = keyProblem(refusal, key);
       if (!problem) throw refusal;
-      if (key === currentKey() && !(await askForKey(problem))) throw new Refusal(refusal.code, problem);
+      if (key !== currentKey()) continue;
+      // One Cancel also answers for the calls that were under way.
+      if (cancels !== cancelCount() || !(await askForKey(problem))) throw new Refusal(refusal.code, problem);
     }
   }
 }

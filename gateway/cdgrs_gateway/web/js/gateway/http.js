@@ -4,7 +4,9 @@ import { Refusal } from "../errors.js";
 
 const PATIENCE_SECONDS = 30;
 
-/** POST `request`, or GET without one. A proxy's own error page is no JSON, and counts as no answer. */
+const silence = () => new Refusal("unavailable", "The gateway does not answer.");
+
+/** POST `request`, or GET without one. A proxy's own error, which has no code of ours, counts as no answer. */
 export async function exchange(path, key, request, seconds = PATIENCE_SECONDS) {
   const headers = { "Content-Type": "application/json", ...(key && { Authorization: `Bearer ${key}` }) };
   const giveUp = new AbortController();
@@ -15,10 +17,10 @@ export async function exchange(path, key, request, seconds = PATIENCE_SECONDS) {
     response = await fetch(path, { method, headers, body: JSON.stringify(request), signal: giveUp.signal });
     reply = await response.json();
   } catch {
-    throw new Refusal("unavailable", "The gateway does not answer.");
+    throw silence();
   } finally {
     clearTimeout(timer);
   }
-  if (!response.ok) throw new Refusal(reply.code, reply.message);
+  if (!response.ok) throw typeof reply?.code === "string" ? new Refusal(reply.code, reply.message) : silence();
   return reply;
 }

@@ -7,10 +7,14 @@ import { exchange } from "./http.js";
 const STORED_AS = "cdgrs-key";
 const [dialog, button, input, errors] = ["key-dialog", "change-key", "key", "key-error"].map(byId);
 let asking = null;
+let cancels = 0;
 let described = null;
 let keyChanged;
 
 export const currentKey = () => sessionStorage.getItem(STORED_AS) ?? "";
+
+/** How often the dialog has been closed without a key. */
+export const cancelCount = () => cancels;
 
 export const onKeyChange = (listener) => (keyChanged = listener);
 
@@ -37,6 +41,7 @@ export function askForKey(reason) {
       clearError(errors);
       resolve(dialog.returnValue === "entered");
       if (dialog.returnValue === "entered") keyChanged();
+      else cancels++;
     };
     dialog.showModal();
   });

@@ -1,7 +1,7 @@
 // How answers have fared: how often a group chose from one, how far down, and what its members said.
 
 import { go, question } from "../address.js";
-import { byId, fill, html, note } from "../dom.js";
+import { byId, fill, html, note, table } from "../dom.js";
 import { loader } from "../errors.js";
 import { number, percent } from "../format.js";
 import { callForAll } from "../gateway/api.js";
@@ -37,7 +37,7 @@ export function open() {
     const rows = pages.flatMap((page) => page.outcomes);
     fill(
       byId("outcome-table"),
-      rows.length ? table(by, by === "day" ? rows.toReversed() : rows) : note("No answer has been counted yet."),
+      rows.length ? comparison(by, by === "day" ? rows.toReversed() : rows) : note("No answer has been counted yet."),
     );
   };
   load(() => callForAll("OutcomeService/ListOutcomes", { groupBy: [by], pageSize: 1000 }), show);
@@ -53,7 +53,7 @@ function measure(measured, format) {
   ];
 }
 
-function table(by, rows) {
+function comparison(by, rows) {
   const line = (row) =>
     html(
       "tr",
@@ -62,21 +62,7 @@ function table(by, rows) {
       html("td", {}, row.plans ? "Plans" : "Lists"),
       Object.values(COLUMNS).map((cell) => html("td", {}, cell(row))),
     );
-  const headings = [select.selectedOptions[0].text, "Kind", ...Object.keys(COLUMNS)];
-  return html(
-    "table",
-    { class: "rows" },
-    html(
-      "thead",
-      {},
-      html(
-        "tr",
-        {},
-        headings.map((heading) => html("th", { scope: "col" }, heading)),
-      ),
-    ),
-    html("tbody", {}, rows.map(line)),
-  );
+  return table([select.selectedOptions[0].text, "Kind", ...Object.keys(COLUMNS)], rows.map(line));
 }
 
 select.addEventListener("change", () => go({ outcomes_by: select.value }));

@@ -13,6 +13,7 @@ const CHIPS_SHOWN = 6;
 const [select, chips, person] = ["group", "people", "person"].map(byId);
 const actors = document.querySelectorAll(".actor select");
 let unfolded = false;
+let drawn;
 
 export function showPeople() {
   const [asked, members] = [question(), memberIds()];
@@ -30,7 +31,10 @@ export function showPeople() {
     "data-control": "fold",
   });
   const shown = folds && !unfolded ? members.slice(1 - CHIPS_SHOWN) : members;
-  refill(chips, [shown.map(chip), folds && html("li", { class: "fold" }, fold)], () => person);
+  // A button that is drawn again between press and release loses the click, as when a field is left for it.
+  const look = JSON.stringify([members, members.map(nameOf), unfolded]);
+  if (look !== drawn) refill(chips, [shown.map(chip), folds && html("li", { class: "fold" }, fold)], () => person);
+  drawn = look;
 
   for (const actor of actors) {
     offer(

@@ -19,8 +19,9 @@ export function needsOf(userId, asked) {
 export function withNeeds(request, needs) {
   if (!needs.some((need) => need.lifted)) return request;
   const kept = needs.filter((need) => !need.lifted);
-  const { allTags = [], maxPrice } = request.constraints;
+  const { allTags = [], minPrice, maxPrice } = request.constraints;
   const budgets = [maxPrice, ...kept.map((need) => need.budget)].filter((budget) => budget !== undefined);
+  if (budgets.some((budget) => budget < minPrice)) return request; // It would be refused, and finds nothing either way.
   const constraints = {
     ...request.constraints,
     allTags: [...new Set([...allTags, ...kept.flatMap((need) => need.tag ?? [])])],

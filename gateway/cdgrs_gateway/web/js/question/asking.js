@@ -22,6 +22,7 @@ export function asker(view, { reads, ask, show }) {
       view.classList.toggle("outdated", outdated);
     };
     const succeed = (answer) => {
+      if (!answer) return settle(false, view.classList.contains("outdated"));
       settle(!answer.provisional, false);
       show(answer);
     };
@@ -33,8 +34,8 @@ export function asker(view, { reads, ask, show }) {
     const key = String(new URLSearchParams([...asked].filter(([name]) => reads(name))));
     if (key === answered) return;
     newest = asked;
-    // Answers are saved and counted, so a question that has been replaced meanwhile is not sent.
-    run(() => prepare(asked).then(() => asked === newest && ask(asked)), key, true);
+    // Answers are saved and counted, so a question that has been replaced or left meanwhile is not sent.
+    run(() => prepare(asked).then(() => asked === newest && !view.hidden && ask(asked)), key, true);
   }
 
   onAskAgain(() => {

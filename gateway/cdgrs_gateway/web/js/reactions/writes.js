@@ -27,6 +27,7 @@ export async function putVerdict(write, { domain, userId, itemId }, { verdict, a
     memberIds: [userId],
     constraints,
     ignoreNeeds: true,
+    label: "page-verdict",
   });
   if (!fresh.answerId) throw new Refusal("not_found", "This place cannot be recommended now, so it takes no new verdict.");
   return send(fresh.answerId);

@@ -8,7 +8,6 @@ import { nameOf } from "../people/profiles.js";
 import { needsIn, recommendRequest } from "./request.js";
 
 export const MOST_COUNTED = 100;
-const UNKNOWN_MATTERS = ["price", "distance", "hours"];
 
 // The name in the address, the condition in words, and the names that go with it.
 const CONDITIONS = [
@@ -23,8 +22,8 @@ const CONDITIONS = [
 ];
 
 /** Return ways out, each with its `steps`, the `asked` question that it leads to, and the `count` of places. */
-export async function waysOut(asked, reply) {
-  const steps = [...ownSteps(asked, reply), ...needSteps(asked)];
+export async function waysOut(asked) {
+  const steps = [...ownSteps(asked), ...needSteps(asked)];
   const singles = (
     await tried(
       asked,
@@ -42,16 +41,14 @@ export async function waysOut(asked, reply) {
   return way.count ? [way] : [];
 }
 
-function ownSteps(asked, { removed }) {
+function ownSteps(asked) {
   const step = (text, changes) => ({ text, take: (from) => changed(from, changes) });
   return [
     ...CONDITIONS.filter(([name]) => asked.has(name)).map(([name, describe, companion = name]) =>
       step(describe(asked.get(name)), { [name]: "", [companion]: "" }),
     ),
-    UNKNOWN_MATTERS.some((filter) => removed[filter]) &&
-      !asked.has("keep_unknown") &&
-      step("Only places whose price, position or hours are known", { keep_unknown: "on" }),
-    removed.visited && step("Only places where you have not been", { visited: "VISITED_KEEP" }),
+    !asked.has("keep_unknown") && step("Only places whose price, position or hours are known", { keep_unknown: "on" }),
+    asked.get("visited") !== "VISITED_KEEP" && step("Only places where you have not been", { visited: "VISITED_KEEP" }),
   ].filter(Boolean);
 }
 

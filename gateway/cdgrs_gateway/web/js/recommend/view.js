@@ -43,15 +43,23 @@ async function ask(asked) {
     JSON.stringify(request) === JSON.stringify(shown?.request) && shown.entries.length ? shown.entries : undefined;
   let answer = await withNextPage({ domain, asked, request, party: partyOf(asked), entries: [] });
   while (answer.reply.nextPageToken && answer.entries.length < earlier?.length) answer = await withNextPage(answer);
-  return { ...answer, earlier, ways: answer.entries.length ? [] : await waysOut(asked, answer.reply) };
+  return { ...answer, earlier, ways: answer.entries.length ? [] : await waysOut(asked) };
 }
 
 /** Each page is a saved answer of its own, which feedback on its entries has to name. */
 async function withNextPage({ domain, asked, request, party, reply: last, entries }) {
   const reply = await call("RecommendationService/Recommend", { ...request, pageToken: last?.nextPageToken });
   const added = reply.recommendations.map((entry) => ({ ...entry, answerId: reply.answerId }));
-  return { domain, asked, request, party, reply, entries: [...entries, ...added] };
+  return { domain, asked, request, party, reply: last ? joined(last, reply) : reply, entries: [...entries, ...added] };
 }
+
+/** What was said of the first page still holds, and so does whatever any page had to do without. */
+const joined = (earlier, { nextPageToken, unreachable, stale }) => ({
+  ...earlier,
+  nextPageToken,
+  unreachable: [...new Set([...earlier.unreachable, ...unreachable])],
+  stale: earlier.stale || stale,
+});
 
 function show(answer) {
   shown = answer;

@@ -10,7 +10,7 @@ export function remarks({ members, unknownMemberIds: unknown, unreachable, stale
   const effect = unknown.length < members.length ? "they have no say" : "this is not personal";
   return [
     unknown.length && `No ratings or tastes of ${listed(unknown.map(nameOf))} were there to go on${where}, so ${effect}.`,
-    turns && `More say goes to ${listed(Object.keys(turns.gaveWay).map(nameOf))}, who gave way lately.`,
+    turns && `${listed(Object.keys(turns.gaveWay).map(nameOf))} gave way lately, which counts towards their say.`,
     turns?.memberId && `It is the turn of ${nameOf(turns.memberId)}, so a favourite of theirs comes first.`,
     unreachable.length && `This answer had to do without ${listed(unreachable)}, and may be less personal.`,
     stale && "Redis could not be reached: recent changes may be missing.",

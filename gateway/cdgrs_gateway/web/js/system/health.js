@@ -1,6 +1,6 @@
 // Which services answer, and how much each holds.
 
-import { byId, fill, html, say } from "../dom.js";
+import { byId, fill, html, say, table } from "../dom.js";
 import { listed, moment, number } from "../format.js";
 
 const COUNTS = ["users", "items", "ratings", "visits"];
@@ -39,29 +39,8 @@ export function showHealth(status) {
   const tile = ([name, total]) => html("div", { class: "panel" }, html("dt", {}, name), html("dd", {}, total));
   fill(byId("totals"), totals.map(tile));
 
-  const headings = ["service", "state", ...COUNTS, "scale"];
-  fill(
-    byId("services"),
-    html(
-      "table",
-      { class: "rows" },
-      html(
-        "thead",
-        {},
-        html(
-          "tr",
-          {},
-          headings.map((heading) => html("th", { scope: "col" }, heading)),
-        ),
-      ),
-      html(
-        "tbody",
-        {},
-        domains.map(domainRow),
-        ["aggregator", "redis"].map((name) => row(name, unreachable.includes(name) ? "down" : "up")),
-      ),
-    ),
-  );
+  const others = ["aggregator", "redis"].map((name) => row(name, unreachable.includes(name) ? "down" : "up"));
+  fill(byId("services"), table(["service", "state", ...COUNTS, "scale"], [domains.map(domainRow), others]));
 }
 
 function domainRow(domain) {
