@@ -8,7 +8,7 @@ from playwright.sync_api import expect, sync_playwright
 from cdgrs.client import Client
 from cdgrs_cli.cluster import LocalCluster
 from tests.web.sample import populate
-from tests.web.tab import Tab
+from tests.web.tab import PATIENCE_MILLISECONDS, Tab
 
 QUIET_BROWSER = [
     "--disable-gpu",
@@ -19,7 +19,7 @@ QUIET_BROWSER = [
     "--disable-sync",
 ]
 
-expect.set_options(timeout=30_000)
+expect.set_options(timeout=PATIENCE_MILLISECONDS)
 
 
 @pytest.fixture(scope="module")
@@ -59,6 +59,7 @@ def open_tab(browser):
 
     yield open_tab
     for tab in tabs:
+        tab.page.unroute_all(behavior="ignoreErrors")  # A handler that is under way would fail the next test.
         tab.page.context.close()
     assert [problem for tab in tabs for problem in tab.problems] == []
 

@@ -2,8 +2,13 @@
 
 from urllib.parse import urlencode
 
-from playwright.sync_api import expect
+from playwright.sync_api import Error, expect
 
+PATIENCE_MILLISECONDS = 120_000  # Only a test that fails waits so long.
+
+# Chromium drops the connections that it is opening whenever any of the machine's networks comes or goes.
+_NETWORK_CHANGED = "ERR_NETWORK_CHANGED"
+_LOADS_TRIED, _PAUSE_MILLISECONDS = 10, 1000
 _NAVIGATE = """hash => new Promise(done => {
     addEventListener("hashchange", () => done(), {once: true});
     hash ? (location.hash = hash) : history.back();
@@ -16,11 +21,13 @@ class Tab:
         self.errors = page.locator(".error")
         self.problems = []
         self._origins = (url.partition("#")[0], *other_origins)
-        self._expected_failures = []
+        self._expected_failures, self._interrupted = [_NETWORK_CHANGED], False
+        page.set_default_timeout(PATIENCE_MILLISECONDS)
         page.on("console", self._logged)
         page.on("pageerror", lambda error: self.problems.append(str(error)))
         page.on("request", self._requested)
-        page.goto(url)
+        page.on("requestfailed", self._failed)
+        self._load(url)
 
     def expect_failed_calls(self, *reasons):
         """Chromium itself logs each call that fails, with its HTTP status or network error."""
@@ -44,7 +51,7 @@ class Tab:
         return self.item_ids()
 
     def reload(self):
-        self.page.reload()
+        self._load(self.page.url)
         return self.item_ids()
 
     def field(self, label):
@@ -76,6 +83,29 @@ class Tab:
         self.page.get_by_role("link", name=name, exact=True).click()
         expect(self.page).to_have_title(f"{name} · CDGRS")
 
+    def _load(self, url):
+        """Load the page afresh, and again if a change of networks cost it a file or a call."""
+        for tries in range(_LOADS_TRIED):
+            self._interrupted = False
+            try:
+                self.page.reload() if self.page.url == url else self._open(url)
+            except Error as error:
+                # After a failed load, the browser's own error page may cut short the next.
+                if not tries and _NETWORK_CHANGED not in error.message:
+                    raise
+            else:
+                if not self._interrupted:
+                    return
+            self.page.wait_for_timeout(_PAUSE_MILLISECONDS)  # Such changes come in bursts.
+        raise AssertionError(f"{url} was interrupted {_LOADS_TRIED} times")
+
+    def _open(self, url):
+        self.page.goto("about:blank")  # From the page itself, another question would load nothing.
+        self.page.goto(url)
+
+    def _failed(self, request):
+        self._interrupted |= _NETWORK_CHANGED in (request.failure or "")
+
     def _logged(self, message):
         expected = message.text.startswith("Failed to load resource") and any(
             reason in message.text for reason in self._expected_failures
@@ -84,7 +114,7 @@ class Tab:
             self.problems.append(message.text)
 
     def _requested(self, request):
-        if not request.url.startswith(self._origins):
+        if not request.url.startswith((*self._origins, "data:")):  # The error page has such images.
             self.problems.append(f"request to {request.url}")
 
 

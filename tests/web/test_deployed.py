@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 from cdgrs.client import Client
 from tests.web.neighbours import reverse_proxy, tile_server
 from tests.web.sample import MARKET, PEOPLE, plan_once, stalls
-from tests.web.tab import button, ratings
+from tests.web.tab import PATIENCE_MILLISECONDS, button, ratings
 
 CREDIT = "© <b>Our</b> tiles"
 QUIET_FIREFOX = {
@@ -138,7 +138,7 @@ def test_a_short_run_in_firefox(proxied, owner, tool, ports, tmp_path, newcomer)
     )
 
     def find(selector):
-        return Wait(firefox, 60).until(lambda _: firefox.find_elements(By.CSS_SELECTOR, selector))[0]
+        return Wait(firefox, PATIENCE_MILLISECONDS / 1000).until(lambda _: firefox.find_elements(By.CSS_SELECTOR, selector))[0]
 
     try:
         firefox.start_session()

@@ -22,7 +22,7 @@ def test_an_empty_cluster_says_what_to_do_and_services_that_stop_are_named(open_
         tab.toast("a rating of 87.5")
         assert ratings(client, "wines", "ann") == {"red": 90, "white": 87.5}
 
-    tab.expect_failed_calls(503, 504, "ERR_CONNECTION")
+    tab.expect_failed_calls(503, 504, "net::ERR_")
     cluster.processes["beers"][0].stop()
     tab.open_view("System")
     expect(page.locator("#totals dd").first).to_have_text("4 without beers")

@@ -33,7 +33,7 @@ def test_the_button_runs_a_refresh_and_keeps_the_focus(tab, api):
     state, button = tab.page.locator("#refresh-state"), tab.page.get_by_role("button", name="Refresh now")
     expect(state).to_contain_text(f"Refresh {generation} ended")
     button.press("Enter")
-    expect(state).to_contain_text(f"Refresh {generation + 1} ended", timeout=120_000)
+    expect(state).to_contain_text(f"Refresh {generation + 1} ended")
     expect(button).to_be_focused()
 
 
