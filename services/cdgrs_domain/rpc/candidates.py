@@ -4,13 +4,12 @@ from datetime import UTC, datetime
 
 from cdgrs.candidate_wire import ID_SEPARATOR, write_candidates
 from cdgrs.hours import Moment
-from cdgrs.hours.regions import zone_at
 from cdgrs.v1 import candidate_service_pb2 as pb
 from cdgrs.v1.domain_service_pb2 import Ranking
-from cdgrs.v1.item_service_pb2 import Item
 from cdgrs.v1.position_pb2 import Position
 from cdgrs_domain.data import geography
 from cdgrs_domain.rpc.answers import add_members, write_ranking
+from cdgrs_domain.rpc.item_messages import zone_of
 from cdgrs_domain.rpc.queries import read_query
 from cdgrs_domain.serving.candidates.finding import StopQuery, find_candidates
 from cdgrs_domain.serving.candidates.visits import Visit
@@ -45,7 +44,7 @@ class CandidateServicer:
         response = pb.DescribePlacesResponse()
         for entry in ranking.answer.recommendations:
             response.places.add(
-                item_id=entry.item_id, item=entry.item, time_zone=_zone(entry.item), reasons=entry.reasons
+                item_id=entry.item_id, item=entry.item, time_zone=zone_of(entry.item), reasons=entry.reasons
             )
         return response
 
@@ -66,7 +65,3 @@ def _read_stop(request: pb.ListCandidatesRequest) -> StopQuery:
 
 def _position(message: Position) -> geography.Position:
     return message.latitude, message.longitude
-
-
-def _zone(item: Item) -> str | None:
-    return item.time_zone or zone_at(*_position(item.position))
