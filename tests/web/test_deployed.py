@@ -138,7 +138,9 @@ def test_a_short_run_in_firefox(proxied, owner, tool, ports, tmp_path, newcomer)
     )
 
     def find(selector):
-        return Wait(firefox, PATIENCE_MILLISECONDS / 1000).until(lambda _: firefox.find_elements(By.CSS_SELECTOR, selector))[0]
+        return Wait(firefox, PATIENCE_MILLISECONDS / 1000).until(
+            lambda _: firefox.find_elements(By.CSS_SELECTOR, selector)
+        )[0]
 
     try:
         firefox.start_session()
