@@ -60,10 +60,10 @@ def write_whole_item(catalogue: Catalogue, row: int) -> Item:
     return item
 
 
-def zone_of(item: Item) -> str | None:
+def zone_of(item: Item) -> str:
     if item.time_zone or not item.HasField("position"):
         return item.time_zone
-    return zone_at(item.position.latitude, item.position.longitude)
+    return zone_at(item.position.latitude, item.position.longitude) or ""
 
 
 def write_stats(domain: Domain, row: int) -> ItemStats:
