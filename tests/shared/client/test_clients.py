@@ -107,6 +107,6 @@ def test_tls_trusts_only_the_given_authority_with_one_address_or_several(tmp_pat
 
 def test_the_manuals_example_runs(cluster, capsys):
     manual = (Path(__file__).parents[3] / "docs/client.md").read_text()
-    example = manual.split("```")[1].removeprefix("python")
+    example = manual.partition("```python")[2].partition("```")[0]
     exec(example.replace("127.0.0.1:50051", cluster.address), {})
     assert "dosa-hut" in capsys.readouterr().out
