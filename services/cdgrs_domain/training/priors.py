@@ -15,8 +15,6 @@ class PriorSettings(NamedTuple):
     """The pull toward the priors, on signals scaled to unit variance."""
     least_penalty: float = 1e-2
     """The pull on a signal that hardly varies."""
-    family_spread: float = 0.15
-    """The standard deviation of a further factor that all of a family's priors share."""
 
 
 SETTINGS = PriorSettings()
@@ -47,9 +45,9 @@ class WeightPrior(NamedTuple):
 def precision(variances: np.ndarray) -> np.ndarray:
     """Return the inverse covariance of the flattened table, given each signal's variance over items."""
     priors = weight_table({}).astype(np.float64)
-    # Σ = diag(1 / penalty) + spread² · Σ_f p_f p_fᵀ, where p_f has the priors of family f and zeros
+    # Σ = diag(1 / penalty) + Σ_f spread_f² · p_f p_fᵀ, where p_f has the priors of family f and zeros
     covariance = np.diag(1 / np.tile(SETTINGS.penalty * variances + SETTINGS.least_penalty, len(priors)))
     for family in dict.fromkeys(signal.family for signal in SIGNALS if signal.family):
         own = (priors * [signal.family == family for signal in SIGNALS]).ravel()
-        covariance += SETTINGS.family_spread**2 * np.outer(own, own)
+        covariance += family.spread**2 * np.outer(own, own)
     return np.linalg.inv(covariance)

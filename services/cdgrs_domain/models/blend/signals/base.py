@@ -34,6 +34,7 @@ class Family(NamedTuple):
 
     name: str
     young_share: float = 1.0  # of their priors and least weights, in a domain whose items have few likes
+    spread: float = 0.15  # the standard deviation of the factor that they share
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,14 +5,16 @@ from collections.abc import Iterator
 import numpy as np
 
 from cdgrs_domain.models.base import TOPICS as BY_TOPICS
-from cdgrs_domain.models.blend.signals.base import Evidence, Prior, Reading, Signal, SignalReader
+from cdgrs_domain.models.blend.signals.base import Evidence, Family, Prior, Reading, Signal, SignalReader
 from cdgrs_domain.models.ctr import TopicSpace
 from cdgrs_domain.models.state import DomainState
 from cdgrs_domain.models.values import Dense, OnSharedItems
 
-TOPICS = Signal("topics", Prior(0.2, 0.2, 0.3), BY_TOPICS, least=0.0)
+_SPREAD = 0.3  # A catalogue's text may be a tag or a whole article, so its worth varies widely.
+
+TOPICS = Signal("topics", Prior(0.2, 0.2, 0.3), BY_TOPICS, least=0.0, family=Family("topics", spread=_SPREAD))
 """log(1 + u · v / its mean over items), by the topic model."""
-WORDS = Signal("words", Prior(1.0, 1.0, 1.5), BY_TOPICS, least=0.1)
+WORDS = Signal("words", Prior(1.0, 1.0, 1.5), BY_TOPICS, least=0.1, family=Family("words", spread=_SPREAD))
 """The root of the TF-IDF cosine with the member's items, less that with the items that they dislike."""
 NEW_TOPICS = Signal("new_topics", Prior(0.4, 0.4, 0.4), BY_TOPICS, least=0.0)
 NEW_WORDS = Signal("new_words", Prior(2.5, 2.5, 2.5), BY_TOPICS, least=0.0)
