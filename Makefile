@@ -10,9 +10,10 @@ WORKERS ?= auto
 demo: install
 	exec $(BIN)/cdgrs demo $(ARGS)
 
+# Each worker runs a cluster or two, of most of a gigabyte.
 test: install-dev
 	$(BIN)/python -m compileall -q shared services gateway cli
-	$(BIN)/pytest --numprocesses $(WORKERS) $(ARGS)
+	$(BIN)/pytest --numprocesses $(WORKERS) --maxprocesses 6 $(ARGS)
 
 # Needs a Docker engine with Compose. See "What has been run" in docs/deployment.md.
 test-compose: install-dev

@@ -1,6 +1,5 @@
 """How pytest-xdist's workers share out the suite, so that no costly cluster starts twice."""
 
-import os
 import subprocess
 import sys
 
@@ -28,13 +27,6 @@ _LONGEST = (
     "tests/cli/evaluation/test_command.py",
     "tests/test_demo.py",
 )
-_MOST_WORKERS = 6  # Each runs a cluster or two, of most of a gigabyte.
-
-
-@pytest.hookimpl(optionalhook=True)
-def pytest_xdist_auto_num_workers():
-    """One more than the cores, since many tests wait for a timeout or a restart."""
-    return min(os.cpu_count() + 1, _MOST_WORKERS)
 
 
 @pytest.hookimpl(optionalhook=True)
