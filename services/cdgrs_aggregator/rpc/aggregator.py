@@ -64,9 +64,9 @@ class AggregatorServicer:
         given = request.feedback
         place, good, verdicts = Place(given.domain, given.item_id), given.verdict == VERDICT_GOOD, {}
         for user_id, contributors in (await self._contributors(request.user_ids, place)).items():
-            # One answer's item keeps its neighbours, whose order the earlier verdict may have changed.
+            # A place keeps its neighbours, whose order the earlier verdict may have changed.
             earlier = self._follower.state.verdicts_of(user_id).standing.get(place)
-            keys = earlier.contributors if earlier and earlier.answer_id == given.answer_id else contributors
+            keys = earlier.contributors if earlier and earlier.contributors else contributors
             verdicts[user_id] = Verdict(
                 given.answer_id, *place, good, keys, request.cell, len(request.user_ids)
             )
