@@ -52,7 +52,7 @@ def fit(inputs: FitInputs) -> DomainFit:
     folds = [first, *map(fold_of, inputs.held[1:])]
     topics = fit_ctr(_interest(matrix.compressed()), corpus, lda, start=tuned)
     data = TrainingData(matrix, snapshot.traits, inputs.factors, sources)
-    blend = _calibrated(BlendFit.uncalibrated(data, topics.lda.theta), folds, data)
+    blend = _calibrated(BlendFit.uncalibrated(data, topics.lda.theta), folds, sources)
     return DomainFit(
         item_ids=snapshot.item_ids,
         arrivals=snapshot.arrivals,
@@ -82,15 +82,15 @@ def _further_fold(inputs: FitInputs, corpus: Corpus, lda: Lda, tuned: TopicModel
     return Fold(inputs.snapshot, held, split, topics, inputs.sources, inputs.declared, PeerLists())
 
 
-def _calibrated(blend: BlendFit, folds: list[Fold], data: TrainingData) -> BlendFit:
+def _calibrated(blend: BlendFit, folds: list[Fold], sources: Sources) -> BlendFit:
     random = np.random.default_rng(0)
     trials = [trial for fold in folds for trial in fold.trials(random)]
-    weights = calibrate(trials, WeightPrior.of(data.matrix.items.likes))
+    weights = calibrate(trials, WeightPrior.of(folds[0].train.items.likes))
     return dataclasses.replace(
         blend,
         weights=weights_by_name(weights),
         enjoyment_weights=fit_enjoyment_weights(np.hstack([fold.star_errors() for fold in folds])),
-        source_gains=source_gains([trial for trial in trials if trial.is_cold], weights, data.sources.names),
+        source_gains=source_gains([trial for trial in trials if trial.is_cold], weights, sources.names),
     )
 
 

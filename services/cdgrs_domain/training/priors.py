@@ -9,8 +9,8 @@ from cdgrs_domain.models.blend.weights import weight_table
 
 
 class PriorSettings(NamedTuple):
-    half_grown_likes: float = 10.0
-    """A domain is half grown when the item that a random like goes to has so many."""
+    half_grown_likes: float = 8.0
+    """A domain is half grown when the item that a random like goes to has so many that are not hidden."""
     penalty: float = 4000.0
     """The pull toward the priors, on signals scaled to unit variance."""
     least_penalty: float = 1e-2

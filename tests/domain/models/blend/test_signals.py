@@ -133,7 +133,8 @@ def test_few_ratings_are_held_out_in_several_folds_that_hide_different_users(fit
 
 def test_every_bound_holds_at_every_length_of_history(fitted):
     table = weight_table(fitted[0].view().loaded.fitted.blend.weights)
-    _, (least, *_), (most, *_) = WeightPrior.of(fitted[0].ratings.matrix.items.likes)
+    visible, _ = fitted[2][0].split(Snapshot.of(fitted[0]).matrix)
+    _, (least, *_), (most, *_) = WeightPrior.of(visible.items.likes)
     assert (np.sign(least) == np.sign([signal.least for signal in SIGNALS])).all()
     for history in (0, 1, 2, 5, 30, 100, 5000):
         weights = row_shares(history) @ table
