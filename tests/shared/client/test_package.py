@@ -9,6 +9,11 @@ ROOT = Path(__file__).parents[3]
 WHOLE, CLIENT = (tomllib.loads((ROOT / folder / "pyproject.toml").read_text()) for folder in (".", "shared"))
 
 
+def floors(package):
+    pairs = (dependency.split(">=") for dependency in package["project"]["dependencies"])
+    return {name: tuple(map(int, floor.split("."))) for name, floor in pairs}
+
+
 def test_the_client_imports_only_what_its_package_has():
     code = "import sys, cdgrs.client; print(*sys.modules)"
     modules = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout.split()
@@ -19,10 +24,11 @@ def test_the_client_imports_only_what_its_package_has():
     assert not {"numpy", "pandas", "polars"} & set(modules)
 
 
-def test_both_packages_have_one_version_and_the_same_floors():
+def test_both_packages_have_one_version_and_the_whole_meets_the_clients_floors():
     for key in ("version", "requires-python"):
         assert CLIENT["project"][key] == WHOLE["project"][key]
-    assert set(CLIENT["project"]["dependencies"]) <= set(WHOLE["project"]["dependencies"])
+    whole = floors(WHOLE)
+    assert all(whole[name] >= floor for name, floor in floors(CLIENT).items())
 
 
 def test_every_dependency_has_a_floor():
