@@ -41,6 +41,15 @@ def option(*names: str, metavar: str | None = None, help: str) -> Any:
     return typer.Option(*names, metavar=metavar, help=help, show_default=False)
 
 
+ModelName = Annotated[
+    str | None, option("--model", metavar="blend|paper|ctr|popular", help="blend by default.")
+]
+VisitedRule = Annotated[
+    str | None, option(metavar="RULE", help="drop_if_any (default), drop_if_all or keep.")
+]
+IgnoreNeeds = Annotated[bool, option("--ignore-needs", help="Lift profiles' budgets and required tags.")]
+
+
 def with_option_groups(command: Callable[..., None]) -> Callable[..., None]:
     """Let a command take a dataclass, whose fields typer then offers as options."""
     parameters = inspect.signature(command).parameters

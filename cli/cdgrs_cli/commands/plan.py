@@ -7,7 +7,16 @@ import typer
 
 from cdgrs import limits
 from cdgrs_cli.commands.choices import IgnoreTurns, Label
-from cdgrs_cli.options import Json, named_numbers, option, point, with_option_groups
+from cdgrs_cli.options import (
+    IgnoreNeeds,
+    Json,
+    ModelName,
+    VisitedRule,
+    named_numbers,
+    option,
+    point,
+    with_option_groups,
+)
 from cdgrs_cli.terminal import note, print_json
 
 if TYPE_CHECKING:
@@ -36,15 +45,9 @@ class DayOptions:
         None
     )
     keep_unknown: Annotated[bool, option("--keep-unknown", help="Keep unknown prices and hours.")] = False
-    visited: Annotated[
-        str | None, option(metavar="RULE", help="drop_if_any (default), drop_if_all or keep.")
-    ] = None
-    model: Annotated[
-        str | None, option("--model", metavar="blend|paper|ctr|popular", help="blend by default.")
-    ] = None
-    ignore_needs: Annotated[
-        bool, option("--ignore-needs", help="Lift profiles' budgets and required tags.")
-    ] = False
+    visited: VisitedRule = None
+    model: ModelName = None
+    ignore_needs: IgnoreNeeds = False
     ignore_turns: IgnoreTurns = False
     label: Label = ""
     max_plans: Annotated[

@@ -9,7 +9,17 @@ import typer
 from cdgrs_cli.commands.choices import IgnoreTurns, Label
 from cdgrs_cli.conditions import ConditionOptions
 from cdgrs_cli.files.options import ReadOptions
-from cdgrs_cli.options import Json, Limit, PageToken, named_numbers, option, with_option_groups
+from cdgrs_cli.options import (
+    IgnoreNeeds,
+    Json,
+    Limit,
+    ModelName,
+    PageToken,
+    VisitedRule,
+    named_numbers,
+    option,
+    with_option_groups,
+)
 from cdgrs_cli.terminal import note_next_page, print_json
 
 if TYPE_CHECKING:
@@ -25,9 +35,7 @@ _STRATEGIES = (
 class ModelOptions:
     """How items are scored for one person."""
 
-    model: Annotated[
-        str | None, option("--model", metavar="blend|paper|ctr|popular", help="blend by default.")
-    ] = None
+    model: ModelName = None
     target_domain_only: Annotated[
         bool, option("--target-domain-only", help="Use no other domain's ratings.")
     ] = False
@@ -50,12 +58,8 @@ class ListOptions(ConditionOptions):
         list[str] | None, option("--weight", metavar="USER=W", help="A member's say. Repeatable.")
     ] = None
     near_homes: Annotated[bool, option("--near-homes", help="Start from each member's home.")] = False
-    visited: Annotated[
-        str | None, option(metavar="RULE", help="drop_if_any (default), drop_if_all or keep.")
-    ] = None
-    ignore_needs: Annotated[
-        bool, option("--ignore-needs", help="Lift profiles' budgets and required tags.")
-    ] = False
+    visited: VisitedRule = None
+    ignore_needs: IgnoreNeeds = False
     ignore_turns: IgnoreTurns = False
     label: Label = ""
 
